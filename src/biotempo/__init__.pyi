@@ -1,0 +1,9 @@
+from . import plot as plot
+from . import simulate as simulate
+from .core.errors import InputError as InputError
+from .core.version import __version__ as __version__
+from .data import Tracks as Tracks
+from .io import read_tracks as read_tracks
+from .report import write_report as write_report
+from .transport import ParsedTracks as ParsedTracks
+from .transport import parse_tracks as parse_tracks

@@ -1,0 +1,77 @@
+"""A batch of tracks: positions over time, with their units and origin."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from biotempo.core.units import LengthUnit, TimeUnit
+
+AXES = ("x", "y", "z")
+LABELS = ("track", "condition", "replicate")
+
+
+def nothing_excluded() -> pd.DataFrame:
+    """An empty table of tracks that were left out."""
+    return pd.DataFrame({"track": [], "reason": []}, dtype=object)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tracks:
+    """Positions over time in 1, 2 or 3 dimensions. Make one with `read_tracks`.
+
+    Attributes
+    ----------
+    table
+        One row a point: track, time, x[, y, z], condition, replicate. Rows are sorted by track
+        and time, and numbers are finite floats. The three labels are categorical; the condition
+        is "all" and the replicate "1" where the source has none. A few tracks may repeat a time.
+    length_unit, time_unit
+        Units of the table. Calibrated data is always in um and s.
+    excluded
+        Tracks of the source that have no usable point: track, reason.
+    sources
+        The files that were read; empty for a data frame.
+    notes
+        What was assumed or skipped while reading, in plain sentences.
+    """
+
+    table: pd.DataFrame
+    length_unit: LengthUnit = "unknown"
+    time_unit: TimeUnit = "unknown"
+    excluded: pd.DataFrame = field(default_factory=nothing_excluded)
+    sources: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def axes(self) -> list[str]:
+        """Names of the position columns."""
+        return [axis for axis in AXES if axis in self.table]
+
+    @property
+    def has_physical_units(self) -> bool:
+        """Whether the table is in um and s."""
+        return (self.length_unit, self.time_unit) == ("um", "s")
+
+    @cached_property
+    def offsets(self) -> NDArray[np.int64]:
+        """Row at which each track starts, and then the number of rows."""
+        codes = self.table["track"].cat.codes.to_numpy()
+        return np.flatnonzero(np.diff(codes, prepend=-1, append=-1))
+
+    @cached_property
+    def labels(self) -> pd.DataFrame:
+        """One row a track, in the table's order: track, condition, replicate, as plain columns."""
+        first_rows = self.table.iloc[self.offsets[:-1]]
+        return pd.DataFrame({name: first_rows[name].to_numpy() for name in LABELS})
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __repr__(self) -> str:
+        return (
+            f"Tracks({len(self):,} tracks, {len(self.table):,} points, {len(self.axes)}-D, "
+            f"length unit {self.length_unit}, time unit {self.time_unit})"
+        )
