@@ -1,6 +1,140 @@
 """Units of length and time. Calibrated data is held in um and s."""
 
-from typing import Literal
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from biotempo.core.errors import InputError
 
 LengthUnit = Literal["um", "px", "unknown"]
 TimeUnit = Literal["s", "frame", "unknown"]
+
+
+class Unit(NamedTuple):
+    """A unit, and its size in um or s. Pixels and frames have no size until they are calibrated."""
+
+    symbol: str
+    size: float | None
+
+
+PIXEL = Unit("px", None)
+FRAME = Unit("frame", None)
+SECOND = Unit("s", 1.0)
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """Length or time: its units, each with a pattern for the ways that people spell it."""
+
+    name: str
+    spellings: Mapping[Unit, str]
+    example: str
+
+    def find_unit(self, text: str) -> Unit | None:
+        """The unit that `text` spells, if any."""
+        # Case folding also turns the micro sign into the Greek letter that looks the same.
+        spelling = text.strip().casefold().replace("μ", "u").removesuffix(".")
+        matches = (unit for unit, known in self.spellings.items() if re.fullmatch(known, spelling))
+        return next(matches, None)
+
+    def parse_unit(self, text: str) -> Unit:
+        """The unit that `text` spells, or an error that lists the units."""
+        if unit := self.find_unit(str(text)):
+            return unit
+        symbols = ", ".join(unit.symbol for unit in self.spellings)
+        raise InputError(f"{text!r} is not a unit of {self.name}. Use one of {symbols}.")
+
+    def size_of(self, text: str) -> float | None:
+        """Size in um or s of the unit that `text` spells, if it is a physical one."""
+        unit = self.find_unit(text)
+        return unit.size if unit else None
+
+
+LENGTH = Dimension(
+    "length",
+    {
+        Unit("nm", 1e-3): "nm|nanomet(er|re)s?",
+        Unit("um", 1.0): "um|microns?|micromet(er|re)s?",
+        Unit("mm", 1e3): "mm|millimet(er|re)s?",
+        Unit("cm", 1e4): "cm|centimet(er|re)s?",
+        Unit("m", 1e6): "m|met(er|re)s?",
+        PIXEL: "px|pix|pixels?",
+    },
+    example="0.1um",
+)
+TIME = Dimension(
+    "time",
+    {
+        Unit("us", 1e-6): "us|usecs?|microseconds?",
+        Unit("ms", 1e-3): "ms|msecs?|milliseconds?",
+        SECOND: "s|secs?|seconds?",
+        Unit("min", 60.0): "mins?|minutes?",
+        Unit("h", 3600.0): "h|hrs?|hours?",
+        Unit("day", 86400.0): "d|days?",
+        FRAME: "frames?|slices?",
+    },
+    example="50ms",
+)
+
+_AMOUNT = re.compile(r"\s*(?P<number>(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)\s*(?P<unit>.*?)\s*", re.I)
+
+
+def parse_length(length: str | float) -> float:
+    """A positive length in um, from text with a unit or from a number of um.
+
+    Examples
+    --------
+    >>> parse_length("250 nm")
+    0.25
+    """
+    return _parse_positive(length, LENGTH)
+
+
+def parse_duration(duration: str | float) -> float:
+    """A positive duration in s, from text with a unit or from a number of s.
+
+    Examples
+    --------
+    >>> parse_duration("50ms")
+    0.05
+    """
+    return _parse_positive(duration, TIME)
+
+
+def parse_speed(speed: str | float) -> float:
+    """A speed of zero or more in um/s, from text with a unit or from a number of um/s.
+
+    Examples
+    --------
+    >>> parse_speed("6 um/min")
+    0.1
+    """
+    if amount := _split_amount(speed):
+        number, unit = amount
+        length_unit, _, time_unit = (unit or "um/s").partition("/")
+        length, time = LENGTH.size_of(length_unit), TIME.size_of(time_unit)
+        if length and time:
+            return number * length / time
+    raise InputError(f"{speed!r} is not a speed. Give a number and a unit, such as 100nm/s.")
+
+
+def _parse_positive(value: str | float, dimension: Dimension) -> float:
+    if amount := _split_amount(value):
+        number, unit = amount
+        size = dimension.size_of(unit) if unit else 1.0
+        if size and number > 0:
+            return number * size
+    raise InputError(
+        f"{value!r} is not a usable {dimension.name}. "
+        f"Give a number above zero and a unit, such as {dimension.example}."
+    )
+
+
+def _split_amount(value: str | float) -> tuple[float, str] | None:
+    """The finite, unsigned number that `value` starts with, and the text after it."""
+    match = _AMOUNT.fullmatch(str(value))
+    if match and math.isfinite(number := float(match["number"])):
+        return number, match["unit"]
+    return None

@@ -1,0 +1,110 @@
+"""Which column of a long table plays each role."""
+
+from collections.abc import Mapping
+
+from biotempo.core.errors import InputError
+from biotempo.io.cells import is_fractional
+from biotempo.io.headers import ROLES, read_header, usual_role, words_of
+from biotempo.io.phrases import quoted
+from biotempo.io.table import Table
+
+# Role to header. None or an empty header leaves the role unfilled.
+ColumnChoices = Mapping[str, str | None]
+
+
+def check_choices(columns: ColumnChoices | None) -> ColumnChoices:
+    """The user's choice of columns, once it is known to name only real roles."""
+    columns = {} if columns is None else columns
+    if not isinstance(columns, Mapping) or not set(columns) <= set(ROLES):
+        raise InputError(
+            f"--columns maps a role to a header, such as track=NAME, but {columns!r} was given. "
+            f"The roles are {', '.join(ROLES)}."
+        )
+    if columns.get("time") and columns.get("frame"):
+        raise InputError("--columns names both time and frame. Give only the one to use.")
+    return columns
+
+
+def find_roles(
+    table: Table, choices: ColumnChoices, *, prefer_frames: bool
+) -> dict[str, list[int]]:
+    """The columns that could play each role; several only if their headers cannot decide.
+
+    One of time and frame is kept: the time, unless it has no unit and `prefer_frames` is set.
+    """
+    chosen = {
+        role: _columns_called(str(header), role, table)
+        for role, header in choices.items()
+        if header not in (None, "")
+    }
+    taken = [column for columns in chosen.values() for column in columns]
+    if len(set(taken)) < len(taken):
+        raise InputError(
+            f"--columns gives one column of {table.name} two roles. Give each its own."
+        )
+
+    usual: dict[str, list[int]] = {}
+    for column, header in enumerate(table.headers):
+        if (role := usual_role(header)) and role not in choices and column not in taken:
+            usual.setdefault(role, []).append(column)
+    if "y" in usual | chosen and "x" in usual:
+        usual["x"] = [c for c in usual["x"] if not _is_along_path(table, c)] or usual["x"]
+    roles = {role: _physical(table, role, found) or found for role, found in usual.items()} | chosen
+
+    unused = {_spare_clock(table, roles, chosen, prefer_frames)}
+    if "x" in roles and _is_along_path(table, roles["x"][0]):
+        unused |= {"y", "z"} - set(chosen)
+    roles = {role: roles[role] for role in ROLES if role in roles and role not in unused}
+    _require_time_and_position(table, roles)
+    return roles
+
+
+def _columns_called(name: str, role: str, table: Table) -> list[int]:
+    headers = list(enumerate(table.headers))
+    exact = [column for column, header in headers if header == name.strip()]
+    alike = [column for column, header in headers if words_of(header) == words_of(name)]
+    if not (exact or alike):
+        raise InputError(
+            f"{table.name} has no column {name!r}. Its columns are {quoted(table.headers)}. "
+            f"Give one of them with --columns {role}=NAME."
+        )
+    return exact or alike
+
+
+def _is_along_path(table: Table, column: int) -> bool:
+    return read_header(table.headers[column], "x").is_along_path
+
+
+def _physical(table: Table, role: str, columns: list[int]) -> list[int]:
+    return [column for column in columns if read_header(table.headers[column], role).is_physical]
+
+
+def _spare_clock(
+    table: Table, roles: dict[str, list[int]], chosen: dict[str, list[int]], prefer_frames: bool
+) -> str:
+    """Which of time and frame to leave out."""
+    if "time" not in roles or "frame" in chosen:
+        return "time"
+    if "frame" not in roles or "time" in chosen or _physical(table, "time", roles["time"]):
+        return "frame"
+    return "time" if prefer_frames else "frame"
+
+
+def _require_time_and_position(table: Table, roles: dict[str, list[int]]) -> None:
+    if not roles.keys() & {"time", "frame"}:
+        lack, remedy = "time or frame", "--columns time=NAME or --columns frame=NAME"
+    elif "x" not in roles:
+        lack, remedy = "position (x, length or position)", "--columns x=NAME"
+        if sum(is_fractional(table.preview(c)) for c in range(len(table.headers))) > 2:
+            remedy += (
+                ". If each column is a track, the table is wide, which is not read: "
+                "stack it into the columns track, time and x"
+            )
+    elif "z" in roles and "y" not in roles:
+        lack, remedy = "y to go with z", "--columns y=NAME, or leave z out with --columns z="
+    else:
+        return
+    raise InputError(
+        f"{table.name} has no column recognised as {lack}. "
+        f"Its columns are {quoted(table.headers)}. Name one with {remedy}."
+    )
