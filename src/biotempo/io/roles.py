@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import is_fractional
+from biotempo.io.cells import NUMBER, is_fractional
 from biotempo.io.headers import ROLES, read_header, usual_role, words_of
 from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
@@ -25,6 +25,13 @@ def check_choices(columns: ColumnChoices | None) -> ColumnChoices:
     return columns
 
 
+def count_known_headers(cells: list[str], choices: ColumnChoices) -> int:
+    """How many roles these cells would fill, were they a header."""
+    words = [cell for cell in cells if not NUMBER.fullmatch(cell)]
+    chosen = {role for role, header in choices.items() if header and header in words}
+    return len(chosen.union(filter(None, map(usual_role, words))))
+
+
 def find_roles(
     table: Table, choices: ColumnChoices, *, prefer_frames: bool
 ) -> dict[str, list[int]]:
@@ -32,6 +39,11 @@ def find_roles(
 
     One of time and frame is kept: the time, unless it has no unit and `prefer_frames` is set.
     """
+    if not table.has_header and not choices:
+        raise InputError(
+            f"{table.name} has no header row. Add one, or name the columns by their numbers, "
+            "such as --columns track=1 time=2 x=3."
+        )
     chosen = {
         role: _columns_called(str(header), role, table)
         for role, header in choices.items()

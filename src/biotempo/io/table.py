@@ -30,6 +30,7 @@ class Table(ABC):
 
     name: str
     headers: list[str]
+    has_header: bool = True
     notes: tuple[str, ...] = ()
 
     @abstractmethod
@@ -51,7 +52,7 @@ class Table(ABC):
 
     def parse_numbers(self, cells: pd.Series, column: int, decimal: str) -> NDArray[np.float64]:
         """Convert cells of text, or point at the first that is neither a number nor missing."""
-        text = cells.fillna("").astype(str).str.strip()
+        text = cells.astype("string").fillna("").str.strip()
         missing = text.isin(MISSING_NUMBERS).to_numpy()
         # Swapping the marks leaves a stray decimal point unreadable, as it should be.
         marks = {",": ".", ".": ","} if decimal == "," else {}
@@ -104,4 +105,4 @@ class FrameTable(Table):
             cells = cells.dt.total_seconds()
         if cells.dtype.kind in "iuf":
             return cells.to_numpy(np.float64, na_value=np.nan)
-        return self.parse_numbers(cells.astype("string"), column, decimal=".")
+        return self.parse_numbers(cells, column, decimal=".")

@@ -1,0 +1,112 @@
+"""Finding the table in delimited text: its separator, its header, and where its rows start."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from io import StringIO
+from itertools import islice
+from typing import NamedTuple
+
+from biotempo.core.errors import InputError
+from biotempo.io.cells import NUMBER
+from biotempo.io.table import PREVIEW_ROWS
+
+# Commas come last, and so lose ties: "0,5;1,5" is two numbers whichever way it is split.
+_SEPARATORS = "\t;|,"
+_HEAD_CHARACTERS = 2**20
+
+# How many of a row's cells a reader knows as headers. One alone could be chance, or a title.
+HeaderScore = Callable[[list[str]], int]
+_CONVINCING_SCORE = 2
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a table lies in its text.
+
+    Attributes
+    ----------
+    separator
+        The character between cells.
+    headers
+        The header's cells, or None if the table has no header.
+    title_lines
+        Lines above the table that are not blank.
+    lines_before_rows
+        Lines above the first row of data, the header's included.
+    first_rows
+        The first rows of data.
+    """
+
+    separator: str
+    headers: list[str] | None
+    title_lines: int
+    lines_before_rows: int
+    first_rows: list[list[str]]
+
+
+class _Row(NamedTuple):
+    cells: list[str]
+    last_line: int
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def numbers(self) -> int:
+        return sum(NUMBER.fullmatch(cell) is not None for cell in self.cells)
+
+
+def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
+    """Choose the separator that best shows a known header and numbers, and then the header."""
+    head = text[:_HEAD_CHARACTERS]
+    splits = {sep: _split(head, sep) for sep in _SEPARATORS if sep in head}
+    splits = {sep: rows for sep, rows in splits.items() if any(row.filled > 1 for row in rows)}
+    if not splits:
+        raise InputError(
+            f"{name} is not a table: it has no columns separated by commas, semicolons or tabs. "
+            "Save it as CSV, with a column each for the track, the time and the position."
+        )
+
+    def header_score(row: _Row) -> int:
+        score = 0 if row.numbers == row.filled else score_header(row.cells)
+        return score if score >= _CONVINCING_SCORE else 0
+
+    def evidence(separator: str) -> tuple[int, int]:
+        rows = [row for row in splits[separator] if row.filled > 1]
+        return max(map(header_score, rows)), sum(row.numbers for row in rows)
+
+    separator = max(splits, key=evidence) if len(splits) > 1 else next(iter(splits))
+    rows = splits[separator]
+    top = max(rows, key=header_score)
+    if not header_score(top):
+        top = _first_full_row(rows)
+    index = rows.index(top)
+    has_header = header_score(top) > 0 or top.numbers < top.filled / 2
+    start = index + has_header
+    return Layout(
+        separator,
+        top.cells if has_header else None,
+        title_lines=sum(row.filled > 0 for row in rows[:index]),
+        lines_before_rows=rows[start - 1].last_line if start else 0,
+        first_rows=[row.cells for row in rows[start:]],
+    )
+
+
+def _split(head: str, separator: str) -> list[_Row]:
+    reader = csv.reader(StringIO(head), delimiter=separator, skipinitialspace=True)
+    try:
+        return [
+            _Row([cell.strip() for cell in cells], reader.line_num)
+            for cells in islice(reader, PREVIEW_ROWS)
+        ]
+    except csv.Error:  # A cell too long to be one: this is not the separator.
+        return []
+
+
+def _first_full_row(rows: list[_Row]) -> _Row:
+    """The first row that is no title. A header may leave its first cell empty."""
+    widths = sorted(row.filled for row in rows if row.filled > 1)
+    usual_width = widths[len(widths) // 2]
+    return next(row for row in rows if row.filled >= max(2, usual_width - 1))
