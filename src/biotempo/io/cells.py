@@ -1,6 +1,7 @@
 """What the text of a cell means: a number, a name, or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -27,16 +28,17 @@ def is_fractional(cells: Iterable[str]) -> bool:
 
 def as_names(cells: pd.Series) -> pd.Categorical:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
-    codes, values = pd.factorize(cells, use_na_sentinel=False)
+    codes, values = pd.factorize(cells)
+    # A missing cell has the code -1, and so takes the empty name at the end.
+    spellings = pd.Index([*map(_as_name, values.to_list()), ""], dtype=object)
     # Values that differ only in their spaces or type become one name.
-    merged, names = pd.factorize(pd.Index([_as_name(value) for value in values], dtype=object))
-    return pd.Categorical.from_codes(merged[codes], names)
+    merged, names = pd.factorize(spellings)
+    return pd.Categorical.from_codes(merged[codes], names, validate=False)
 
 
 def _as_name(value: object) -> str:
-    if value is None or value is pd.NA or value != value:
-        return ""
     # pandas holds whole numbers as floats when one of them is missing.
     if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value))
-    return str(value).strip()
+    # An accent can be saved in two ways that look the same.
+    return unicodedata.normalize("NFC", str(value).strip())

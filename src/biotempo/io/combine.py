@@ -57,8 +57,7 @@ def combine(files: dict[str, Tracks]) -> Tracks:
 
 
 def _with_file_in_names(table: pd.DataFrame, file: str) -> pd.DataFrame:
-    names = [f"{file}/{track}" for track in table["track"].cat.categories]
-    return table.assign(track=table["track"].cat.rename_categories(pd.Index(names, dtype=object)))
+    return table.assign(track=table["track"].cat.rename_categories(lambda name: f"{file}/{name}"))
 
 
 def _require_alike(files: dict[str, Tracks]) -> None:

@@ -12,6 +12,7 @@ PathLike = str | os.PathLike[str]
 
 def name_files(source: PathLike | Iterable[PathLike]) -> dict[str, Path]:
     """Each file by its name, with as much of its folder as tells it apart, in natural order."""
+    # Unlike pathlib, os.path raises nothing for a bad path, which is reported when it is opened.
     paths = [Path(os.path.expanduser(path)) for path in _as_list(source)]  # noqa: PTH111
     seen: set[str] = set()
     for path in paths:
@@ -20,12 +21,12 @@ def name_files(source: PathLike | Iterable[PathLike]) -> dict[str, Path]:
         if (target := os.path.realpath(path)) in seen:
             raise InputError(f"{path} is given twice, which would count its tracks twice.")
         seen.add(target)
-    return dict(sorted(zip(_distinct_names(paths), paths, strict=True), key=_by_name))
+    files = dict(zip(_distinct_names(paths), paths, strict=True))
+    return {name: files[name] for name in sorted(files, key=natural_key)}
 
 
 def _as_list(source: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    is_several = isinstance(source, Iterable) and not isinstance(source, str)
-    paths = list(source) if is_several else [source]
+    paths = [source] if isinstance(source, str) or not isinstance(source, Iterable) else [*source]
     if not paths:
         raise InputError("No file was given. Check the folder and the pattern of the names.")
     if isinstance(source, dict) or not all(isinstance(path, str | os.PathLike) for path in paths):
@@ -42,7 +43,3 @@ def _distinct_names(paths: list[Path]) -> list[str]:
     while len({each[-depth:] for each in parts}) < len(paths):
         depth += 1
     return ["/".join(each[-depth:]) for each in parts]
-
-
-def _by_name(item: tuple[str, Path]) -> tuple[str, str]:
-    return natural_key(item[0])

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
-from typing import NamedTuple
 
 from biotempo.core.errors import InputError
 from biotempo.io.cells import NUMBER
@@ -34,6 +33,8 @@ class Layout:
         Lines above the table that are not blank.
     lines_before_rows
         Lines above the first row of data, the header's included.
+    rows_start
+        Characters before the first row of data.
     first_rows
         The first rows of data.
     """
@@ -42,26 +43,22 @@ class Layout:
     headers: list[str] | None
     title_lines: int
     lines_before_rows: int
+    rows_start: int
     first_rows: list[list[str]]
 
 
-class _Row(NamedTuple):
-    cells: list[str]
-    last_line: int
-
-    @property
-    def filled(self) -> int:
-        return sum(map(bool, self.cells))
-
-    @property
-    def numbers(self) -> int:
-        return sum(NUMBER.fullmatch(cell) is not None for cell in self.cells)
+class _Row:
+    def __init__(self, cells: list[str], last_line: int) -> None:
+        self.cells = [cell.strip() for cell in cells]
+        self.last_line = last_line
+        self.filled = sum(map(bool, self.cells))
+        self.numbers = sum(map(bool, map(NUMBER.fullmatch, self.cells)))
 
 
 def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
     """Choose the separator that best shows a known header and numbers, and then the header."""
-    head = text[:_HEAD_CHARACTERS]
-    splits = {sep: _split(head, sep) for sep in _SEPARATORS if sep in head}
+    lines = list(islice(StringIO(text[:_HEAD_CHARACTERS], newline=""), PREVIEW_ROWS))
+    splits = {sep: _split(lines, sep) for sep in _SEPARATORS if sep in "".join(lines)}
     splits = {sep: rows for sep, rows in splits.items() if any(row.filled > 1 for row in rows)}
     if not splits:
         raise InputError(
@@ -70,14 +67,14 @@ def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
         )
 
     def header_score(row: _Row) -> int:
-        score = 0 if row.numbers == row.filled else score_header(row.cells)
+        score = score_header(row.cells) if row.filled - row.numbers >= _CONVINCING_SCORE else 0
         return score if score >= _CONVINCING_SCORE else 0
 
     def evidence(separator: str) -> tuple[int, int]:
         rows = [row for row in splits[separator] if row.filled > 1]
         return max(map(header_score, rows)), sum(row.numbers for row in rows)
 
-    separator = max(splits, key=evidence) if len(splits) > 1 else next(iter(splits))
+    separator = max(splits, key=evidence)
     rows = splits[separator]
     top = max(rows, key=header_score)
     if not header_score(top):
@@ -85,22 +82,21 @@ def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
     index = rows.index(top)
     has_header = header_score(top) > 0 or top.numbers < top.filled / 2
     start = index + has_header
+    lines_before_rows = rows[start - 1].last_line if start else 0
     return Layout(
         separator,
         top.cells if has_header else None,
         title_lines=sum(row.filled > 0 for row in rows[:index]),
-        lines_before_rows=rows[start - 1].last_line if start else 0,
+        lines_before_rows=lines_before_rows,
+        rows_start=sum(map(len, lines[:lines_before_rows])),
         first_rows=[row.cells for row in rows[start:]],
     )
 
 
-def _split(head: str, separator: str) -> list[_Row]:
-    reader = csv.reader(StringIO(head), delimiter=separator, skipinitialspace=True)
+def _split(lines: list[str], separator: str) -> list[_Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        return [
-            _Row([cell.strip() for cell in cells], reader.line_num)
-            for cells in islice(reader, PREVIEW_ROWS)
-        ]
+        return [_Row(cells, reader.line_num) for cells in reader]
     except csv.Error:  # A cell too long to be one: this is not the separator.
         return []
 

@@ -10,7 +10,14 @@ from biotempo.core.errors import InputError
 from biotempo.core.units import Unit
 from biotempo.data.tracks import AXES, LABELS
 from biotempo.io.cells import MISSING_NAMES
-from biotempo.io.naming import name_tracks, sorted_labels
+from biotempo.io.naming import (
+    GROUPS,
+    describe_groups,
+    name_tracks,
+    sorted_labels,
+    used_labels,
+    with_categories,
+)
 from biotempo.io.phrases import counted
 from biotempo.io.table import Table
 
@@ -61,24 +68,28 @@ def make_recording(
     _refuse_repeated_times(source, kept)
     row_notes = _describe_dropped_rows(source, missing, kept) if incomplete.any() else []
 
-    labels = {label: sorted_labels(kept[label]) for label in LABELS}
-    table = kept.assign(**labels)[["track", *numbers, "condition", "replicate"]]
-    emptied = named["track"].cat.categories.difference(labels["track"].categories, sort=False)
+    survivors = used_labels(kept["track"])
+    emptied = named["track"].cat.categories.difference(survivors, sort=False)
+    table = kept[["track", *numbers]].assign(
+        track=with_categories(kept["track"], survivors),
+        condition=sorted_labels(kept["condition"]),
+        replicate=sorted_labels(kept["replicate"]),
+    )
+    groups = [label for label in GROUPS if label in missing]
+    group_notes = [note for label in groups for note in describe_groups(table[label])]
     return Recording(
         source.name,
         table.reset_index(drop=True),
         {column: units[column] for column in numbers},
         pd.DataFrame({"track": emptied, "reason": "every row has a missing value"}, dtype=object),
-        (*notes, *column_notes, *row_notes),
+        (*notes, *column_notes, *group_notes, *row_notes),
     )
 
 
 def _drop_idle_columns(points: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Drop a z that two-dimensional trackers fill with one value, and empty design columns."""
     reasons = {
-        label: "it is empty"
-        for label in ("condition", "replicate")
-        if label in points and (points[label] == "").all()
+        label: "it is empty" for label in GROUPS if label in points and (points[label] == "").all()
     }
     if "z" in points and not points["z"].min() < points["z"].max():
         reasons["z"] = "it never changes"
@@ -132,7 +143,7 @@ def _refuse_repeated_times(source: Table, points: pd.DataFrame) -> None:
     """A few such tracks are the tracker's slips; a majority means that tracks were mixed up."""
     track = points["track"].cat.codes.to_numpy()
     repeats = np.flatnonzero(_stalls(track, points["time"].to_numpy()))
-    affected, total = len(np.unique(track[repeats])), np.count_nonzero(np.bincount(track))
+    affected, total = len(np.unique(track[repeats])), len(used_labels(points["track"]))
     if affected > total / 2:
         pair = points.iloc[repeats[0] - 1 : repeats[0] + 1].sort_index()
         raise InputError(

@@ -41,8 +41,8 @@ def find_roles(
     """
     if not table.has_header and not choices:
         raise InputError(
-            f"{table.name} has no header row. Add one, or name the columns by their numbers, "
-            "such as --columns track=1 time=2 x=3."
+            f"{table.name} has no header row with names in it. Add one, or give the columns' "
+            "numbers, such as --columns track=1 time=2 x=3."
         )
     chosen = {
         role: _columns_called(str(header), role, table)

@@ -1,6 +1,7 @@
 """From a file to its text: decompression, limits on size, and decoding."""
 
 import gzip
+import math
 import zlib
 from io import BufferedIOBase
 from pathlib import Path
@@ -15,9 +16,10 @@ MAX_BYTES = 4 * 2**30
 MAX_EXPANSION = 100
 ALWAYS_ALLOWED_BYTES = 128 * 2**20
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CHUNK_BYTES = 2**22
 _GZIP = b"\x1f\x8b"
-_OTHER_SIGNATURES = {
+_OTHER_SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
     b"PK\x03\x04": "an Excel workbook or another zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook or another Office file",
     b"\x89HDF": "an HDF5 file",
@@ -26,7 +28,7 @@ _OTHER_SIGNATURES = {
 
 
 def read_text(path: Path, name: str, encoding: str | None = None) -> str:
-    """The text of a file, gzipped or not, with plain line ends. Errors call the file `name`."""
+    """The text of a file, gzipped or not. Errors call the file `name`."""
     content = _read_bytes(path, name)
     for signature, kind in _OTHER_SIGNATURES.items():
         if content.startswith(signature):
@@ -36,7 +38,7 @@ def read_text(path: Path, name: str, encoding: str | None = None) -> str:
         raise _not_text_error(name)
     if not text or text.isspace():
         raise InputError(f"{name} is empty. Export it again.")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text
 
 
 def _read_bytes(path: Path, name: str) -> bytes:
@@ -73,13 +75,12 @@ def _read_up_to(limit: int, stream: BufferedIOBase, name: str) -> bytes:
 
 def _decode(content: bytes, name: str, encoding: str | None) -> str:
     if encoding is None:
-        # A table of numbers looks like noise to the detector, so no threshold is set on that.
-        match = from_bytes(
-            content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9
-        ).best()
-        if match is None:
+        # Numbers and symbols give the detector's sense of language nothing to go on: it would
+        # take "µm" for "Âµm". So no match is rejected as noise, and matches go by our order.
+        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+        if not matches:
             raise _not_text_error(name)
-        return str(match)
+        return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
     try:
         return content.decode(encoding)
     except LookupError as error:

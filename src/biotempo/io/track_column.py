@@ -39,7 +39,7 @@ def infer_track_column(
     fitting = [
         column
         for column, names in candidates.items()
-        if _forms_tracks(moments.assign(track=names)[timed & ~names.isin(MISSING_NAMES)])
+        if _forms_tracks(moments.assign(track=names)[timed & ~names.isin(list(MISSING_NAMES))])
     ]
     headers = [table.headers[column] for column in fitting]
 
