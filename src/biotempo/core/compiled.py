@@ -1,0 +1,35 @@
+"""The one way that loops are compiled."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# Sums may be reordered and fused, so that loops vectorise. NaN and infinity keep their meaning.
+_ARITHMETIC = {"reassoc", "contract", "arcp", "nsz"}
+
+
+def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
+    compiled = numba.njit(function, nogil=True, fastmath=_ARITHMETIC, error_model="numpy")
+    # With nowhere to write, each process compiles for itself.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast("Callable[Arguments, Result]", compiled)
+
+
+def step(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A part of a kernel, merged into its callers. It must share their file: see `kernel`'s cache."""
+    compiled = numba.njit(
+        function,
+        forceinline=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        fastmath=_ARITHMETIC,
+        error_model="numpy",
+    )
+    return cast("Callable[Arguments, Result]", compiled)

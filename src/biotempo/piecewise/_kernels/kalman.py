@@ -1,0 +1,739 @@
+"""Kalman filters for a continuous, piecewise-linear path under correlated noise.
+
+On each axis a measurement is y = p + u + e:
+
+- the position p moves at a velocity v, which is drawn anew from N(mu, tau2) at each knot;
+- the tether u is a stationary Ornstein-Uhlenbeck process, whose correlation is phi a frame;
+- the error e is white, but now and then a point is an outlier that says nothing.
+
+Knots are shared by the axes. They arrive at a constant hazard, at most one between two points and
+none in the first or last interval. Time is in frames, and densities omit their factors of 2 pi.
+
+A track is fitted in three passes, each linear in its length. `sum_over_knots` goes forward and
+weighs every way of placing knots. `choose_knots` goes backward and settles them one by one.
+`smooth` then gives the path through them.
+
+A `path` is the points of one track, and a `model` its noise and priors: see `piecewise.records`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from biotempo.core.arrays import Floats, Integers, Record, Records
+from biotempo.core.compiled import kernel, step
+
+# A time that is uniform over an interval dt has this variance, times dt^2.
+UNIFORM = 1 / 12
+# Durations follow a Lomax law of this shape: nearly exponential, with room for long pauses.
+TAIL = 8
+# One point in 1,000 is an outlier, anywhere within about 12 standard deviations of a step.
+OUTLIER = 1e-4
+
+# ------------------------------------------------------------------------------------------------
+# One filter
+
+
+class Belief(NamedTuple):
+    """Means and covariances of (p, v, u) on one axis."""
+
+    p: float
+    v: float
+    u: float
+    pp: float
+    pv: float
+    pu: float
+    vv: float
+    vu: float
+    uu: float
+
+
+@step
+def load(table: Floats, column: int) -> Belief:
+    """The belief in one column of a table, which has a row for each moment."""
+    t, c = table, column
+    return Belief(t[0, c], t[1, c], t[2, c], t[3, c], t[4, c], t[5, c], t[6, c], t[7, c], t[8, c])
+
+
+@step
+def store(table: Floats, column: int, belief: Belief) -> None:
+    """The reverse of `load`."""
+    t, c = table, column
+    t[0, c], t[1, c], t[2, c], t[3, c], t[4, c], t[5, c], t[6, c], t[7, c], t[8, c] = belief
+
+
+@step
+def tether_variance(model: Record, axis: int) -> float:
+    """Stationary variance of u."""
+    variance: float = model.scale[axis] * model.tether
+    return variance
+
+
+@step
+def error_variance(point: Record, model: Record, axis: int) -> float:
+    """Variance of e at a point."""
+    variance: float = model.scale[axis] * model.white + point.doubt[axis]
+    return variance
+
+
+@step
+def outlier_density(model: Record) -> float:
+    """Density of a point that belongs to no path, wherever it lies."""
+    variance = 1.0
+    for axis in range(model.axes):
+        variance *= 2 * model.scale[axis] * (model.white + model.tether * (1 - model.phi))
+    return OUTLIER / math.sqrt(variance)
+
+
+@step
+def first_belief(point: Record, model: Record, axis: int) -> Belief:
+    """What one point says, with no prior on the position."""
+    tether = tether_variance(model, axis)
+    spread = error_variance(point, model, axis) + tether
+    mu, tau2 = model.mu[axis], model.tau2[axis]
+    return Belief(point.position[axis], mu, 0.0, spread, 0.0, -tether, tau2, 0.0, tether)
+
+
+@step
+def correlation(model: Record, dt: float) -> float:
+    """The tether's correlation over an interval."""
+    phi: float = model.phi if dt == 1 else model.phi**dt
+    return phi
+
+
+@step
+def hazard(rate: float, age: float) -> float:
+    """Rate at which a segment of some age ends. It falls with age, so long pauses are no surprise."""
+    return rate / (1 + rate * age / TAIL)
+
+
+@step
+def survival(rate: float, age: float) -> float:
+    """Probability that a segment reaches an age."""
+    return (hazard(rate, age) / rate) ** TAIL
+
+
+@step
+def advance(b: Belief, dt: float, phi: float, tether: float) -> Belief:
+    """Move a belief on by dt, which is negative when going backward."""
+    pv = b.pv + dt * b.vv
+    return Belief(
+        p=b.p + dt * b.v,
+        v=b.v,
+        u=phi * b.u,
+        pp=b.pp + dt * (b.pv + pv),
+        pv=pv,
+        pu=phi * (b.pu + dt * b.vu),
+        vv=b.vv,
+        vu=phi * b.vu,
+        uu=tether + phi * phi * (b.uu - tether),
+    )
+
+
+@step
+def turn(b: Belief, lead: float, lead_variance: float, mu: float, tau2: float) -> Belief:
+    """Draw a new velocity at a knot `lead` ahead, and trace the new line back to the present."""
+    change, change_variance = b.v - mu, b.vv + tau2
+    blur = lead_variance * (change * change + change_variance)
+    return Belief(
+        p=b.p + lead * change,
+        v=mu,
+        u=b.u,
+        pp=b.pp + lead * (2 * b.pv + lead * change_variance) + blur,
+        pv=-lead * tau2,
+        pu=b.pu + lead * b.vu,
+        vv=tau2,
+        vu=0.0,
+        uu=b.uu,
+    )
+
+
+@step
+def innovation(b: Belief, position: float, error: float) -> tuple[float, float]:
+    """How far a point lies from its prediction, and the precision of that distance."""
+    return position - b.p - b.u, 1 / (b.pp + 2 * b.pu + b.uu + error)
+
+
+@step
+def correct(b: Belief, miss: float, precision: float, trust: float) -> Belief:
+    """Take in a point, which is no outlier with probability `trust`."""
+    pull = trust * miss * precision
+    shrink = precision * (trust - (1 - trust) * pull * miss)
+    p, v, u = b.pp + b.pu, b.pv + b.vu, b.pu + b.uu
+    return Belief(
+        p=b.p + pull * p,
+        v=b.v + pull * v,
+        u=b.u + pull * u,
+        pp=b.pp - shrink * p * p,
+        pv=b.pv - shrink * p * v,
+        pu=b.pu - shrink * p * u,
+        vv=b.vv - shrink * v * v,
+        vu=b.vu - shrink * v * u,
+        uu=b.uu - shrink * u * u,
+    )
+
+
+@step
+def point_likelihood(surprise: float, precision: float, outlier: float) -> tuple[float, float]:
+    """Density of a point, and its trust, from squared z-scores and precisions over all axes."""
+    # exp(-surprise / 2) as (exp(x))^64, in arithmetic that vectorises where a call would not.
+    x = -min(surprise, 128.0) / 128
+    gaussian = (1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x / 24)))) ** 64 * math.sqrt(precision)
+    density = gaussian + outlier
+    return density, gaussian / density
+
+
+# ------------------------------------------------------------------------------------------------
+# Forward: a bank of filters, one for each guess at the time of the last knot
+
+LANES = 8
+PERIOD = 64
+# Below this a weight is as good as zero, and arithmetic on it would turn slow.
+LEAST_WEIGHT = 1e-100
+
+
+def _schedule() -> tuple[Integers, Integers]:
+    """The lane that a knot at each point takes, and the lane that absorbs its last holder.
+
+    A knot at a multiple of 2^k keeps its lane for 2^(k+1) points, so old guesses lie further
+    apart than young ones, and a weak change lives until its evidence arrives. It is then merged
+    into the next older guess. Lane 0 starts as "no knot yet", and is never vacated.
+    """
+    born = np.array([0] + [-1] * (LANES - 1))
+    lanes, heirs = np.zeros((2, PERIOD), dtype=np.int64)
+    for birth in range(1, 4 * PERIOD):
+        lane = min((birth & -birth).bit_length(), LANES - 1)
+        lanes[birth % PERIOD] = lane
+        heirs[birth % PERIOD] = np.argmax(np.where(born < born[lane], born, -1))
+        born[lane] = birth
+    return lanes, heirs
+
+
+LANE, HEIR = _schedule()
+
+# Each lane keeps expected sums over its past. They are what the next pass learns its prior from.
+KNOTS, VELOCITY, SQUARED_VELOCITY, SURPRISE = range(4)
+# A bank is three of these, one for each axis; the first also holds what the axes share. Every
+# field lies at a fixed distance from the others, which lets the loops over lanes vectorise.
+AXIS_LANES = np.dtype(
+    [("beliefs", "f8", (9, LANES)), ("sums", "f8", (4, LANES))]
+    + [(name, "f8", LANES) for name in ("miss", "precision", "trust", "weight", "age", "ending")],
+    align=True,
+)
+
+
+@step
+def about(b: Belief, centre: Belief) -> Belief:
+    """First and second moments of a belief, measured from the means of another."""
+    p, v, u = b.p - centre.p, b.v - centre.v, b.u - centre.u
+    return Belief(
+        p, v, u, b.pp + p * p, b.pv + p * v, b.pu + p * u, b.vv + v * v, b.vu + v * u, b.uu + u * u
+    )
+
+
+@step
+def add(total: Belief, weight: float, b: Belief) -> Belief:
+    """Moments `total`, plus a weighted share of moments `b`."""
+    return Belief(
+        total.p + weight * b.p,
+        total.v + weight * b.v,
+        total.u + weight * b.u,
+        total.pp + weight * b.pp,
+        total.pv + weight * b.pv,
+        total.pu + weight * b.pu,
+        total.vv + weight * b.vv,
+        total.vu + weight * b.vu,
+        total.uu + weight * b.uu,
+    )
+
+
+@step
+def recentre(m: Belief, centre: Belief) -> Belief:
+    """The reverse of `about`."""
+    return Belief(
+        centre.p + m.p,
+        centre.v + m.v,
+        centre.u + m.u,
+        m.pp - m.p * m.p,
+        m.pv - m.p * m.v,
+        m.pu - m.p * m.u,
+        m.vv - m.v * m.v,
+        m.vu - m.v * m.u,
+        m.uu - m.u * m.u,
+    )
+
+
+NOTHING = Belief(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+@step
+def pooled(lanes: Record, shared: Record) -> tuple[Belief, tuple[float, float, float, float]]:
+    """The bank as one belief, and its sums as they would be if the segment ended here."""
+    centre = load(lanes.beliefs, 1)
+    moments = NOTHING
+    knots = velocity = squared_velocity = surprise = 0.0
+    for lane in range(LANES):
+        weight = shared.ending[lane]
+        moments = add(moments, weight, about(load(lanes.beliefs, lane), centre))
+        knots += weight * lanes.sums[KNOTS, lane]
+        velocity += weight * lanes.sums[VELOCITY, lane]
+        squared_velocity += weight * lanes.sums[SQUARED_VELOCITY, lane]
+        surprise += weight * lanes.sums[SURPRISE, lane]
+    b = recentre(moments, centre)
+    return b, (knots + 1, velocity + b.v, squared_velocity + b.v * b.v + b.vv, surprise)
+
+
+@step
+def end_segments(shared: Record, model: Record, dt: float) -> float:
+    """Take from each lane the chance that its segment ends within dt. Returns their total."""
+    total, rate = 0.0, model.hazard
+    for lane in range(LANES):
+        shared.ending[lane] = shared.weight[lane] * dt * hazard(rate, shared.age[lane] + TAIL * dt)
+        shared.weight[lane] -= shared.ending[lane]
+        total += shared.ending[lane]
+    for lane in range(LANES):
+        shared.ending[lane] *= 1 / total
+    return total
+
+
+@step
+def absorb(lanes: Record, heir: int, lane: int, share: float) -> None:
+    """Merge a lane into its heir, keeping the first two moments of their mixture."""
+    centre = load(lanes.beliefs, heir)
+    moments = add(NOTHING, 1 - share, about(centre, centre))
+    moments = add(moments, share, about(load(lanes.beliefs, lane), centre))
+    store(lanes.beliefs, heir, recentre(moments, centre))
+    for row in range(4):
+        lanes.sums[row, heir] += share * (lanes.sums[row, lane] - lanes.sums[row, heir])
+
+
+@step
+def predict_in_every_lane(
+    lanes: Record, point: Record, model: Record, axis: int, phi: float
+) -> None:
+    """Advance one axis to a point, and note how far each lane misses it."""
+    dt, position = point.interval, point.position[axis]
+    tether, error = tether_variance(model, axis), error_variance(point, model, axis)
+    for lane in range(LANES):
+        b = advance(load(lanes.beliefs, lane), dt, phi, tether)
+        store(lanes.beliefs, lane, b)
+        lanes.miss[lane], lanes.precision[lane] = innovation(b, position, error)
+
+
+@step
+def weigh_lanes(bank: Records, dt: float, outlier: float) -> float:
+    """Reward each lane for its prediction. Returns the point's density."""
+    x, y, z = bank[0], bank[1], bank[2]
+    total = 0.0
+    for lane in range(LANES):
+        surprise = x.miss[lane] ** 2 * x.precision[lane] + y.miss[lane] ** 2 * y.precision[lane]
+        surprise += z.miss[lane] ** 2 * z.precision[lane]
+        precision = x.precision[lane] * y.precision[lane] * z.precision[lane]
+        density, trust = point_likelihood(surprise, precision, outlier)
+        x.trust[lane] = y.trust[lane] = z.trust[lane] = trust
+        x.age[lane] += dt
+        x.weight[lane] = x.weight[lane] * density + LEAST_WEIGHT
+        total += x.weight[lane]
+    for lane in range(LANES):
+        x.weight[lane] *= 1 / total
+    return total
+
+
+@step
+def correct_every_lane(lanes: Record) -> None:
+    """Take in the point on one axis."""
+    for lane in range(LANES):
+        miss, precision, trust = lanes.miss[lane], lanes.precision[lane], lanes.trust[lane]
+        store(lanes.beliefs, lane, correct(load(lanes.beliefs, lane), miss, precision, trust))
+        lanes.sums[SURPRISE, lane] += trust * miss * miss * precision + (1 - trust)
+
+
+@kernel
+def sum_over_knots(
+    path: Records, model: Record, densities: Floats, chances: Floats, ahead: Floats
+) -> Floats:
+    """Filter forward, summing over all placements of the knots.
+
+    Fills `densities` with that of each point given those before it, and `ahead` (axes x moments x
+    points) with the belief after it. Returns the expected sums, as axes x 4.
+    """
+    axes = len(ahead)
+    bank = np.zeros(3, AXIS_LANES)
+    shared = bank[0]
+    for lane in range(LANES):
+        shared.weight[lane] = 1.0 if lane == 0 else LEAST_WEIGHT
+        bank[1].precision[lane] = bank[2].precision[lane] = 1.0
+        for axis in range(axes):
+            store(bank[axis].beliefs, lane, first_belief(path[0], model, axis))
+    densities[0] = 1.0
+    outlier = outlier_density(model)
+    for i in range(len(path) - 1):
+        dt = path[i + 1].interval
+        lane, heir = LANE[(i + 1) % PERIOD], HEIR[(i + 1) % PERIOD]
+        chance = chances[i] = end_segments(shared, model, dt if 0 < i < len(path) - 2 else 1e-30)
+        share = shared.weight[lane] / (shared.weight[lane] + shared.weight[heir])
+        for axis in range(axes):
+            lanes = bank[axis]
+            b, ended = pooled(lanes, shared)
+            store(ahead[axis], i, b)
+            absorb(lanes, heir, lane, share)
+            child = turn(b, dt / 2, UNIFORM * dt * dt, model.mu[axis], model.tau2[axis])
+            store(lanes.beliefs, lane, child)
+            for row in range(4):
+                lanes.sums[row, lane] = ended[row]
+        shared.weight[heir] += shared.weight[lane]
+        shared.age[heir] += share * (shared.age[lane] - shared.age[heir])
+        shared.weight[lane], shared.age[lane] = chance, -dt / 2
+        phi = correlation(model, dt)
+        for axis in range(axes):
+            predict_in_every_lane(bank[axis], path[i + 1], model, axis, phi)
+        densities[i + 1] = weigh_lanes(bank, dt, outlier)
+        for axis in range(axes):
+            correct_every_lane(bank[axis])
+    sums = np.empty((axes, 4))
+    for lane in range(LANES):
+        shared.ending[lane] = shared.weight[lane]
+    for axis in range(axes):
+        ended = pooled(bank[axis], shared)[1]
+        for row in range(4):
+            sums[axis, row] = ended[row]
+    return sums
+
+
+# ------------------------------------------------------------------------------------------------
+# Learning a track's priors and the size of its noise, by expectation-maximisation
+
+MOST_PASSES = 4
+# The batch's typical noise counts as this many of a track's own points.
+BATCH_POINTS = 20
+# No velocity in a track is further than this many tau from mu, or the filter could lose the track.
+FURTHEST_VELOCITY = 3
+
+
+@step
+def learn(model: Record, path: Records, sums: Floats) -> float:
+    """Update a model from the expected sums. Returns the log likelihood that this should gain."""
+    steps, segments = len(path) - 1, sums[0, KNOTS]
+    rate = (segments - 0.5) / path[-1].time
+    gain = segments * math.log(rate / model.hazard) ** 2 / 2
+    model.hazard = rate
+    for axis in range(len(sums)):
+        mu = sums[axis, VELOCITY] / segments
+        scatter = sums[axis, SQUARED_VELOCITY] - segments * mu * mu
+        reach = max(model.fastest[axis] - mu, mu - model.slowest[axis], 0.0) / FURTHEST_VELOCITY
+        tau2 = max((scatter + model.first_tau2[axis]) / (segments + 1), reach * reach)
+        gain += segments * math.log(tau2 / model.tau2[axis]) ** 2 / 4
+        model.mu[axis], model.tau2[axis] = mu, tau2
+
+        own = model.scale[axis] * sums[axis, SURPRISE] / steps
+        scale = model.typical_scale * (own / model.typical_scale) ** (
+            steps / (steps + BATCH_POINTS)
+        )
+        if scale < model.tolerance * model.least_scale:
+            scale = model.least_scale
+        gain += steps * math.log(scale / model.scale[axis]) ** 2 / 4
+        model.scale[axis] = scale
+    return gain
+
+
+# ------------------------------------------------------------------------------------------------
+# Backward: settle the knots, from the last to the first
+
+# A knot is placed where the most probability lies within this many intervals.
+REACH = 2
+# The search for a knot ends once the odds have fallen this far below the best.
+HOPELESS = 1e-9
+# A knot's time is the mean over the intervals around it whose odds are above this share of its own.
+FOOT = 0.1
+# The prior allows changes too small to see. They are summed over but never reported: the odds of a
+# knot are discounted unless its squared z-score is well above this.
+VISIBLE = 15
+# A track is cut only if knots make it this many times likelier than one segment does.
+LEAST_EVIDENCE = 30.0
+
+
+@step
+def observe(
+    beliefs: Floats, i: int, j: int, path: Records, model: Record, outlier: float
+) -> tuple[float, float]:
+    """Carry the beliefs at point i to its neighbour j. Returns that point's density and trust."""
+    dt = path[max(i, j)].interval
+    phi = correlation(model, dt)
+    axes = model.axes
+    surprise, all_precision = 0.0, 1.0
+    for axis in range(axes):
+        b = advance(load(beliefs[axis], i), dt * (j - i), phi, tether_variance(model, axis))
+        miss, precision = innovation(
+            b, path[j].position[axis], error_variance(path[j], model, axis)
+        )
+        surprise += miss * miss * precision
+        all_precision *= precision
+    density, trust = point_likelihood(surprise, all_precision, outlier)
+    for axis in range(axes):
+        b = advance(load(beliefs[axis], i), dt * (j - i), phi, tether_variance(model, axis))
+        miss, precision = innovation(
+            b, path[j].position[axis], error_variance(path[j], model, axis)
+        )
+        store(beliefs[axis], j, correct(b, miss, precision, trust))
+    return density, trust
+
+
+@step
+def meeting(
+    ahead: Floats, behind: Floats, i: int, dt: float, model: Record, axes: int
+) -> tuple[float, float, float]:
+    """How well the lines before point i and after point i + 1 meet at a knot between them.
+
+    Returns the density of their meeting, and the mean and variance of its time after point i.
+    """
+    phi = correlation(model, dt)
+    lead, blur = dt / 2, UNIFORM * dt * dt
+    surprise, all_precision = 0.0, 1.0
+    time_precision, time_pull = 1 / blur, 0.0
+    seen = 1e-9
+    for axis in range(axes):
+        tether = tether_variance(model, axis)
+        a = load(ahead[axis], i)
+        b = advance(load(behind[axis], i + 1), -dt, phi, tether)
+        jump = a.v - b.v
+        gap = a.p - b.p + lead * jump
+        variance = a.pp + b.pp + 2 * lead * (a.pv + b.pv) + (lead * lead + blur) * (a.vv + b.vv)
+        # Both sides must agree on the tether...
+        a_link = a.pu + lead * a.vu
+        link = a_link + b.pu + lead * b.vu
+        discord, discord_precision = a.u - b.u, 1 / (a.uu + b.uu)
+        gap -= link * discord * discord_precision
+        variance -= link * link * discord_precision
+        # ...whose prior each of them has counted, so take it out once.
+        u = a.u - a.uu * discord * discord_precision
+        link = a_link - link * a.uu * discord_precision
+        excess = 1 / max(tether - a.uu * b.uu * discord_precision, tether / 4)
+        gap += link * u * excess
+        precision = 1 / (variance + link * link * excess)
+        surprise += discord * discord * discord_precision - u * u * excess + gap * gap * precision
+        all_precision *= discord_precision * excess * precision * tether * tether
+        time_precision += jump * jump * precision
+        time_pull -= jump * gap * precision
+        seen += jump * jump / (a.vv + b.vv) + gap * gap * precision
+    shift = time_pull / time_precision
+    density = math.exp((time_pull * shift - surprise) / 2)
+    density *= math.sqrt(all_precision / (blur * time_precision))
+    density *= (seen / (seen + VISIBLE)) ** 3
+    return density, lead + shift, 1 / time_precision
+
+
+@step
+def locate(candidates: Floats, peak: int, low: int, high: int) -> tuple[float, float]:
+    """Mean and variance of a knot's time, over the hill of odds around interval `peak`."""
+    odds, times, variances = candidates[0], candidates[1], candidates[2]
+    start, stop = max(peak - REACH, low), min(peak + REACH, high)
+    foot = FOOT * odds[start : stop + 1].max()
+    while start > low and odds[start - 1] > foot:
+        start -= 1
+    while stop < high and odds[stop + 1] > foot:
+        stop += 1
+    total = mean = square = 0.0
+    for i in range(start, stop + 1):
+        offset = times[i] - times[peak]
+        total += odds[i]
+        mean += odds[i] * offset
+        square += odds[i] * (offset * offset + variances[i])
+    mean /= total
+    return times[peak] + mean, square / total - mean * mean
+
+
+@kernel
+def choose_knots(
+    path: Records, model: Record, densities: Floats, chances: Floats, ahead: Floats
+) -> None:
+    """Settle the knots from the last to the first, and mark them and the outliers in `path`.
+
+    A filter runs back from the latest settled knot. At each interval it meets the forward pass,
+    which gives the odds that the previous knot lies there.
+    """
+    axes, last = len(ahead), len(path) - 1
+    outlier = outlier_density(model)
+    behind = np.empty((axes, 9, len(path)))
+    candidates = np.zeros((3, len(path)))
+    odds = candidates[0]
+    for axis in range(axes):
+        store(behind[axis], last, first_belief(path[last], model, axis))
+    origin, end = last, path[last].time
+    while True:
+        # How well one segment explains the points that it has taken, against the forward pass.
+        fit, unbroken = 1 / densities[origin], 1.0
+        best, peak = 0.0, -1
+        i = origin
+        while i > 0:
+            i -= 1
+            chance = chances[i] if i < origin - 1 else 0.0
+            dt = path[i + 1].interval
+            density, lead, candidates[2, i] = meeting(ahead, behind, i, dt, model, axes)
+            age = end - path[i].time - dt / 2
+            unbroken = survival(model.hazard, age) * (
+                1.0 if origin == last else hazard(model.hazard, age)
+            )
+            odds[i] = fit * unbroken * chance * density
+            candidates[1, i] = path[i].time + lead
+            centre = min(i + REACH, origin - 1)
+            mass = 0.0
+            for j in range(i, min(centre + REACH, origin - 1) + 1):
+                mass += odds[j] * (1 - (abs(j - centre) / (REACH + 1)) ** 2)
+            if mass > best:
+                best, peak = mass, centre
+            density, path[i].trust = observe(behind, i + 1, i, path, model, outlier)
+            fit = min(fit * density / densities[i], 1e200)
+            if max(fit if origin == last else fit * unbroken, odds[i]) < HOPELESS * best:
+                break
+        if i == 0 and origin == last and fit * LEAST_EVIDENCE > 1:
+            return
+        if peak < 0 or (i == 0 and fit * unbroken >= best):
+            return
+        low, high = max(i, 1), min(origin - 2, last - 2)
+        time, variance = locate(candidates, peak, low, high)
+        i = high
+        while i > low and path[i].time > time:
+            i -= 1
+        dt = path[i + 1].interval
+        path[i].lead = min(max(time - path[i].time, 0.0), dt)
+        path[i].lead_variance = variance
+        for axis in range(axes):
+            b = load(behind[axis], i + 1)
+            b = turn(b, path[i].lead - dt, variance, model.mu[axis], model.tau2[axis])
+            store(behind[axis], i + 1, b)
+        origin, end = i + 1, path[i].time + path[i].lead
+
+
+# ------------------------------------------------------------------------------------------------
+# Given the knots
+
+
+@step
+def hindsight(h: Belief, b: Belief, miss: float, precision: float) -> Belief:
+    """Add a point to the gradient (p, v, u) and curvature (the rest) of later points' likelihood."""
+    p, v, u = precision * (b.pp + b.pu), precision * (b.pv + b.vu), precision * (b.pu + b.uu)
+    pull = miss * precision - (p * h.p + v * h.v + u * h.u)
+    hp = h.pp * p + h.pv * v + h.pu * u
+    hv = h.pv * p + h.vv * v + h.vu * u
+    hu = h.pu * p + h.vu * v + h.uu * u
+    gain = precision + p * hp + v * hv + u * hu
+    return Belief(
+        p=h.p + pull,
+        v=h.v,
+        u=h.u + pull,
+        pp=h.pp - 2 * hp + gain,
+        pv=h.pv - hv,
+        pu=h.pu - hp - hu + gain,
+        vv=h.vv,
+        vu=h.vu - hv,
+        uu=h.uu - 2 * hu + gain,
+    )
+
+
+@step
+def retreat(h: Belief, moved: float, kept: float, phi: float) -> Belief:
+    """Carry hindsight back over an interval, in which p gained v x `moved` and v was `kept` or not."""
+    pv = moved * h.pp + kept * h.pv
+    return Belief(
+        p=h.p,
+        v=moved * h.p + kept * h.v,
+        u=phi * h.u,
+        pp=h.pp,
+        pv=pv,
+        pu=phi * h.pu,
+        vv=moved * pv + kept * (moved * h.pv + kept * h.vv),
+        vu=phi * (moved * h.pu + kept * h.vu),
+        uu=phi * phi * h.uu,
+    )
+
+
+@step
+def record_line(point: Record, axis: int, b: Belief, h: Belief) -> None:
+    """Apply hindsight to the belief at a point, and note the line there."""
+    point.fitted[axis] = b.p + b.pp * h.p + b.pv * h.v + b.pu * h.u
+    point.velocity[axis] = b.v + b.pv * h.p + b.vv * h.v + b.vu * h.u
+    learned = b.pv * b.pv * h.pp + b.vv * b.vv * h.vv + b.vu * b.vu * h.uu
+    learned += 2 * (b.pv * b.vv * h.pv + b.pv * b.vu * h.pu + b.vv * b.vu * h.vu)
+    point.velocity_variance[axis] = b.vv - learned
+
+
+@kernel
+def smooth(path: Records, model: Record) -> None:
+    """Fit the line through the marked knots, by the Bryson-Frazier form, which inverts no matrix.
+
+    The first point of each segment gets the fitted position there, the velocity and its variance.
+    """
+    knots = 0
+    for point in path:
+        knots += point.lead >= 0
+    predicted = np.empty((9, len(path)))
+    for axis in range(model.axes):
+        # The prior was learned from these same segments, so it is widened when they are few.
+        model.tau2[axis] *= (knots + 2) / max(knots, 1e-4)
+        for point in path:
+            point.doubt[axis] += model.scale[axis] * (1 / max(point.trust, 1e-12) - 1)
+        b = first_belief(path[0], model, axis)
+        store(predicted, 0, b)
+        for i in range(1, len(path)):
+            dt = path[i].interval
+            if path[i - 1].lead >= 0:
+                b = turn(b, path[i - 1].lead, 0.0, model.mu[axis], model.tau2[axis])
+            b = advance(b, dt, correlation(model, dt), tether_variance(model, axis))
+            store(predicted, i, b)
+            miss, precision = innovation(
+                b, path[i].position[axis], error_variance(path[i], model, axis)
+            )
+            b = correct(b, miss, precision, 1.0)
+        later = NOTHING
+        for i in range(len(path) - 1, 0, -1):
+            point, b = path[i], load(predicted, i)
+            miss, precision = innovation(
+                b, point.position[axis], error_variance(point, model, axis)
+            )
+            later = hindsight(later, b, miss, precision)
+            phi = correlation(model, point.interval)
+            if path[i - 1].lead >= 0:
+                record_line(point, axis, b, later)
+                later = retreat(later, path[i - 1].lead, 0.0, phi)
+            else:
+                later = retreat(later, point.interval, 1.0, phi)
+        record_line(path[0], axis, load(predicted, 0), later)
+
+
+# ------------------------------------------------------------------------------------------------
+# Batches: the points of many tracks, the offsets at which they start, and a model for each
+
+# Learning stops once another pass would gain less log likelihood than this.
+CONVERGED = 1.0
+
+
+@kernel
+def fit_tracks(points: Records, offsets: Integers, models: Records) -> None:
+    """Learn each track's model, then mark its knots and lines in `points`."""
+    learned = models.copy()
+    for track in range(len(models)):
+        path, model = points[offsets[track] : offsets[track + 1]], models[track]
+        densities, chances = np.empty(len(path)), np.empty(len(path))
+        ahead = np.empty((model.axes, 9, len(path)))
+        for _ in range(MOST_PASSES):
+            models[track] = learned[track]
+            sums = sum_over_knots(path, model, densities, chances, ahead)
+            if learn(learned[track], path, sums) < CONVERGED:
+                break
+        choose_knots(path, model, densities, chances, ahead)
+        smooth(path, model)
+
+
+@kernel
+def weigh_tracks(points: Records, offsets: Integers, models: Records) -> tuple[Floats, Records]:
+    """One forward pass: each point's density given those before it, and the models it teaches."""
+    densities = np.empty(len(points))
+    learned = models.copy()
+    for track in range(len(models)):
+        start, stop = offsets[track], offsets[track + 1]
+        path, model = points[start:stop], models[track]
+        chances, ahead = np.empty(len(path)), np.empty((model.axes, 9, len(path)))
+        sums = sum_over_knots(path, model, densities[start:stop], chances, ahead)
+        learn(learned[track], path, sums)
+    return densities, learned

@@ -1,0 +1,184 @@
+"""A first look at each track, which needs no model: how rough it is, and which points to doubt.
+
+All of it rests on bends. A point's bend is twice its distance from the chord between its
+neighbours: for even times, the second difference. Motion leaves it at zero except at a knot.
+"""
+
+import math
+
+import numpy as np
+
+from biotempo.core.arrays import Flags, Floats, Integers, Record, Records
+from biotempo.core.compiled import kernel, step
+
+MEDIAN_OF_NORMAL = 0.6745
+# Under white noise, a bend has this many times the variance of a point.
+BEND_VARIANCE = 6
+# A bend of this many standard deviations is not noise.
+SHARP = 4
+# A stretch is noisy when the median bend in a window of 2 x 7 + 1 points is twice the track's.
+HALF_WINDOW = 7
+NOISY = 2
+# A track that stands exactly still in this share of its steps has rounded positions.
+STANDSTILLS = 0.05
+# Noise is never taken as less than this share of a step, or the filters would run out of digits.
+FINEST = 1e-3
+# Knots a frame, before anything is learned. Like the velocities, it starts generous.
+FIRST_HAZARD = 1 / 30
+
+
+@step
+def measure_bends(path: Records, axis: int, bends: Floats) -> None:
+    """Fill in the bend at every point. The two ends have none."""
+    bends[0] = bends[-1] = 0.0
+    for i in range(1, len(path) - 1):
+        before, after = path[i].interval, path[i + 1].interval
+        chord = path[i - 1].position[axis] * after + path[i + 1].position[axis] * before
+        bends[i] = 2 * (path[i].position[axis] - chord / (before + after))
+
+
+@step
+def doubt_spikes(path: Records, axis: int, bends: Floats, roughness: float) -> None:
+    """Doubt single points that leave the path and return.
+
+    A filter cannot tell them from a change of velocity at a track's end or just after a knot.
+    A spike of height h bends its neighbourhood by -h, 2h, -h, where a knot bends one way only.
+    """
+    last = len(path) - 1
+    for i in range(1, last):
+        square = bends[i] * bends[i]
+        if square > SHARP * SHARP * roughness:
+            left = i == 1 or bends[i - 1] * bends[i] < -square / 4
+            right = i == last - 1 or bends[i + 1] * bends[i] < -square / 4
+            if left and right:
+                path[i].doubt[axis] += square
+            if i == 1:
+                path[0].doubt[axis] += square
+            if i == last - 1:
+                path[last].doubt[axis] += square
+
+
+@step
+def doubt_noisy_stretches(path: Records, axis: int, sizes: Floats, roughness: float) -> None:
+    """Add the variance by which a stretch, such as one out of focus, exceeds the rest."""
+    limit = NOISY * MEDIAN_OF_NORMAL * math.sqrt(roughness)
+    width = 2 * HALF_WINDOW + 1
+    above = 0
+    for i in range(len(path)):
+        above += sizes[i] > limit
+        if i >= width:
+            above -= sizes[i - width] > limit
+        if i >= width - 1 and above > HALF_WINDOW:
+            local = (np.median(sizes[i + 1 - width : i + 1]) / MEDIAN_OF_NORMAL) ** 2
+            path[i - HALF_WINDOW].doubt[axis] += (local - NOISY * roughness) / BEND_VARIANCE
+
+
+@step
+def guess_velocities(path: Records, model: Record, axis: int) -> None:
+    """Set the first prior on velocities, and the range that it must always cover."""
+    roughness = model.scale[axis]
+    slowest, fastest = math.inf, -math.inf
+    total_weight = mean = mean_square = 0.0
+    for i in range(1, len(path)):
+        moved = path[i].position[axis] - path[i - 1].position[axis]
+        noise = SHARP * math.sqrt(roughness / 2 + path[i].doubt[axis] + path[i - 1].doubt[axis])
+        slowest = min(slowest, (moved + noise) / path[i].interval)
+        fastest = max(fastest, (moved - noise) / path[i].interval)
+        earlier = path[max(i - 3, 0)]
+        velocity = (path[i].position[axis] - earlier.position[axis]) / (path[i].time - earlier.time)
+        weight = (roughness / (roughness + path[i].doubt[axis] + earlier.doubt[axis])) ** 2
+        total_weight += weight
+        mean += weight * velocity
+        mean_square += weight * velocity * velocity
+    mu = mean / total_weight
+    model.mu[axis], model.slowest[axis], model.fastest[axis] = mu, slowest, fastest
+    model.first_tau2[axis] = max(mean_square / total_weight - mu * mu, roughness / 30)
+    # Start wide: learning narrows a prior much more surely than it widens one.
+    reach = max(fastest - mu, mu - slowest, 0.0)
+    model.tau2[axis] = 3 * max(model.first_tau2[axis], roughness / 2, reach * reach / 9)
+
+
+@step
+def least_roughness(positions: Floats) -> float:
+    """The variance of a bend that rounding alone would give, as when positions are whole pixels."""
+    smallest, log_total, moved = math.inf, 0.0, 0
+    stride = 1 + len(positions) // 16
+    for i in range(1, len(positions)):
+        size = 0.0
+        for axis in range(positions.shape[1]):
+            size = max(size, abs(positions[i, axis] - positions[i - 1, axis]))
+        if size > 0:
+            smallest = min(smallest, size)
+            log_total += math.log(size) if moved % stride == 0 else 0.0
+            moved += 1
+    if moved == 0:
+        return 1.0
+    if moved < (1 - STANDSTILLS) * (len(positions) - 1):
+        return max(smallest * smallest * BEND_VARIANCE / 12, 1e-12)
+    return (FINEST * math.exp(log_total / ((moved - 1) // stride + 1))) ** 2
+
+
+@step
+def fill_path(path: Records, frames: Floats, positions: Floats, turn: Floats) -> None:
+    """Write a track's times and turned positions into its records."""
+    for i in range(len(path)):
+        point = path[i]
+        point.trust, point.lead = 1.0, -1.0
+        if i > 0:
+            interval = frames[i] - frames[i - 1]
+            # Whole frames are made exactly whole, whatever the unit of time has done to them.
+            whole = max(np.rint(interval), 1.0)
+            point.interval = whole if abs(interval - whole) < 1e-6 else interval
+            point.time = path[i - 1].time + point.interval
+        for axis in range(len(turn)):
+            for source in range(len(turn)):
+                point.position[axis] += turn[axis, source] * positions[i, source]
+
+
+@kernel
+def survey(
+    frames: Floats,
+    positions: Floats,
+    offsets: Integers,
+    turns: Floats,
+    points: Records,
+    models: Records,
+) -> None:
+    """Fill in zeroed `points`, and the first guess at each track's model."""
+    for track in range(len(models)):
+        start, stop = offsets[track], offsets[track + 1]
+        path, model = points[start:stop], models[track]
+        fill_path(path, frames[start:stop], positions[start:stop], turns[track])
+        model.least_scale, model.tolerance = least_roughness(positions[start:stop]), 1.0
+        model.hazard = FIRST_HAZARD
+        bends, sizes = np.empty(len(path)), np.empty(len(path))
+        for axis in range(3):
+            model.scale[axis] = 1.0
+        for axis in range(model.axes):
+            measure_bends(path, axis, bends)
+            for i in range(len(path)):
+                sizes[i] = abs(bends[i])
+            roughness = max((np.median(sizes[1:-1]) / MEDIAN_OF_NORMAL) ** 2, model.least_scale)
+            model.scale[axis] = roughness
+            doubt_spikes(path, axis, bends, roughness)
+            doubt_noisy_stretches(path, axis, sizes, roughness)
+            guess_velocities(path, model, axis)
+
+
+@kernel
+def screen(times: Floats, positions: Floats, offsets: Integers) -> tuple[Floats, Flags, Flags]:
+    """For each track: its median interval, whether a time repeats, and whether it ever moves."""
+    count = len(offsets) - 1
+    medians = np.ones(count)
+    repeats, moves = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    for track in range(count):
+        first, size = offsets[track], offsets[track + 1] - offsets[track]
+        intervals = np.empty(size - 1)
+        for i in range(size - 1):
+            intervals[i] = times[first + i + 1] - times[first + i]
+            repeats[track] |= intervals[i] == 0
+            for axis in range(positions.shape[1]):
+                moves[track] |= positions[first + i + 1, axis] != positions[first, axis]
+        if size > 1:
+            medians[track] = np.median(intervals)
+    return medians, repeats, moves

@@ -1,0 +1,99 @@
+"""Motion along a fitted path: signed velocities and distances, as columns of tables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.data.tracks import AXES
+from biotempo.piecewise._kernels import heading
+from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.polylines import Polylines
+
+Columns = dict[str, Floats | Integers]
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """Columns of the three tables that describe a fit. `track` counts within the batch."""
+
+    segments: Columns
+    vertices: Columns
+    points: Columns
+
+
+def measure(batch: Batch, lines: Polylines) -> Measured:
+    """Measure segments, vertices and points along each track's path."""
+    track = np.repeat(np.arange(len(batch)), np.diff(lines.offsets))
+    firsts, lasts = lines.offsets[:-1], lines.offsets[1:] - 1
+    duration = lines.end - lines.start
+    moves = lines.velocity * duration[:, None]
+    direction = _directions(lines, track, moves)
+    velocity = _dot(lines.velocity, direction)
+    displacement = velocity * duration
+    covered = np.cumsum(displacement) - displacement
+    covered -= covered[firsts][track]
+    sizes = np.diff(lines.first_point, append=len(batch.times))
+    start_se = lines.start_se.copy()
+    start_se[firsts] = np.nan
+
+    def with_ends(at_starts: Floats | Integers, at_ends: Floats | Integers) -> Floats:
+        return np.insert(at_starts, lasts + 1, at_ends[lasts], axis=0)
+
+    def at_points(values: Floats | Integers) -> Floats:
+        return np.repeat(values, sizes, axis=0)
+
+    segments: Columns = {
+        "track": track,
+        "start": lines.start,
+        "end": lines.end,
+        "duration": duration,
+        "velocity": velocity,
+        "velocity_se": np.sqrt(_variance_along(direction, lines.covariance)),
+        "displacement": displacement,
+        "start_se": start_se,
+        "points": sizes,
+    }
+    vertices: Columns = {
+        "track": with_ends(track, track),
+        "time": with_ends(lines.start, lines.end),
+        **dict(zip(AXES, with_ends(lines.origin, lines.origin + moves).T, strict=False)),
+        "distance": with_ends(covered, covered + displacement),
+    }
+    baseline = at_points(covered)
+    points: Columns = {
+        "track": at_points(track),
+        "time": batch.times,
+        **dict(zip(AXES, batch.positions.T, strict=False)),
+        "distance": baseline
+        + _dot(batch.positions - at_points(lines.origin), at_points(direction)),
+        "fitted_distance": baseline + at_points(velocity) * (batch.times - at_points(lines.start)),
+    }
+    return Measured(segments, vertices, points)
+
+
+def _directions(lines: Polylines, track: Integers, moves: Floats) -> Floats:
+    """The x axis in 1-D. Otherwise the path's own direction, so that the net distance is positive."""
+    if moves.shape[1] == 1:
+        return np.ones_like(moves)
+    firsts = lines.offsets[:-1]
+    axis = lines.main_axis[track]
+    ends = _dot(lines.origin, axis), _dot(lines.origin + moves, axis)
+    extents = np.maximum.reduceat(np.maximum(*ends), firsts)
+    extents -= np.minimum.reduceat(np.minimum(*ends), firsts)
+    spread = np.sqrt(_variance_along(lines.velocity, lines.covariance))
+    squared_speed = _dot(lines.velocity, lines.velocity)
+    z_scores = np.divide(squared_speed, spread, out=np.zeros_like(spread), where=spread > 0)
+    directions = heading.follow_paths(lines.offsets, moves, z_scores, lines.main_axis, extents)
+    net = np.add.reduceat(_dot(moves, directions), firsts)
+    return directions * np.where(net < 0, -1.0, 1.0)[track, None]
+
+
+def _dot(a: Floats, b: Floats) -> Floats:
+    product: Floats = np.einsum("sx,sx->s", a, b)
+    return product
+
+
+def _variance_along(vectors: Floats, covariance: Floats) -> Floats:
+    variance: Floats = np.einsum("sx,sxy,sy->s", vectors, covariance, vectors)
+    return np.maximum(variance, 0)

@@ -1,0 +1,121 @@
+"""Which tracks can be fitted, which of them share their noise, and which calibration serves them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.core.errors import InputError
+from biotempo.data import Tracks
+from biotempo.piecewise._kernels import survey
+from biotempo.piecewise.batch import Batch
+
+# Frame intervals within this factor of one another are the same but for jitter.
+SAME_INTERVAL = 1.2
+# Calibration tracks must span this many frames of the data, to show how its noise is correlated.
+LEAST_SPAN = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Tracks of one condition and frame interval, by their places in the batch."""
+
+    condition: str
+    interval: float
+    members: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Sorted:
+    """Tracks as arrays, with the usable ones in groups and the reason for leaving out the rest."""
+
+    tracks: Tracks
+    batch: Batch
+    intervals: Floats
+    groups: list[Group]
+    excluded: pd.DataFrame
+
+
+def sort_tracks(tracks: Tracks, min_points: int) -> Sorted:
+    """Set aside what cannot be fitted, and group the rest."""
+    batch = Batch.of(tracks)
+    intervals, repeats, moves = survey.screen(batch.times, batch.positions, batch.offsets)
+    reasons = np.select(
+        [batch.sizes < min_points, repeats, ~moves],
+        [f"fewer than {min_points} points", "two points at one time", "its position never changes"],
+        default="",
+    )
+    usable = reasons == ""
+    names, conditions = tracks.labels["track"].to_numpy(), tracks.labels["condition"].to_numpy()
+    groups = [
+        group
+        for condition in pd.unique(conditions[usable])
+        for group in _by_interval(condition, usable & (conditions == condition), intervals)
+    ]
+    excluded = pd.DataFrame({"track": names[~usable], "reason": reasons[~usable]}, dtype=object)
+    return Sorted(tracks, batch, intervals, groups, excluded)
+
+
+def _by_interval(condition: str, chosen: Integers, intervals: Floats) -> list[Group]:
+    members = np.flatnonzero(chosen)
+    members = members[np.argsort(intervals[members])]
+    ordered = intervals[members]
+    breaks = np.flatnonzero(ordered[1:] > SAME_INTERVAL * ordered[:-1]) + 1
+    return [
+        Group(condition, float(np.median(intervals[part])), np.sort(part))
+        for part in np.split(members, breaks)
+    ]
+
+
+def require_like(calibration: Sorted, tracks: Tracks) -> None:
+    """Refuse calibration tracks that cannot describe the noise of `tracks`."""
+    ours, theirs = (
+        f"{len(each.axes)}-D with length unit {each.length_unit} and time unit {each.time_unit}"
+        for each in (tracks, calibration.tracks)
+    )
+    if ours != theirs:
+        raise InputError(
+            f"The tracks are {ours}, but {_name(calibration)} are {theirs}. "
+            "Give both the same columns and units, or leave the calibration out."
+        )
+    if not calibration.groups:
+        reasons = "; ".join(calibration.excluded["reason"].unique())
+        raise InputError(
+            f"None of {_name(calibration)} can be used ({reasons}). "
+            "Give tracks of particles that do not move, or leave the calibration out."
+        )
+
+
+def calibration_for(group: Group, calibration: Sorted) -> Group:
+    """The calibration tracks of the group's condition, or else all, at the nearest usable interval.
+
+    Noise can be converted to slower filming, but not to faster: a tether that relaxes within one
+    frame of the calibration looks like white noise there, and would be cut into runs.
+    """
+    options = [each for each in calibration.groups if each.condition == group.condition]
+    if not options:
+        members = np.concatenate([each.members for each in calibration.groups])
+        options = _by_interval(
+            "", np.isin(np.arange(len(calibration.batch)), members), calibration.intervals
+        )
+    fast_enough = [each for each in options if each.interval <= SAME_INTERVAL * group.interval]
+    remedy = "Film them at the same interval, or leave the calibration out."
+    if not fast_enough:
+        raise InputError(
+            f"The frame interval of {_name(calibration)} is {options[0].interval:.3g}, so they "
+            f"cannot show the noise of tracks filmed every {group.interval:.3g}. {remedy}"
+        )
+    chosen = fast_enough[-1]
+    span = chosen.interval * calibration.batch.sizes[chosen.members].max()
+    if span < LEAST_SPAN * group.interval:
+        raise InputError(
+            f"The longest of {_name(calibration)} lasts under {LEAST_SPAN} frames of the data, "
+            f"which is too short to show its noise. Give longer ones, or leave the calibration out."
+        )
+    return chosen
+
+
+def _name(calibration: Sorted) -> str:
+    files = ", ".join(calibration.tracks.sources)
+    return f"the calibration tracks in {files}" if files else "the calibration tracks"

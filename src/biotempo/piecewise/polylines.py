@@ -1,0 +1,78 @@
+"""Continuous piecewise-linear paths, and how the engine fits them to a batch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.piecewise._kernels import kalman
+from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.noise import NoiseModel
+from biotempo.piecewise.standard import standardise
+
+
+@dataclass(frozen=True, eq=False)
+class Polylines:
+    """The segments of a batch's tracks, in order and in the batch's units.
+
+    Attributes
+    ----------
+    offsets
+        Each track's first segment, and then the number of segments.
+    first_point
+        Row of each segment's first point in the batch.
+    start, end, start_se
+        When each segment starts and ends, and the standard error of the start (0 for the first).
+    origin, velocity, covariance
+        Position at the start, velocity, and the velocity's covariance.
+    main_axis
+        For each track, the unit vector along which it spreads most.
+    """
+
+    offsets: Integers
+    first_point: Integers
+    start: Floats
+    end: Floats
+    start_se: Floats
+    origin: Floats
+    velocity: Floats
+    covariance: Floats
+    main_axis: Floats
+
+
+def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
+    """Find each track's knots, and the path through them."""
+    tracks = standardise(batch, noise.interval, noise.units)
+    points, axes = tracks.points, len(noise.units)
+    noise.write_into(tracks.models)
+    kalman.fit_tracks(points, tracks.offsets, tracks.models)
+
+    first_point = np.union1d(batch.starts, np.flatnonzero(points["lead"] >= 0) + 1)
+    offsets = np.searchsorted(first_point, batch.offsets)
+    track = np.repeat(np.arange(len(batch)), np.diff(offsets))
+    first, before = points[first_point], points[first_point - 1]
+    is_knot = before["lead"] >= 0
+    elapsed = np.where(is_knot, first["interval"] - before["lead"], 0) * noise.interval
+    start = batch.times[first_point] - elapsed
+    end = np.roll(start, -1)
+    end[offsets[1:] - 1] = batch.times[batch.offsets[1:] - 1]
+    start_se = np.sqrt(before["lead_variance"]) * noise.interval
+
+    bases = tracks.bases[track]
+    rates = bases / noise.interval
+    velocity = np.einsum("sa,sax->sx", first["velocity"][:, :axes], rates)
+    fitted = tracks.centres[track] + np.einsum("sa,sax->sx", first["fitted"][:, :axes], bases)
+    covariance = np.einsum("sa,sax,say->sxy", first["velocity_variance"][:, :axes], rates, rates)
+    covariance += _timing_covariance(velocity, start_se, end - start)
+    main_axis = tracks.bases[:, 0] / np.linalg.norm(tracks.bases[:, 0], axis=1, keepdims=True)
+    origin = fitted - velocity * elapsed[:, None]
+    return Polylines(
+        offsets, first_point, start, end, start_se, origin, velocity, covariance, main_axis
+    )
+
+
+def _timing_covariance(velocity: Floats, start_se: Floats, duration: Floats) -> Floats:
+    """What doubt about when a segment starts and ends adds to doubt about its mean velocity."""
+    slip = (velocity - np.roll(velocity, 1, axis=0)) * start_se[:, None]
+    at_start = slip[:, :, None] * slip[:, None, :]
+    return (at_start + np.roll(at_start, -1, axis=0)) / (2 * duration[:, None, None] ** 2)
