@@ -1,0 +1,46 @@
+"""The `biotempo` command, and its exit status."""
+
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from biotempo.cli.demo import demo
+from biotempo.cli.inspect import inspect
+from biotempo.cli.terminal import print_error, tolerate_any_character
+from biotempo.cli.transport import transport
+from biotempo.core.errors import InputError
+from biotempo.core.version import __version__
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+app = App(
+    name="biotempo",
+    help="States from noisy biological time series, with honest uncertainty.",
+    version=__version__,
+    default_parameter=Parameter(negative=(), show_default=False),
+    print_error=False,
+    exit_on_error=False,
+    suppress_keyboard_interrupt=False,
+    result_action="return_value",
+)
+app.command(demo)
+app.command(inspect)
+app.command(transport)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, by default the process's own, and return its exit status."""
+    tolerate_any_character()
+    try:
+        app(arguments)
+    except (CycloptsError, InputError) as error:
+        print_error(str(error))
+        return BAD_INPUT
+    except OSError as error:
+        print_error(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print_error("Interrupted.")
+        return INTERRUPTED
+    return 0

@@ -1,0 +1,29 @@
+"""`biotempo demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from biotempo.cli.options import Jobs
+from biotempo.cli.terminal import print_heading
+from biotempo.cli.transport import run_and_summarise
+
+
+def demo(
+    *,
+    output: Annotated[Path, Parameter(alias="-o", show_default=True)] = Path("biotempo-demo"),
+    jobs: Jobs = None,
+) -> None:
+    """Write simulated example files, and analyse them.
+
+    Parameters
+    ----------
+    output
+        The folder to write to.
+    """
+    from biotempo.workflow.demo import write_examples
+
+    settings = write_examples(output)
+    print_heading(f"Simulated tracks: {settings.files[0].parent}")
+    run_and_summarise(settings, jobs)

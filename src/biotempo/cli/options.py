@@ -1,0 +1,87 @@
+"""Options that several commands share, and their way into a run's settings."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from cyclopts import Group, Parameter, validators
+
+from biotempo.core.errors import InputError
+from biotempo.workflow.settings import RunSettings
+from biotempo.workflow.settings_file import read_settings
+
+Settings = TypeVar("Settings", bound=RunSettings)
+
+Output = Annotated[Path | None, Parameter(alias="-o", help="The folder to write to.")]
+Config = Annotated[
+    Path | None,
+    Parameter(help="The settings.toml of a run to repeat. Options given here override it."),
+]
+Jobs = Annotated[
+    int | None,
+    Parameter(help="Threads to use; by default every core.", validator=validators.Number(gte=1)),
+]
+
+
+@Parameter(name="*", group=Group("Reading", sort_key=1))
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How to read track files.
+
+    Parameters
+    ----------
+    pixel_size
+        The size of a pixel, such as 0.1um, for positions in pixels.
+    frame_interval
+        The time between frames, such as 50ms, for times in frames.
+    length_unit
+        The unit of positions, such as um or nm, if the file does not say.
+    time_unit
+        The unit of times, such as s or min, if the file does not say.
+    columns
+        Columns that were not recognised, each as ROLE=NAME, such as track=ID time=T.
+    encoding
+        The text encoding, such as cp1252, if it was not recognised.
+    """
+
+    pixel_size: str | None = None
+    frame_interval: str | None = None
+    length_unit: str | None = None
+    time_unit: str | None = None
+    columns: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = ()
+    encoding: str | None = None
+
+    def as_settings(self) -> dict[str, Any]:
+        """The options under the names, and with the types, of `ReadSettings`."""
+        return vars(self) | {"columns": dict(map(_role_and_name, self.columns)) or None}
+
+
+NO_READ_OPTIONS = ReadOptions()
+
+
+def run_settings(kind: type[Settings], config: Path | None, given: Mapping[str, Any]) -> Settings:
+    """The settings in the file, if there is one, overridden by the options that were given."""
+    values = read_settings(config, kind) if config else {}
+    values |= {name: value for name, value in given.items() if value not in (None, ())}
+    if not values.get("files"):
+        raise InputError(f"Name the files to read, as in: biotempo {kind.command} tracks.csv")
+    if "output" not in values:
+        raise InputError("Name a folder to write to, such as -o out.")
+    return kind(**values)
+
+
+def threads(jobs: int | None) -> AbstractContextManager[ThreadPoolExecutor | None]:
+    """An executor with that many threads, or None for the analysis's own default."""
+    return ThreadPoolExecutor(jobs) if jobs else nullcontext()
+
+
+def _role_and_name(pair: str) -> tuple[str, str]:
+    role, equals, name = pair.partition("=")
+    if not equals:
+        raise InputError(
+            f"--columns takes ROLE=NAME, such as track=ID, not {pair!r}. Files go before it."
+        )
+    return role, name

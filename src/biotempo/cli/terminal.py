@@ -1,0 +1,69 @@
+"""What commands print. Nothing is read as markup, since much of it is the user's own text."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+
+def tolerate_any_character() -> None:
+    """Print "?" in place of whatever the output's encoding lacks, rather than fail."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+
+
+def print_heading(text: str) -> None:
+    """Print one bold line, unbroken, so that a path in it can be copied."""
+    Console().print(Text(text, style="bold"), soft_wrap=True)
+
+
+def print_rows(rows: Iterable[tuple[str, str]]) -> None:
+    """Print labels, with their text wrapped beside them."""
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(style="dim", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, text in rows:
+        grid.add_row(Text(label), Text(text))
+    Console().print(grid)
+
+
+def print_summary(findings: Iterable[str], notes: Iterable[str], page: Path) -> None:
+    """Print what a run assumed and found, and where to read more."""
+    for heading, sentences in (("Notes", notes), ("Findings", findings)):
+        print_heading(heading)
+        print_rows(("-", sentence) for sentence in sentences)
+    print_heading(f"Report: {page}")
+
+
+def print_error(message: str) -> None:
+    """Print an error to the standard error stream."""
+    text = Text.assemble(("Error: ", "bold red"), message)
+    Console(stderr=True).print(text, soft_wrap=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Show a run's progress, if there is a terminal. Gives the `progress=` of an analysis."""
+    console = Console(stderr=True)
+    columns = (
+        TextColumn("{task.description}"),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+    )
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Starting (the first run compiles, and takes longer)", total=None)
+
+        def advance(done: int, total: int) -> None:
+            stage = "Analysing" if done < total else "Writing the report"
+            bar.update(task, description=stage, completed=done, total=total)
+
+        yield advance

@@ -1,0 +1,39 @@
+"""Units and users' names, as they are shown to a reader."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from biotempo.data import Tracks
+
+LENGTHS = {"um": "µm", "px": "px", "unknown": "length units"}
+TIMES = {"s": "s", "frame": "frames", "unknown": "time units"}
+PER_TIME = {"s": "s", "frame": "frame", "unknown": "time unit"}
+
+
+@dataclass(frozen=True)
+class UnitLabels:
+    """How to write the unit of each kind of quantity."""
+
+    length: str
+    time: str
+    speed: str
+
+    @classmethod
+    def of(cls, tracks: Tracks) -> Self:
+        """The labels for a batch of tracks and for whatever is measured from it."""
+        length = LENGTHS[tracks.length_unit]
+        return cls(length, TIMES[tracks.time_unit], f"{length}/{PER_TIME[tracks.time_unit]}")
+
+
+def short_name(name: object, width: int = 40) -> str:
+    """A name on one line, shortened in the middle, where names differ least.
+
+    Examples
+    --------
+    >>> short_name("control/cell 12/track 7", width=15)
+    'control…track 7'
+    """
+    # A control character would make an SVG file unreadable.
+    text = "".join(letter if letter.isprintable() else " " for letter in str(name))
+    half = (width - 1) // 2
+    return text if len(text) <= width else f"{text[:half]}…{text[-half:]}"

@@ -1,0 +1,29 @@
+"""The parts of a result that a figure, or the text beside it, is about."""
+
+import pandas as pd
+
+from biotempo.core.errors import InputError
+from biotempo.transport import ParsedTracks
+
+
+def find_track(parsed: ParsedTracks, name: object) -> object:
+    """A parsed track's name as the tables hold it, whether it was given as 7 or as "7"."""
+    for track in parsed.segments["track"].unique():
+        if str(track) == str(name):
+            return track
+    raise InputError(f"No track named {name!r} was parsed. See .segments and .excluded.")
+
+
+def rows_of(table: pd.DataFrame, track: object) -> pd.DataFrame:
+    """One track's rows."""
+    return table[table["track"].isin([track])]
+
+
+def states_of(segments: pd.DataFrame) -> "pd.Series[str]":
+    """Each segment's state, as a key of `STATE_COLOURS`."""
+    return segments["kind"] if "kind" in segments else pd.Series("fit", index=segments.index)
+
+
+def moving_runs(parsed: ParsedTracks) -> pd.DataFrame:
+    """The runs in either direction, without the pauses."""
+    return parsed.runs[parsed.runs["kind"] != "pause"]

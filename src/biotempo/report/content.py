@@ -1,0 +1,57 @@
+"""What a report says, apart from how it is written. Each analysis fills in a `Report`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A table with a caption, and the unit of each column that has one."""
+
+    name: str
+    caption: str
+    frame: pd.DataFrame
+    units: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure, saved as `figures/<name>.svg`, and a function that draws it on `ax=`."""
+
+    name: str
+    caption: str
+    draw: Callable[..., Axes]
+
+
+@dataclass(frozen=True)
+class Section:
+    """A titled part of the page: paragraphs, a key (label to colour), charts and tables."""
+
+    title: str
+    paragraphs: Sequence[str] = ()
+    key: Mapping[str, str] = field(default_factory=dict)
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    """The whole of a report, in reading order.
+
+    `notes` say what was assumed about this input, and `caveats` what holds for any input. The
+    first column of `excluded` is named for what it lists, such as "track". Each of `files` is
+    saved as `tables/<name>.csv`.
+    """
+
+    title: str
+    sources: Sequence[str]
+    findings: Sequence[str]
+    sections: Sequence[Section]
+    excluded: Table
+    notes: Sequence[str]
+    caveats: Sequence[str]
+    files: Sequence[Table]
+    methods: str

@@ -1,0 +1,33 @@
+"""Tables as CSV files that open safely in a spreadsheet."""
+
+from pathlib import Path
+
+from biotempo.report.content import Table
+
+# A spreadsheet would run text that begins with one of these as a formula.
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_csv(table: Table, file: Path) -> None:
+    """Write a table with units in its headers and numbers at full precision."""
+    frame = table.frame.copy(deep=False)
+    is_ascii = True
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        texts = {value: _as_text(value) for value in frame[column].dropna().unique()}
+        frame[column] = frame[column].map(texts)
+        is_ascii &= all(str(text).isascii() for text in texts)
+    frame.to_csv(
+        file,
+        header=[_header(column, table.units.get(column)) for column in frame.columns],
+        index=False,
+        # Excel reads UTF-8 only after a byte-order mark, which some other programs stumble on.
+        encoding="utf-8" if is_ascii else "utf-8-sig",
+    )
+
+
+def _header(column: str, unit: str | None) -> str:
+    return f"{column} ({unit.replace('µ', 'u')})" if unit else column
+
+
+def _as_text(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

@@ -1,0 +1,5 @@
+"""The report on cargo transport."""
+
+from biotempo.report.transport.outline import FILE_PATTERNS, transport_report
+
+__all__ = ["FILE_PATTERNS", "transport_report"]

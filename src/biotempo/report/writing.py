@@ -1,0 +1,66 @@
+"""From a result to the files of its report."""
+
+from os import PathLike
+from pathlib import Path
+
+from biotempo.report.charts import write_svg
+from biotempo.report.content import Report
+from biotempo.report.folder import OutputFolder
+from biotempo.report.page import write_page
+from biotempo.report.tables import write_csv
+from biotempo.report.transport import FILE_PATTERNS, transport_report
+from biotempo.transport import ParsedTracks
+
+PAGE = "report.html"
+
+
+def write_report(result: ParsedTracks, folder: str | PathLike[str]) -> Path:
+    """Write a result's offline page, its tables as CSV, and its figures as SVG.
+
+    An earlier report in the folder is replaced, but only once the new one is complete. No other
+    file there is touched.
+
+    Parameters
+    ----------
+    result
+        The result of `parse_tracks`.
+    folder
+        Where to write. It is made if need be.
+
+    Returns
+    -------
+    Path
+        The page, `report.html`.
+
+    Raises
+    ------
+    InputError
+        If the folder cannot be written, or a file that biotempo did not write is in the way.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> from tempfile import TemporaryDirectory
+    >>> parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(2, rng=0).tracks)
+    >>> with TemporaryDirectory() as folder:
+    ...     bt.write_report(parsed, folder).name
+    'report.html'
+    """
+    output = OutputFolder(Path(folder).expanduser(), tuple(map(Path, result.tracks.sources)))
+    output.check(FILE_PATTERNS)
+    with output.replacing() as staged:
+        write_files(transport_report(result), staged)
+    return output.path / PAGE
+
+
+def write_files(report: Report, folder: Path) -> None:
+    """Write every file of a report into an empty folder."""
+    tables, figures = folder / "tables", folder / "figures"
+    tables.mkdir()
+    figures.mkdir()
+    for table in report.files:
+        write_csv(table, tables / f"{table.name}.csv")
+    for section in report.sections:
+        for chart in section.charts:
+            write_svg(chart, figures / f"{chart.name}.svg")
+    write_page(report, figures, folder / PAGE)

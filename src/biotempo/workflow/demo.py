@@ -1,0 +1,59 @@
+"""Simulated example files, and the settings that analyse them."""
+
+from pathlib import Path
+
+from biotempo import simulate
+from biotempo.report.content import Table
+from biotempo.report.folder import OutputFolder
+from biotempo.report.tables import write_csv
+from biotempo.workflow.settings import TransportSettings
+
+CARGO, STILL, TRUTH = "simulated-cargo", "simulated-still", "simulated-cargo-truth"
+UNITS = {"time": "s", "x": "um", "y": "um", "distance": "um"}
+NOISE = simulate.Noise(localisation_sd=0.02, tether_sd=0.03, tether_time=0.15)
+FRAME_INTERVAL = 0.05  # s
+
+
+def write_examples(folder: Path) -> TransportSettings:
+    """Write the example files to `folder/examples`, to be analysed into `folder/transport`."""
+    tables = _simulated_tables()
+    examples = OutputFolder(folder / "examples")
+    examples.check(["README.txt", *(f"{table.name}.csv" for table in tables)])
+    with examples.replacing() as staged:
+        for table in tables:
+            write_csv(table, staged / f"{table.name}.csv")
+        (staged / "README.txt").write_text(_readme(tables), encoding="utf-8")
+    return TransportSettings(
+        files=(examples.path / f"{CARGO}.csv",),
+        calibration=(examples.path / f"{STILL}.csv",),
+        output=folder / "transport",
+    )
+
+
+def _simulated_tables() -> list[Table]:
+    cargo = simulate.runs_and_pauses(
+        30,
+        speeds=(0.3, 1.2),
+        shortest=0.5,
+        mean_duration=2.5,
+        points=400,
+        frame_interval=FRAME_INTERVAL,
+        noise=NOISE,
+        dimensions=2,
+        rng=1,
+    )
+    still = simulate.still(
+        10, points=400, frame_interval=FRAME_INTERVAL, noise=NOISE, dimensions=2, rng=2
+    )
+    columns = ["track", "time", "x", "y"]
+    contents = [
+        (CARGO, "Cargo that runs, reverses and pauses.", cargo.tracks.table[columns]),
+        (STILL, "Cargo that does not move, to calibrate the noise.", still.tracks.table[columns]),
+        (TRUTH, "The true path of each moving cargo: its changes of velocity.", cargo.vertices),
+    ]
+    return [Table(name, caption, frame.round(4), UNITS) for name, caption, frame in contents]
+
+
+def _readme(tables: list[Table]) -> str:
+    files = "".join(f"{table.name}.csv\n    {table.caption}\n" for table in tables)
+    return f"These tracks were simulated by biotempo demo. They are not measurements.\n\n{files}"

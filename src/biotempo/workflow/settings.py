@@ -1,0 +1,39 @@
+"""Everything that decides a run's output. Fields are named as the options of the command."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadSettings:
+    """Track files, and the options of `read_tracks`."""
+
+    files: tuple[Path, ...]
+    pixel_size: float | str | None = None
+    frame_interval: float | str | None = None
+    length_unit: str | None = None
+    time_unit: str | None = None
+    columns: Mapping[str, str] | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSettings(ReadSettings):
+    """What the commands that analyse tracks have in common."""
+
+    command: ClassVar[str]
+
+    output: Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransportSettings(RunSettings):
+    """A run of `biotempo transport`. It adds the options of `parse_tracks`."""
+
+    command: ClassVar[str] = "transport"
+
+    calibration: tuple[Path, ...] = ()
+    method: str = "kalman"
+    pause_speed: float | str | None = None

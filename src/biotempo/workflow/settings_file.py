@@ -1,0 +1,104 @@
+"""settings.toml, which repeats a run.
+
+It is a stored format: every later release must open what this one writes. Keys may be added, with
+defaults; any other change needs a new `FORMAT_VERSION`, and must still read the older ones.
+"""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from biotempo.core.errors import InputError
+from biotempo.core.version import __version__
+from biotempo.workflow.settings import RunSettings
+
+FILE_NAME = "settings.toml"
+FORMAT_VERSION = 1
+HEADER_KEYS = ("format_version", "biotempo_version", "command")
+
+EXPECTED: Mapping[object, str] = {
+    str: "text in quotes",
+    str | None: "text in quotes",
+    float | str | None: "a number, or text in quotes",
+    Path: "a path in quotes",
+    tuple[Path, ...]: 'a list of paths, such as ["tracks.csv"]',
+    Mapping[str, str] | None: 'a table of text, such as { track = "ID" }',
+}
+
+
+def settings_text(settings: RunSettings) -> str:
+    """The file's content. Paths are absolute, so that it works from any folder."""
+    header = dict(zip(HEADER_KEYS, (FORMAT_VERSION, __version__, settings.command), strict=True))
+    values = {key: _stored(value) for key, value in vars(settings).items() if value is not None}
+    comment = f"# To repeat this run: biotempo {settings.command} --config {FILE_NAME}\n"
+    return comment + tomli_w.dumps(header | values)
+
+
+def read_settings(file: Path, kind: type[RunSettings]) -> dict[str, Any]:
+    """The fields of `kind` that the file sets. Relative paths start from the file's folder."""
+    stored = _read_toml(file)
+    _check_header(file, stored, kind.command)
+    types = {field.name: field.type for field in fields(kind)}
+    values = {}
+    for key, value in stored.items():
+        if key in types:
+            values[key] = _loaded(file, key, value, types[key])
+        elif key not in HEADER_KEYS:
+            near = difflib.get_close_matches(key, types, n=1)
+            remedy = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(types)}."
+            raise InputError(f"{file} has an unknown setting, {key}. {remedy}")
+    return values
+
+
+def _stored(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_stored(item) for item in value]
+    return str(value.resolve()) if isinstance(value, Path) else value
+
+
+def _loaded(file: Path, key: str, value: object, field_type: object) -> object:
+    def path(text: str) -> Path:
+        return file.parent / Path(text).expanduser()
+
+    match value:
+        case str() if field_type is Path:
+            return path(value)
+        case str() if field_type in (str, str | None, float | str | None):
+            return value
+        case int() | float() if field_type == float | str | None and not isinstance(value, bool):
+            return value
+        case list() if field_type == tuple[Path, ...] and _all_text(value):
+            return tuple(map(path, value))
+        case dict() if field_type == Mapping[str, str] | None and _all_text([*value.values()]):
+            return value
+    raise InputError(f"In {file}, {key} must be {EXPECTED[field_type]}, not {value!r}.")
+
+
+def _all_text(values: list[object]) -> bool:
+    return all(isinstance(value, str) for value in values)
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        # Notepad may put a byte-order mark first.
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{file} is not a settings file in TOML: {error}.") from error
+
+
+def _check_header(file: Path, stored: Mapping[str, object], command: str) -> None:
+    version = stored.get("format_version")
+    if type(version) is not int or version < 1:
+        raise InputError(f"{file} must begin with the line format_version = {FORMAT_VERSION}.")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{file} has format_version {version}, but biotempo {__version__} reads only up to "
+            f"{FORMAT_VERSION}. Upgrade biotempo."
+        )
+    if stored.get("command", command) != command:
+        raise InputError(f"{file} is for biotempo {stored['command']}, not biotempo {command}.")

@@ -1,0 +1,108 @@
+import csv
+import os
+import shutil
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import matplotlib as mpl
+import pytest
+
+from biotempo import write_report
+from biotempo.report.transport import FILE_PATTERNS, sections, transport_report
+
+FORMULA = '=cmd|"<b>$x_$</b>"/../細胞'
+MARKUP = "<script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def folder(make_result, tmp_path_factory):
+    result = make_result(FORMULA, "-2", conditions=(MARKUP, "@home"), sources=("<i>.csv",))
+    return write_report(result, tmp_path_factory.mktemp("report")).parent
+
+
+def findings(result):
+    return " ".join(transport_report(result).findings).replace("\u00a0", " ")
+
+
+def test_the_findings_are_those_worked_out_by_hand(make_result):
+    text = findings(make_result())
+    assert "2 tracks (7 points) gave 5 segments" in text
+    assert "1 track made 2 runs, taking up 30% of all the observed time" in text
+    assert "at 0.1 µm/s or faster" in text
+    assert "speed was 0.75 µm/s, the median length 2.5 µm and the median duration 3 s" in text
+    assert "cut short 1 run (50%)" in text
+    assert "1 track had to be left out" in text
+
+
+def test_a_batch_that_only_pauses_has_no_run_statistics(make_result):
+    result = make_result()
+    text = findings(replace(result, runs=result.runs.assign(kind="pause")))
+    assert "No run was found" in text
+    assert "median" not in text
+
+
+def test_a_condition_without_runs_has_a_count_of_zero_and_no_median(make_result):
+    [table] = sections.conditions(make_result(conditions=("moving", "still"))).tables
+    summary = table.frame.set_index("condition")
+    assert summary["runs"].to_dict() == {"moving": 2, "still": 0}
+    assert summary.loc["moving", "median_run_length"] == 2.5
+    assert summary["median_run_length"].isna()["still"]
+
+
+def test_the_most_mobile_tracks_are_drawn_and_the_cap_is_stated(make_result, monkeypatch):
+    monkeypatch.setattr(sections, "MOST_TRACKS_DRAWN", 1)
+    section = sections.mobile_tracks(make_result(runner="z", sitter="a"))
+    assert [chart.name for chart in section.charts] == ["track-01-z", "path-01-z"]
+    assert "1 most mobile of 2 tracks" in section.paragraphs[0]
+
+
+def test_tables_have_units_and_names_stay_text_while_numbers_stay_numbers(folder):
+    with (folder / "tables/segments.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["velocity (um/s)"] for row in rows] == ["1.0", "0.0", "-0.5", "0.0", "0.0"]
+    assert {row["track"] for row in rows} == {f"'{FORMULA}", "'-2"}
+    assert rows[-1]["condition"] == "'@home"
+
+
+def test_names_stay_text_in_figures_and_their_file_names(folder):
+    svg = ElementTree.parse(folder / "figures/track-01-cmd-b-x_-b-細胞.svg")
+    assert f"Track {FORMULA}" in svg.getroot().itertext()
+
+
+def test_every_file_written_was_foreseen_by_the_early_check(folder):
+    foreseen = {file for pattern in FILE_PATTERNS for file in folder.glob(pattern)}
+    assert foreseen == set(folder.rglob("[!.]*.*"))
+
+
+def test_the_report_neither_follows_nor_changes_matplotlib_settings(make_result, tmp_path):
+    with mpl.rc_context({"axes.facecolor": "#123456"}):
+        before = mpl.rcParams.copy()
+        write_report(make_result(), tmp_path)
+        assert dict.items(mpl.rcParams) == dict.items(before)
+    assert "#123456" not in (tmp_path / "figures/velocities.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("chromium") and not os.getenv("CI"), reason="needs chromium")
+def test_the_page_works_alone_and_offline_in_a_browser(folder, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    url = (tmp_path / "report.html").as_uri()
+    shutil.copy(folder / "report.html", tmp_path)
+    problems, requests = [], []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 375, "height": 700}, offline=True)
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda problem: problems.append(problem))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(url)
+        text = page.inner_text("body")
+        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+        page_width = page.evaluate("document.documentElement.scrollWidth")
+
+    assert (problems, requests) == ([], [url])
+    assert len(widths) == 6
+    assert all(widths)
+    assert page_width == 375
+    for shown in (MARKUP, "<i>.csv", "It has only 2 points.", "Column t was", "noise was assumed"):
+        assert shown in text

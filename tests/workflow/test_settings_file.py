@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import pytest
+
+from biotempo import InputError
+from biotempo.workflow.settings import TransportSettings
+from biotempo.workflow.settings_file import read_settings, settings_text
+
+HERE = Path(__file__).parent.resolve()
+EXAMPLE = TransportSettings(
+    files=(HERE / "cell 1.csv", HERE / "more" / "cell 2.csv"),
+    output=HERE / "out",
+    calibration=(HERE / "fixed.csv",),
+    pixel_size="0.1um",
+    frame_interval=0.05,
+    length_unit="px",
+    time_unit="frame",
+    columns={"track": "Spur Nr."},
+    encoding="cp1252",
+    method="kalman",
+    pause_speed="50nm/s",
+)
+
+
+def load(file):
+    return TransportSettings(**read_settings(file, TransportSettings))
+
+
+def test_a_file_of_the_first_format_still_opens():
+    # Users keep such files. If this fails, change the code and not the example.
+    assert load(HERE / "settings-format-1.toml") == EXAMPLE
+
+
+def test_what_is_written_is_read_back(tmp_path):
+    (tmp_path / "settings.toml").write_text(settings_text(EXAMPLE), encoding="utf-8")
+    assert load(tmp_path / "settings.toml") == EXAMPLE
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("files = [", "not a settings file"),
+        ('files = ["a.csv"]', "format_version = 1"),
+        ("format_version = 2\nnew_key = 1", "format_version 2.*Upgrade"),
+        ('format_version = 1\ncommand = "phases"', "is for biotempo phases"),
+        ("format_version = 1\npause-speed = 1", "pause-speed. Did you mean pause_speed"),
+        ('format_version = 1\nfiles = "a.csv"', "files must be a list"),
+        ("format_version = 1\npause_speed = true", "pause_speed must be a number"),
+        ("format_version = 1\nmethod = 3", "method must be text"),
+        ("format_version = 1\ncolumns = { x = 3 }", "columns must be a table of text"),
+    ],
+)
+def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(InputError, match=rf"mine\.toml.*{message}"):
+        load(tmp_path / "mine.toml")
