@@ -1,6 +1,7 @@
 """Fit a whole set of tracks: group them, learn each group's noise, and fit them in chunks."""
 
 import math
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +17,9 @@ from biotempo.piecewise.along import Columns, Measured, measure
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.groups import Group, Sorted, calibration_for, require_like, sort_tracks
 from biotempo.piecewise.noise import NoiseModel, estimate_noise
-from biotempo.piecewise.polylines import fit_polylines
+from biotempo.piecewise.polylines import Polylines, fit_polylines
+
+Fitter = Callable[[Batch], Polylines]
 
 MIN_POINTS = 5
 # Small enough to stay in the processor's cache and to share out evenly.
@@ -35,6 +38,16 @@ class Fit:
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Tracks in groups, with each group's noise and its calibration tracks, if it has any."""
+
+    data: Sorted
+    noises: list[NoiseModel]
+    calibrations: list[Batch | None]
+    notes: tuple[str, ...] = ()
+
+
 def fit_tracks(
     tracks: Tracks,
     *,
@@ -43,26 +56,51 @@ def fit_tracks(
     progress: Progress | None = None,
 ) -> Fit:
     """Fit every usable track with straight segments."""
+    with executor_or_threads(executor) as workers:
+        prepared = prepare(tracks, calibration, workers)
+        fitters = [partial(fit_polylines, noise=noise) for noise in prepared.noises]
+        return fit_groups(prepared, fitters, workers, progress)
+
+
+def prepare(tracks: Tracks, calibration: Tracks | None, workers: Executor) -> Prepared:
+    """Group the usable tracks, and learn each group's noise."""
     data = sort_tracks(tracks, MIN_POINTS)
     _require_usable(data)
-    still = None if calibration is None else sort_tracks(calibration, MIN_POINTS)
-    with executor_or_threads(executor) as workers:
-        noises = _own_noise(data, workers) if still is None else _calibrate(data, still, workers)
-        chunks = [
-            (group.members[chunk], noise)
-            for group, noise in zip(data.groups, noises, strict=True)
-            for chunk in split_by_size(data.batch.sizes[group.members], CHUNK_POINTS)
-        ]
-        jobs = [partial(_fit_chunk, data.batch.take(members), noise) for members, noise in chunks]
-        parts = run_all(jobs, workers, progress)
+    if calibration is None:
+        noises = _estimate(data, data.groups, workers, still=False)
+        return Prepared(data, noises, [None] * len(noises))
+    still = sort_tracks(calibration, MIN_POINTS)
+    require_like(still, tracks)
+    sources = [calibration_for(group, still) for group in data.groups]
+    noises = _estimate(still, sources, workers, still=True)
+    return Prepared(
+        data,
+        [noise.at_interval(each.interval) for noise, each in zip(noises, data.groups, strict=True)],
+        [still.batch.take(source.members) for source in sources],
+        _calibration_notes(still),
+    )
+
+
+def fit_groups(
+    prepared: Prepared, fitters: Sequence[Fitter], workers: Executor, progress: Progress | None
+) -> Fit:
+    """Fit each group with its own fitter, chunk by chunk, and gather the tables."""
+    data, labels = prepared.data, prepared.data.tracks.labels
+    chunks = [
+        (group.members[chunk], fitter)
+        for group, fitter in zip(data.groups, fitters, strict=True)
+        for chunk in split_by_size(data.batch.sizes[group.members], CHUNK_POINTS)
+    ]
+    jobs = [partial(_fit_chunk, data.batch.take(members), fitter) for members, fitter in chunks]
+    parts = run_all(jobs, workers, progress)
     members = [members for members, _ in chunks]
     return Fit(
-        segments=_table([part.segments for part in parts], members, tracks.labels),
-        vertices=_table([part.vertices for part in parts], members, tracks.labels[["track"]]),
-        points=_table([part.points for part in parts], members, tracks.labels[["track"]]),
-        noise=pd.DataFrame(map(_describe, data.groups, noises)),
-        excluded=pd.concat([tracks.excluded, data.excluded], ignore_index=True),
-        notes=() if still is None else _calibration_notes(still),
+        segments=_table([part.segments for part in parts], members, labels),
+        vertices=_table([part.vertices for part in parts], members, labels[["track"]]),
+        points=_table([part.points for part in parts], members, labels[["track"]]),
+        noise=pd.DataFrame(map(_describe, data.groups, prepared.noises)),
+        excluded=pd.concat([data.tracks.excluded, data.excluded], ignore_index=True),
+        notes=prepared.notes,
     )
 
 
@@ -76,19 +114,6 @@ def _require_usable(data: Sorted) -> None:
         )
 
 
-def _own_noise(data: Sorted, workers: Executor) -> list[NoiseModel]:
-    return _estimate(data, data.groups, workers, still=False)
-
-
-def _calibrate(data: Sorted, still: Sorted, workers: Executor) -> list[NoiseModel]:
-    require_like(still, data.tracks)
-    sources = [calibration_for(group, still) for group in data.groups]
-    noises = _estimate(still, sources, workers, still=True)
-    return [
-        noise.at_interval(group.interval) for noise, group in zip(noises, data.groups, strict=True)
-    ]
-
-
 def _estimate(
     data: Sorted, groups: list[Group], workers: Executor, still: bool
 ) -> list[NoiseModel]:
@@ -99,8 +124,8 @@ def _estimate(
     return run_all(jobs, workers)
 
 
-def _fit_chunk(batch: Batch, noise: NoiseModel) -> Measured:
-    return measure(batch, fit_polylines(batch, noise))
+def _fit_chunk(batch: Batch, fitter: Fitter) -> Measured:
+    return measure(batch, fitter(batch))
 
 
 def _table(parts: list[Columns], members: list[Integers], labels: pd.DataFrame) -> pd.DataFrame:
