@@ -1,5 +1,6 @@
 import hashlib
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -111,6 +112,14 @@ def test_a_manifest_gives_no_right_to_files_outside_its_folder(folder):
 def test_a_file_where_a_folder_must_go_is_refused(folder):
     with pytest.raises(InputError, match="page is not a folder"):
         OutputFolder(folder / "page" / "deeper").check(["report.html"])
+
+
+def test_a_folder_that_cannot_be_written_is_refused(folder, monkeypatch):
+    # File permissions would not stop the root user, who runs the tests in containers.
+    denied = Mock(side_effect=PermissionError(13, "Permission denied"))
+    monkeypatch.setattr("biotempo.report.folder.TemporaryFile", denied)
+    with pytest.raises(InputError, match=r"Cannot write to .*out: Permission denied"):
+        OutputFolder(folder).check(["report.html"])
 
 
 def test_checking_creates_nothing(tmp_path):

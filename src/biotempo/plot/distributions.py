@@ -15,7 +15,7 @@ from biotempo.plot.selection import moving_runs, states_of
 from biotempo.plot.style import STATE_COLOURS, labelled_axes
 from biotempo.transport import ParsedTracks
 
-FEWEST_BINS, MOST_BINS = 10, 60
+FEWEST_BINS, MOST_BINS = 20, 100
 
 
 def velocities(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
@@ -44,7 +44,7 @@ def velocities(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     ax = labelled_axes(ax, f"Velocity along path ({speed})", "Segments")
     _stacked_histogram(ax, segments["velocity"], states_of(segments), STATE_COLOURS)
     if "kind" in segments:
-        ax.legend(frameon=False)
+        _key_above(ax)
     return ax
 
 
@@ -73,8 +73,12 @@ def run_lengths(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     colours = {"complete": to_rgba(colour), "censored": to_rgba(colour, alpha=0.4)}
     _stacked_histogram(ax, runs["length"], groups, colours)
     if len(runs):
-        ax.legend(frameon=False)
+        _key_above(ax)
     return ax
+
+
+def _key_above(ax: Axes) -> None:
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, handlelength=1)
 
 
 def _stacked_histogram(
@@ -82,7 +86,7 @@ def _stacked_histogram(
 ) -> None:
     if values.empty:
         return
-    bins = int(np.clip(2 * np.sqrt(len(values)), FEWEST_BINS, MOST_BINS))
+    bins = int(np.clip(4 * np.sqrt(len(values)), FEWEST_BINS, MOST_BINS))
     # Round edges, zero among them: no bin mixes the two directions.
     locator = MaxNLocator(bins, steps=[1, 2, 5, 10])
     edges = np.asarray(locator.tick_values(min(values.min(), 0), max(values.max(), 0)))

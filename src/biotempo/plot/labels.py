@@ -25,7 +25,7 @@ class UnitLabels:
         return cls(length, TIMES[tracks.time_unit], f"{length}/{PER_TIME[tracks.time_unit]}")
 
 
-def short_name(name: object, width: int = 40) -> str:
+def short_name(name: object, width: int = 32) -> str:
     """A name on one line, shortened in the middle, where names differ least.
 
     Examples

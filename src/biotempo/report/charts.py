@@ -11,13 +11,13 @@ from biotempo.report.content import Chart
 
 INCHES = (4.4, 2.9)
 # Left, bottom, width, height. Fixed, because working out margins would draw every figure twice.
-AXES_BOX = (0.17, 0.17, 0.79, 0.73)
+AXES_BOX = (0.2, 0.17, 0.76, 0.71)
 
 STYLE = {
     "font.size": 10,
     "axes.titlesize": 10,
     "axes.titleweight": "bold",
-    "axes.titley": 1.0,
+    "axes.titley": 1.04,  # clear of the offset that large coordinates get
     "axes.formatter.limits": (-3, 5),
     "legend.fontsize": 9,
 }

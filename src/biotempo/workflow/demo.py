@@ -10,7 +10,7 @@ from biotempo.workflow.settings import TransportSettings
 
 CARGO, STILL, TRUTH = "simulated-cargo", "simulated-still", "simulated-cargo-truth"
 UNITS = {"time": "s", "x": "um", "y": "um", "distance": "um"}
-NOISE = simulate.Noise(localisation_sd=0.02, tether_sd=0.03, tether_time=0.15)
+NOISE = simulate.Noise(localisation_sd=0.06, tether_sd=0.04, tether_time=0.15)
 FRAME_INTERVAL = 0.05  # s
 
 

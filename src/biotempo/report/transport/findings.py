@@ -61,4 +61,6 @@ def _pooling(parsed: ParsedTracks) -> list[str]:
 def _left_out(parsed: ParsedTracks) -> list[str]:
     if parsed.excluded.empty:
         return []
-    return [f"{counted(len(parsed.excluded), 'track')} had to be left out; the report says why."]
+    return [
+        f"{counted(len(parsed.excluded), 'track')} had to be left out; tables/excluded.csv says why."
+    ]
