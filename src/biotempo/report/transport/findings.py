@@ -61,6 +61,5 @@ def _pooling(parsed: ParsedTracks) -> list[str]:
 def _left_out(parsed: ParsedTracks) -> list[str]:
     if parsed.excluded.empty:
         return []
-    return [
-        f"{counted(len(parsed.excluded), 'track')} had to be left out; tables/excluded.csv says why."
-    ]
+    tracks = counted(len(parsed.excluded), "track")
+    return [f"{tracks} had to be left out; tables/excluded.csv says why."]
