@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,10 @@ from biotempo.core.units import LengthUnit, TimeUnit
 
 AXES = ("x", "y", "z")
 LABELS = ("track", "condition", "replicate")
+SEEDS = ("seed_x", "seed_y")
+EXTRAS = ("polyline", *SEEDS, "polarity")
+
+PositionKind = Literal["length", "position"]
 
 
 def nothing_excluded() -> pd.DataFrame:
@@ -28,6 +33,16 @@ class Tracks:
         One row a point: track, time, x[, y, z], condition, replicate. Rows are sorted by track
         and time, and numbers are finite floats. The three labels are categorical; the condition
         is "all" and the replicate "1" where the source has none. A few tracks may repeat a time.
+
+        These columns follow if the source has them:
+
+        - polyline, categorical: the line that a traced vertex was clicked on. Each polyline's
+          rows then stay together, even where two overlap in time, and vertices at one time
+          keep the order of the clicks.
+        - seed_x[, seed_y]: where the microtubule grows from, in the unit of the positions.
+        - polarity: +1 if the plus end lies toward larger x, -1 if toward smaller.
+
+        A seed or polarity is NaN for a track that has none.
     length_unit, time_unit
         Units of the table. Calibrated data is always in um and s.
     excluded
@@ -36,6 +51,8 @@ class Tracks:
         The files that were read; empty for a data frame.
     notes
         What was assumed or skipped while reading, in plain sentences.
+    position_kind
+        "length" if the source calls x a length, which rises with growth; else "position".
     """
 
     table: pd.DataFrame
@@ -44,6 +61,7 @@ class Tracks:
     excluded: pd.DataFrame = field(default_factory=nothing_excluded)
     sources: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    position_kind: PositionKind = "position"
 
     @property
     def axes(self) -> list[str]:

@@ -18,7 +18,7 @@ from biotempo.core.units import (
     parse_duration,
     parse_length,
 )
-from biotempo.data.tracks import AXES, Tracks
+from biotempo.data.tracks import AXES, SEEDS, Tracks
 from biotempo.io.recording import Recording
 
 # Cameras keep time to about a percent, and people quote 33.3 ms as 33 ms.
@@ -73,7 +73,11 @@ class _TimeScale(NamedTuple):
 def calibrate(recording: Recording, given: Calibration) -> Tracks:
     """Convert whatever has a known size to um and s, and leave the rest as it is."""
     time = _time_scale(recording, given)
-    axes = {axis: _length_scale(recording, axis, given) for axis in AXES if axis in recording.units}
+    axes = {
+        axis: _length_scale(recording, axis, given)
+        for axis in (*AXES, *SEEDS)
+        if axis in recording.units
+    }
     if len({scale.unit for scale in axes.values()}) > 1:
         units = ", ".join(f"{axis}: {scale.unit}" for axis, scale in axes.items())
         raise InputError(
@@ -92,6 +96,7 @@ def calibrate(recording: Recording, given: Calibration) -> Tracks:
         time_unit=time.unit,
         excluded=recording.excluded,
         notes=(*recording.notes, *dict.fromkeys(scale.note for scale in scales.values())),
+        position_kind=recording.position_kind,
     )
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from biotempo.core.errors import InputError
-from biotempo.data.tracks import LABELS, Tracks
+from biotempo.data.tracks import EXTRAS, LABELS, Tracks
 from biotempo.io.naming import sorted_labels
 
 # What files must have in common, and what to do if they do not.
@@ -22,6 +22,10 @@ _SHARED: tuple[tuple[Callable[[Tracks], str], str], ...] = (
     (
         lambda tracks: f"the axes {', '.join(tracks.axes)}",
         "Leave out the extra axis, such as with --columns z=",
+    ),
+    (
+        lambda tracks: "traced vertices" if "polyline" in tracks.table else "tracked points",
+        "Give traced events with --marked",
     ),
 )
 
@@ -42,17 +46,22 @@ def combine(files: dict[str, Tracks]) -> Tracks:
         condition=sorted_labels(labels["condition"]),
         replicate=sorted_labels(labels["replicate"]),
     )
+    if "polyline" in table:
+        table["polyline"] = sorted_labels(table["polyline"].astype(object).astype("category"))
+    extras = [extra for extra in EXTRAS if extra in table]
+    kinds = {tracks.position_kind for tracks in files.values()}
     excluded = [
         (f"{name}/{track}", reason)
         for name, tracks in files.items()
         for track, reason in tracks.excluded.to_numpy()
     ]
     return Tracks(
-        table[first.table.columns],
+        table[["track", "time", *first.axes, "condition", "replicate", *extras]],
         length_unit=first.length_unit,
         time_unit=first.time_unit,
         excluded=pd.DataFrame(excluded, columns=first.excluded.columns, dtype=object),
         notes=_merge_notes(files),
+        position_kind="length" if kinds == {"length"} else "position",
     )
 
 

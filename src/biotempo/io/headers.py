@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from biotempo.core.units import FRAME, LENGTH, TIME, Dimension, Unit
+from biotempo.data.tracks import AXES, LABELS, SEEDS
 
 _SERIAL = "(id|index|number|num|nr|no|n|name)?"
 _POSITION = "(position|pos|coordinate|coord|centroid)?"
-_ALONG_PATH = "length|position|pos"
+_ALONG_PATH = "(mt|microtubule|tip)?(length|len|position|pos)"
 
 # The usual headers of each role, in lower case and without spaces, punctuation or units.
 _USUAL_HEADERS = {
@@ -20,9 +21,14 @@ _USUAL_HEADERS = {
     "z": f"{_POSITION}z{_POSITION}",
     "condition": f"condition{_SERIAL}",
     "replicate": f"(replicate|rep){_SERIAL}",
+    "polyline": f"polyline{_SERIAL}",
+    "seed_x": f"seed{_POSITION}x|xseed|seed(position|pos)",
+    "seed_y": f"seed{_POSITION}y|yseed",
+    "polarity": "polarity",
 }
 ROLES = tuple(_USUAL_HEADERS)
-DIMENSIONS = {"time": TIME, "frame": TIME, "x": LENGTH, "y": LENGTH, "z": LENGTH}
+DIMENSIONS = {"time": TIME, "frame": TIME} | dict.fromkeys((*AXES, *SEEDS), LENGTH)
+NAME_ROLES = (*LABELS, "polyline")
 
 _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 
@@ -51,6 +57,11 @@ class Header:
     def is_along_path(self) -> bool:
         """Whether it is a whole position by itself, rather than one of several axes."""
         return re.fullmatch(_ALONG_PATH, self.name) is not None
+
+    @property
+    def is_length(self) -> bool:
+        """Whether it names a length, whose direction is known."""
+        return "length" in self.name or self.name.endswith("len")
 
 
 def words_of(text: str) -> list[str]:

@@ -5,9 +5,10 @@ import pandas as pd
 
 from biotempo.core.errors import InputError
 from biotempo.core.units import FRAME, Unit
-from biotempo.data.tracks import LABELS
-from biotempo.io.headers import DIMENSIONS, read_header
+from biotempo.data.tracks import AXES, LABELS, SEEDS, PositionKind
+from biotempo.io.headers import DIMENSIONS, NAME_ROLES, read_header
 from biotempo.io.phrases import quoted
+from biotempo.io.polylines import event_columns, looks_traced
 from biotempo.io.recording import Recording, make_recording
 from biotempo.io.roles import ColumnChoices, find_roles
 from biotempo.io.table import Columns, Table
@@ -17,11 +18,13 @@ from biotempo.io.track_column import infer_track_column, possible_track_columns
 def read_long_table(table: Table, choices: ColumnChoices, *, prefer_frames: bool) -> Recording:
     """The tracks of a long table, in the table's own units."""
     options = find_roles(table, choices, prefer_frames=prefer_frames)
-    numbers = [column for role in options if role in DIMENSIONS for column in options[role]]
-    names = [column for role in options if role in LABELS for column in options[role]]
+    numbers = [column for role in options if role not in NAME_ROLES for column in options[role]]
+    names = [column for role in options if role in NAME_ROLES for column in options[role]]
     seeks_track = "track" not in options and "track" not in choices
     candidates = possible_track_columns(table, numbers + names) if seeks_track else []
-    columns = table.read(numbers, names + candidates)
+    seeks_polyline = "track" in options and "polyline" not in {*options, *choices}
+    events = event_columns(table, numbers + names) if seeks_polyline else []
+    columns = table.read(numbers, names + candidates + events)
 
     roles = {role: _only_column(table, columns, role, found) for role, found in options.items()}
     notes = list(table.notes)
@@ -30,14 +33,18 @@ def read_long_table(table: Table, choices: ColumnChoices, *, prefer_frames: bool
         track, note = infer_track_column(table, {c: columns.names[c] for c in candidates}, moments)
         roles = roles if track is None else {"track": track, **roles}
         notes.append(note)
+    if events and looks_traced(_points(columns, roles | {"polyline": events[0]})):
+        roles["polyline"] = events[0]
     notes += _describe_columns(table, roles)
-    return make_recording(table, _points(columns, roles), _units(table, roles), notes)
+    is_length = "y" not in roles and read_header(table.headers[roles["x"]], "x").is_length
+    kind: PositionKind = "length" if is_length else "position"
+    return make_recording(table, _points(columns, roles), _units(table, roles), notes, kind)
 
 
 def _only_column(table: Table, columns: Columns, role: str, found: list[int]) -> int:
     """The column for a role. Copies of one column, as trackpy writes for frames, are harmless."""
     first, *others = found
-    cells = columns.numbers if role in DIMENSIONS else columns.names
+    cells = columns.names if role in NAME_ROLES else columns.numbers
     for other in others:
         same_header = table.headers[other] == table.headers[first]
         if not (same_header and pd.Series(cells[other]).equals(pd.Series(cells[first]))):
@@ -57,7 +64,7 @@ def _name_in_tracks(role: str) -> str:
 def _points(columns: Columns, roles: dict[str, int]) -> pd.DataFrame:
     points = {
         _name_in_tracks(role): columns.names[column]
-        if role in LABELS
+        if role in NAME_ROLES
         else np.where(np.isfinite(columns.numbers[column]), columns.numbers[column], np.nan)
         for role, column in roles.items()
     }
@@ -70,6 +77,9 @@ def _units(table: Table, roles: dict[str, int]) -> dict[str, Unit | None]:
         for role, column in roles.items()
         if role in DIMENSIONS
     }
+    for seed, axis in zip(SEEDS, AXES, strict=False):
+        if seed in units and units[seed] is None:
+            units[seed] = units.get(axis)
     if "frame" in roles:
         if units["time"] not in (None, FRAME):
             header = table.headers[roles["frame"]]

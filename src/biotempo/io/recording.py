@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
 from biotempo.core.units import Unit
-from biotempo.data.tracks import AXES, LABELS
+from biotempo.data.tracks import AXES, EXTRAS, LABELS, SEEDS, PositionKind
 from biotempo.io.cells import MISSING_NAMES
 from biotempo.io.naming import (
     GROUPS,
@@ -19,6 +19,7 @@ from biotempo.io.naming import (
     with_categories,
 )
 from biotempo.io.phrases import counted
+from biotempo.io.polylines import sort_vertices
 from biotempo.io.table import Table
 
 _DEFAULT_LABELS = {"track": "1", "condition": "all", "replicate": "1"}
@@ -32,7 +33,7 @@ class Recording:
     ----------
     name
         What messages call the source.
-    table, excluded, notes
+    table, excluded, notes, position_kind
         As in `Tracks`.
     units
         The unit that the source states for the time and for each axis, if any.
@@ -43,10 +44,15 @@ class Recording:
     units: dict[str, Unit | None]
     excluded: pd.DataFrame
     notes: tuple[str, ...]
+    position_kind: PositionKind
 
 
 def make_recording(
-    source: Table, points: pd.DataFrame, units: dict[str, Unit | None], notes: list[str]
+    source: Table,
+    points: pd.DataFrame,
+    units: dict[str, Unit | None],
+    notes: list[str],
+    position_kind: PositionKind = "position",
 ) -> Recording:
     """Set aside what is unusable, and sort the rest.
 
@@ -64,8 +70,13 @@ def make_recording(
     has_track = ~missing["track"].to_numpy() if "track" in missing else ~missing.all(axis="columns")
     named = points[has_track]
     named = named.assign(track=name_tracks(named, source.name))
-    kept = _sort_points(named[~incomplete[has_track]], numbers)
-    _refuse_repeated_times(source, kept)
+    named = _spread_over_tracks(source, named)
+    if "polyline" in named:
+        kept = sort_vertices(named[~incomplete[has_track]])
+        kept = kept.assign(polyline=sorted_labels(kept["polyline"]))
+    else:
+        kept = _sort_points(named[~incomplete[has_track]], numbers)
+        _refuse_repeated_times(source, kept)
     row_notes = _describe_dropped_rows(source, missing, kept) if incomplete.any() else []
 
     survivors = used_labels(kept["track"])
@@ -74,22 +85,41 @@ def make_recording(
         track=with_categories(kept["track"], survivors),
         condition=sorted_labels(kept["condition"]),
         replicate=sorted_labels(kept["replicate"]),
+        **{extra: kept[extra] for extra in EXTRAS if extra in kept},
     )
     groups = [label for label in GROUPS if label in missing]
     group_notes = [note for label in groups for note in describe_groups(table[label])]
     return Recording(
         source.name,
         table.reset_index(drop=True),
-        {column: units[column] for column in numbers},
+        {column: units[column] for column in (*numbers, *SEEDS) if column in points},
         pd.DataFrame({"track": emptied, "reason": "every row has a missing value"}, dtype=object),
         (*notes, *column_notes, *group_notes, *row_notes),
+        position_kind,
     )
+
+
+def _spread_over_tracks(source: Table, points: pd.DataFrame) -> pd.DataFrame:
+    """Fill in each track's seed and polarity, which people often write in its first row alone."""
+    if "polarity" in points:
+        wrong = points["polarity"].notna() & (points["polarity"].abs() != 1)
+        if wrong.any():
+            raise InputError(
+                f"{source.name}, {source.locate(points.index[wrong][0])}: a polarity is +1, -1 or empty. "
+                "Correct it, or leave the column out with --columns polarity=."
+            )
+    for column in points.columns.intersection([*SEEDS, "polarity"]):
+        filled = points.groupby("track", observed=True)[column].ffill()
+        points = points.assign(**{column: filled.groupby(points["track"], observed=True).bfill()})
+    return points
 
 
 def _drop_idle_columns(points: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Drop a z that two-dimensional trackers fill with one value, and empty design columns."""
     reasons = {
-        label: "it is empty" for label in GROUPS if label in points and (points[label] == "").all()
+        label: "it is empty"
+        for label in (*GROUPS, "polyline")
+        if label in points and (points[label] == "").all()
     }
     if "z" in points and not points["z"].min() < points["z"].max():
         reasons["z"] = "it never changes"
@@ -99,11 +129,12 @@ def _drop_idle_columns(points: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 
 def _missing_cells(points: pd.DataFrame) -> pd.DataFrame:
     # "NA" or "None" as a track marks an untracked spot, but as a condition it is a name.
-    spellings = {"track": MISSING_NAMES, "condition": {""}, "replicate": {""}}
+    spellings = {"track": MISSING_NAMES, "condition": {""}, "replicate": {""}, "polyline": {""}}
     return pd.DataFrame(
         {
             column: cells.isin(spellings[column]) if column in spellings else cells.isna()
             for column, cells in points.items()
+            if column not in (*SEEDS, "polarity")
         }
     )
 
