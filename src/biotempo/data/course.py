@@ -1,0 +1,143 @@
+"""A time course: many features, measured in samples that were taken at known times."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from biotempo.core.errors import InputError
+
+AppliedTransform = Literal["none", "log2", "counts"]
+
+
+def no_features_excluded() -> pd.DataFrame:
+    """An empty table of features that were left out."""
+    return pd.DataFrame({"feature": [], "reason": []}, dtype=object)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TimeCourse:
+    """Features measured over time, or over any other quantity. Make one with `read_time_course`.
+
+    Attributes
+    ----------
+    values
+        Features x samples, as floats, after the transform. A missing value is NaN, and none is
+        infinite. Names are text. Feature names may repeat, so address rows by position.
+    samples
+        One row for each column of `values`, in the same order: sample, time, replicate, condition.
+        Rows are grouped by condition and sorted by time. The time is a finite float and the rest
+        is text; the condition is "all" where the source has none. Within a condition, no two
+        samples share both a time and a replicate.
+    time_name
+        What the times measure: "time", or a treatment such as "dose".
+    time_unit
+        Their unit, such as "min", "h", "day" or "uM"; "unknown" where the source states none.
+    transform
+        What reading did to the values: "none"; "log2"; or "counts", which is log2 after scaling
+        for library size.
+    before_log
+        The values before that log, or None if none was taken. `unlogged` serves both cases.
+    standard_errors
+        Given errors of `values`, with their shape and on their scale, or None. NaN is not given.
+    excluded
+        Features of the source that were left out: feature, reason.
+    sources
+        The files that were read; empty for a data frame.
+    notes
+        What was recognised, assumed or skipped while reading, in plain sentences.
+    """
+
+    values: pd.DataFrame
+    samples: pd.DataFrame
+    time_name: str = "time"
+    time_unit: str = "unknown"
+    transform: AppliedTransform = "none"
+    before_log: pd.DataFrame | None = None
+    standard_errors: pd.DataFrame | None = None
+    excluded: pd.DataFrame = field(default_factory=no_features_excluded)
+    sources: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def conditions(self) -> list[str]:
+        """Names of the conditions, in the source's order."""
+        return list(dict.fromkeys(self.samples["condition"]))
+
+    @property
+    def times(self) -> NDArray[np.float64]:
+        """The distinct times, in increasing order."""
+        return np.unique(self.samples["time"].to_numpy(np.float64))
+
+    @property
+    def time_label(self) -> str:
+        """A label for the time axis, such as "time (min)"."""
+        has_unit = self.time_unit != "unknown"
+        return f"{self.time_name} ({self.time_unit})" if has_unit else self.time_name
+
+    @property
+    def unlogged(self) -> pd.DataFrame:
+        """The values before any log that reading took; counts are scaled for library size."""
+        return self.values if self.before_log is None else self.before_log
+
+    def select(self, name: str) -> Self:
+        """The samples of one of `conditions`, with every feature."""
+        chosen = (self.samples["condition"] == str(name)).to_numpy()
+        if not chosen.any():
+            raise InputError(f"There is no condition {name!r}. Choose from {self._listed()}.")
+        samples = self.samples[chosen].reset_index(drop=True)
+        return replace(self._cut(slice(None), chosen), samples=samples)
+
+    def require_one_condition(self, analysis: str) -> None:
+        """Refuse several conditions, which `analysis` would mistake for replicates."""
+        if len(conditions := self.conditions) > 1:
+            raise InputError(
+                f"{analysis} takes one condition at a time, and this course has "
+                f"{len(conditions)}: {self._listed()}. "
+                f"Choose one, such as course.select({conditions[0]!r})."
+            )
+
+    def exclude(self, unwanted: NDArray[np.bool_], reason: str) -> Self:
+        """The course without the features that a mask marks, which join `excluded`."""
+        if not unwanted.any():
+            return self
+        listed = pd.DataFrame({"feature": self.values.index[unwanted], "reason": reason})
+        excluded = pd.concat([self.excluded, listed.astype(object)], ignore_index=True)
+        return replace(self._cut(~unwanted, slice(None)), excluded=excluded)
+
+    def without_empty_features(self) -> Self:
+        """The course without features that have no value."""
+        return self.exclude(np.isnan(self.values.to_numpy()).all(axis=1), "no values")
+
+    def without_flat_features(self) -> Self:
+        """The course without empty or constant features, which one condition may have alone."""
+        course = self.without_empty_features()
+        values = course.values.to_numpy()
+        is_constant = np.fmax.reduce(values, axis=1) == np.fmin.reduce(values, axis=1)
+        return course.exclude(is_constant, "constant")
+
+    def _cut(self, rows: NDArray[np.bool_] | slice, columns: NDArray[np.bool_] | slice) -> Self:
+        def cut(table: pd.DataFrame | None) -> pd.DataFrame | None:
+            return None if table is None else table.iloc[rows, columns]
+
+        return replace(
+            self,
+            values=self.values.iloc[rows, columns],
+            before_log=cut(self.before_log),
+            standard_errors=cut(self.standard_errors),
+        )
+
+    def _listed(self) -> str:
+        return ", ".join(map(repr, self.conditions))
+
+    def __repr__(self) -> str:
+        features, samples = self.values.shape
+        times = self.times
+        conditions = f", conditions {self._listed()}" if len(self.conditions) > 1 else ""
+        return (
+            f"TimeCourse({features:,} features, {samples:,} samples, {self.time_label} "
+            f"{times[0]:g} to {times[-1]:g} in {len(times):,} points{conditions}, "
+            f"transform {self.transform})"
+        )
