@@ -1,0 +1,101 @@
+"""Fit a whole set of tracks by the published method."""
+
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from biotempo.core.batches import Progress, executor_or_threads, run_all, split_by_size
+from biotempo.data import Tracks
+from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.engine import CHUNK_POINTS, Fit, fit_groups, prepare
+from biotempo.piecewise.noise import NoiseModel
+from biotempo.transport.merge.choice import Choice, Chooser
+from biotempo.transport.merge.curve import FEWEST_RECORDED, Curve, calibrate, classes_of, lengths_of
+from biotempo.transport.merge.result import MergeCurves, MergeSettings
+from biotempo.transport.merge.tables import calibration_table, track_tables
+
+DEFAULTS = MergeSettings()
+
+
+def fit_by_merging(
+    tracks: Tracks,
+    *,
+    calibration: Tracks | None = None,
+    settings: MergeSettings = DEFAULTS,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> tuple[Fit, MergeCurves]:
+    """Give each track the fewest segments that fit it as well as they would fit noise alone.
+
+    Parameters
+    ----------
+    tracks, executor, progress
+        As for `parse_tracks`.
+    calibration
+        Tracks of particles that do not move. Without them, still tracks are simulated from the
+        estimated noise, and the curve is moved to the level of each track's own noise.
+    settings
+        The width of the band, or a prior in place of the curve.
+
+    Examples
+    --------
+    >>> from biotempo import simulate
+    >>> tracks = simulate.speed_changes(2, points=130, rng=0).tracks
+    >>> fit, curves = fit_by_merging(tracks, calibration=simulate.still(rng=1).tracks)
+    >>> curves.choices["segments"].tolist()
+    [5, 5]
+    """
+    with executor_or_threads(executor) as workers:
+        prepared = prepare(tracks, calibration, workers)
+        batches = [prepared.data.batch.take(group.members) for group in prepared.data.groups]
+        choosers = [
+            Chooser(noise, _curves(batch, noise, still, workers), settings)
+            for batch, noise, still in zip(
+                batches, prepared.noises, prepared.calibrations, strict=True
+            )
+        ]
+        fit = fit_groups(prepared, choosers, workers, progress)
+        choices = list(map(partial(_choices, workers=workers), batches, choosers))
+    curves = MergeCurves(
+        calibration_table(prepared, choosers),
+        *track_tables(prepared, choosers, choices),
+        excluded=fit.excluded,
+        settings=settings,
+    )
+    if calibration is not None and not settings.prior:
+        fit = replace(fit, notes=fit.notes + _departures(curves))
+    return fit, curves
+
+
+def _curves(
+    batch: Batch, noise: NoiseModel, calibration: Batch | None, workers: Executor
+) -> dict[int, Curve]:
+    """A curve for each class of length in the batch, as long as its longest track."""
+    lengths = lengths_of(batch, noise.interval)
+    classes = classes_of(lengths)
+    longest = {int(each): int(lengths[classes == each].max()) for each in np.unique(classes)}
+    jobs = [partial(calibrate, length, noise, calibration) for length in longest.values()]
+    return dict(zip(longest, run_all(jobs, workers), strict=True))
+
+
+def _choices(batch: Batch, chooser: Chooser, workers: Executor) -> list[Choice]:
+    chunks = split_by_size(batch.sizes, CHUNK_POINTS)
+    jobs = [partial(chooser.choose, batch.take(chunk)) for chunk in chunks]
+    return list(chain.from_iterable(run_all(jobs, workers)))
+
+
+def _departures(curves: MergeCurves) -> tuple[str, ...]:
+    """Where the calibration tracks could not be used as they are."""
+    simulated = curves.calibration.loc[curves.calibration["source"] == "simulated", "curve"]
+    counts = {
+        "Tracks judged against still tracks simulated from the calibration's noise, as it has "
+        f"fewer than {FEWEST_RECORDED} stretches of their length and frame interval": (
+            curves.choices["curve"].isin(simulated).sum()
+        ),
+        "Tracks noisier than the calibration tracks, for which the curve was raised to their own "
+        "noise": (curves.choices["shift"] > 0).sum(),
+    }
+    return tuple(f"{what}: {count:,}." for what, count in counts.items() if count)
