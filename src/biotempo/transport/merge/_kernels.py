@@ -1,8 +1,9 @@
 """A family of continuous piecewise-linear fits, from many short segments down to one.
 
-Vertices sit on points and form a linked list. Each owns the points from its own up to the next
-vertex's, and keeps their moments about their own means. So an error costs O(1), with no loss of
-precision however long the track. A tournament tree finds the next vertex to remove in O(log n).
+Time is in frames. Vertices form a linked list, and may lie between points. Each owns the points
+from its time up to the next vertex's, and keeps their moments about their own means. So an error
+costs O(1), with no loss of precision however long the track. A tournament tree finds the next
+vertex to remove in O(log n).
 """
 
 import numpy as np
@@ -12,17 +13,21 @@ from biotempo.core.compiled import kernel, step
 
 # Count, mean time, mean height, and the centred sums of time^2, time x height and height^2.
 Moments = tuple[float, float, float, float, float, float]
+# The squared error with a vertex at some time and height, then that time and that height.
+Place = tuple[float, float, float]
 
 FIRST_SPACING = 3
 PASSES = 3
 # In one pass a vertex slides at most this many mean segment lengths, n / k. Summed over all k, that
 # bounds the work by n log n.
 REACH = 4
+# No segment is shorter, in frames: it could pass for a jump, at any speed. Just under 1, for rounding.
+SHORTEST = 0.999
 NONE = -1
 
 VERTEX = np.dtype(
     [
-        ("point", "i8"),
+        ("point", "i8"),  # the first that it owns
         ("time", "f8"),
         ("height", "f8"),
         ("before", "i8"),
@@ -85,18 +90,40 @@ def _pull(m: Moments, anchor: Record, time: float) -> tuple[float, float]:
 
 
 @step
-def _place(
-    left: Moments, right: Moments, before: Record, after: Record, time: float
-) -> tuple[float, float]:
-    """The best height for a vertex at `time` between two fixed ones, and the error there."""
+def _place(left: Moments, right: Moments, before: Record, after: Record, time: float) -> Place:
+    """The best height for a vertex at `time` between two fixed ones."""
     a, b = _pull(left, before, time), _pull(right, after, time)
     height = (a[0] + b[0]) / (a[1] + b[1])
-    return height, _error(left, before, time, height) + _error(right, after, time, height)
+    return _error(left, before, time, height) + _error(right, after, time, height), time, height
+
+
+@step
+def _hinged_slope(m: Moments, anchor: Record) -> float:
+    dt = m[1] - anchor.time
+    return float((m[4] + m[0] * dt * (m[2] - anchor.height)) / (m[3] + m[0] * dt * dt))
+
+
+@step
+def _place_between(
+    left: Moments, right: Moments, before: Record, after: Record, early: float, late: float
+) -> Place:
+    """The best place after the point at `early`, and up to the next one at `late`.
+
+    It is where the two sides' own best lines cross, if they do so there. Otherwise it is on one of
+    the two points, and `early` is left to the previous interval.
+    """
+    a, b = _hinged_slope(left, before), _hinged_slope(right, after)
+    gap = after.height - before.height - b * (after.time - before.time)
+    crossing = before.time + gap / (a - b)
+    time = crossing if early < crossing < late else late
+    if not before.time + SHORTEST <= time <= after.time - SHORTEST:
+        return np.inf, time, 0.0
+    return _place(left, right, before, after, time)
 
 
 @kernel
 def _settle(vertices: Records, index: int, times: Floats, heights: Floats, reach: int) -> None:
-    """Give a vertex its best height, and slide it point by point while the error falls."""
+    """Give a vertex its best place, sliding it past point after point while the error falls."""
     vertex = vertices[index]
     if vertex.before == NONE or vertex.after == NONE:
         anchor = vertices[max(vertex.before, vertex.after)]
@@ -106,24 +133,26 @@ def _settle(vertices: Records, index: int, times: Floats, heights: Floats, reach
         return
     before, after = vertices[vertex.before], vertices[vertex.after]
     left, right, start = _load(before), _load(vertex), vertex.point
-    vertex.height, least = _place(left, right, before, after, vertex.time)
+    best = _place(left, right, before, after, vertex.time)
+    nearby = _place_between(left, right, before, after, times[start - 1], times[start])
+    best = nearby if nearby[0] < best[0] else best
     for way in (1, -1):
         for _ in range(reach):
             point = vertex.point + way
             if not before.point < point < after.point:
                 break
-            crossing = min(point, vertex.point)
-            new_left = _pool(left, _single(times[crossing], heights[crossing], 1.0 * way))
-            new_right = _pool(right, _single(times[crossing], heights[crossing], -1.0 * way))
-            height, error = _place(new_left, new_right, before, after, times[point])
-            if not error < least:
+            passed = min(point, vertex.point)
+            new_left = _pool(left, _single(times[passed], heights[passed], 1.0 * way))
+            new_right = _pool(right, _single(times[passed], heights[passed], -1.0 * way))
+            new = _place_between(new_left, new_right, before, after, times[point - 1], times[point])
+            if not new[0] < best[0]:
                 break
-            left, right, least = new_left, new_right, error
-            vertex.point, vertex.time, vertex.height = point, times[point], height
+            left, right, best, vertex.point = new_left, new_right, new, point
         if vertex.point != start:
             _store(before, left)
             _store(vertex, right)
-            return
+            break
+    _, vertex.time, vertex.height = best
 
 
 @step

@@ -79,7 +79,8 @@ class Projection:
 def project(batch: Batch, noise: NoiseModel) -> Projection:
     """Project each track onto its best-fit line, with a noisier z axis weighed down."""
     tracks = standardise(batch, noise.interval, noise.units)
-    times = np.split(tracks.points["time"].copy(), batch.starts[1:])
+    elapsed = batch.times - batch.at_points(batch.times[batch.starts])
+    times = np.split(elapsed / noise.interval, batch.starts[1:])
     heights = np.split(tracks.points["position"][:, 0].copy(), batch.starts[1:])
     return Projection(list(map(Profile, times, heights)), tracks.centres, tracks.bases[:, 0])
 

@@ -26,15 +26,16 @@ def polylines(
     ends = np.concatenate([fit[1:] for fit in fits])
     track = np.repeat(np.arange(len(batch)), counts)
     first, last = (batch.starts[track] + vertices["point"] for vertices in (starts, ends))
-    frames = batch.times / noise.interval
+    frames = np.concatenate([each.times for each in projection.profiles])
     duration = ends["time"] - starts["time"]
     slope = (ends["height"] - starts["height"]) / duration
 
-    variances = line_variances(frames, first, last, noise.white, noise.tether, noise.phi)
+    # A line needs two points, so a segment with only one borrows the next.
+    own_last = np.maximum(last - (frames[last] > ends["time"]), first + 1)
+    variances = line_variances(frames, first, own_last, noise.white, noise.tether, noise.phi)
     of_slope, at_start, at_end = variances.T * scales[track]
     jump = slope - np.roll(slope, 1)
-    spacing = (frames[first + 1] - frames[first - 1]) / 2
-    timing = _timing_variance(jump, at_start + np.roll(at_end, 1), spacing, duration)
+    timing = _timing_variance(jump, at_start + np.roll(at_end, 1), duration)
     timing[starts["point"] == 0] = 0
     slip = jump**2 * timing
     variance = of_slope + (slip + np.roll(slip, -1)) / (2 * duration**2)
@@ -44,8 +45,8 @@ def polylines(
     return Polylines(
         offsets=np.cumsum([0, *counts]),
         first_point=first,
-        start=batch.times[first],
-        end=batch.times[last],
+        start=batch.times[first] - (frames[first] - starts["time"]) * noise.interval,
+        end=batch.times[last] - (frames[last] - ends["time"]) * noise.interval,
         start_se=np.sqrt(timing) * noise.interval,
         origin=projection.centres[track] + starts["height"][:, None] * axes,
         velocity=slope[:, None] * rates,
@@ -54,11 +55,9 @@ def polylines(
     )
 
 
-def _timing_variance(jump: Floats, of_gap: Floats, spacing: Floats, duration: Floats) -> Floats:
+def _timing_variance(jump: Floats, of_gap: Floats, duration: Floats) -> Floats:
     """Variance of the time of each segment's start, from that of the gap between the two lines."""
     # However slight the jump, a vertex lies somewhere between its neighbours.
     anywhere = (duration + np.roll(duration, 1)) ** 2 / 12
-    crossing = of_gap / (jump**2 + of_gap / anywhere + np.finfo(float).tiny)
-    rounding = spacing**2 / 12
-    variance: Floats = crossing + rounding
+    variance: Floats = of_gap / (jump**2 + of_gap / anywhere + np.finfo(float).tiny)
     return variance
