@@ -4,22 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import AXES
 from biotempo.piecewise._kernels import heading
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.polylines import Polylines
 
-Columns = dict[str, Floats | Integers]
+Columns = dict[str, Floats | Integers | Flags]
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """Columns of the three tables that describe a fit. `track` counts within the batch."""
+    """Columns of the tables that describe a fit. `track` counts within the batch."""
 
     segments: Columns
     vertices: Columns
     points: Columns
+    diagnostics: Columns
 
 
 def measure(batch: Batch, lines: Polylines) -> Measured:
@@ -69,7 +70,8 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
         + _dot(batch.positions - at_points(lines.origin), at_points(direction)),
         "fitted_distance": baseline + at_points(velocity) * (batch.times - at_points(lines.start)),
     }
-    return Measured(segments, vertices, points)
+    diagnostics: Columns = {"track": np.arange(len(batch)), **(lines.diagnostics or {})}
+    return Measured(segments, vertices, points, diagnostics)
 
 
 def _directions(lines: Polylines, track: Integers, moves: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -34,6 +34,7 @@ class Fit:
     vertices: pd.DataFrame
     points: pd.DataFrame
     noise: pd.DataFrame
+    diagnostics: pd.DataFrame
     excluded: pd.DataFrame
     notes: tuple[str, ...]
 
@@ -87,18 +88,19 @@ def fit_groups(
     """Fit each group with its own fitter, chunk by chunk, and gather the tables."""
     data, labels = prepared.data, prepared.data.tracks.labels
     chunks = [
-        (group.members[chunk], fitter)
-        for group, fitter in zip(data.groups, fitters, strict=True)
+        (group.members[chunk], fitter, noise)
+        for group, fitter, noise in zip(data.groups, fitters, prepared.noises, strict=True)
         for chunk in split_by_size(data.batch.sizes[group.members], CHUNK_POINTS)
     ]
-    jobs = [partial(_fit_chunk, data.batch.take(members), fitter) for members, fitter in chunks]
+    jobs = [partial(_fit_chunk, data.batch.take(members), *how) for members, *how in chunks]
     parts = run_all(jobs, workers, progress)
-    members = [members for members, _ in chunks]
+    members = [members for members, _, _ in chunks]
     return Fit(
         segments=_table([part.segments for part in parts], members, labels),
         vertices=_table([part.vertices for part in parts], members, labels[["track"]]),
         points=_table([part.points for part in parts], members, labels[["track"]]),
         noise=pd.DataFrame(map(_describe, data.groups, prepared.noises)),
+        diagnostics=_table([part.diagnostics for part in parts], members, labels),
         excluded=pd.concat([data.tracks.excluded, data.excluded], ignore_index=True),
         notes=prepared.notes,
     )
@@ -124,8 +126,11 @@ def _estimate(
     return run_all(jobs, workers)
 
 
-def _fit_chunk(batch: Batch, fitter: Fitter) -> Measured:
-    return measure(batch, fitter(batch))
+def _fit_chunk(batch: Batch, fitter: Fitter, noise: NoiseModel) -> Measured:
+    lines = fitter(batch)
+    if lines.diagnostics is None:
+        lines = replace(lines, diagnostics=fit_polylines(batch, noise).diagnostics)
+    return measure(batch, lines)
 
 
 def _table(parts: list[Columns], members: list[Integers], labels: pd.DataFrame) -> pd.DataFrame:

@@ -15,16 +15,21 @@ from scipy.special import expit, logit
 from biotempo.core.arrays import Floats, Records
 from biotempo.piecewise._kernels import kalman
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.standard import Standardised, noise_units, standardise
+from biotempo.piecewise.standard import Standardised, in_use, noise_units, standardise
 
 SAMPLE_POINTS = 12_000
 LONGEST_PIECE = 1_000
 # Shapes are searched as (logit of the share, memory).
-BOUNDS = ((-7.0, 7.0), (0.3, 5.0))
+BOUNDS = ((-11.0, 7.0), (0.3, 7.0))
 STARTS = ((logit(0.9), 4.0), (logit(0.4), 1.6), (logit(0.05), 1.6))
 # Calibration is believed unless a track's own variance is this many times larger. A track's own
 # estimate is the less certain, as changes that were missed pass for noise.
 CALIBRATION_TOLERANCE = 1.5
+# Without calibration, wander that the model misses would pass for motion. Knots are made this
+# many times less likely than they appear...
+CAUTION = 2.5
+# ...and the tether's memory is taken as long unless the data say otherwise, at this log odds a unit.
+PATIENCE = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +70,7 @@ class NoiseModel:
         """Give this noise to each track's model."""
         models["white"], models["tether"] = self.white / self.scale, self.tether / self.scale
         models["phi"], models["typical_scale"] = self.phi, self.scale
+        models["caution"] = 1.0 if self.calibrated else CAUTION
         if self.calibrated:
             models["tolerance"] = CALIBRATION_TOLERANCE
             models["least_scale"] = np.maximum(models["least_scale"], self.scale)
@@ -77,10 +83,11 @@ def estimate_noise(batch: Batch, interval: float, *, still: bool) -> NoiseModel:
     units = noise_units(sample)
     tracks = standardise(sample, interval, units)
     if still:
-        tracks.models["hazard"] = 1e-12
+        tracks.models[["hazard", "early_hazard"]] = (1e-12, 1e-12)
 
     def weigh(shape: Floats, models: Records) -> tuple[float, Records]:
-        return _weigh(tracks, NoiseModel.of_shape(shape, interval, units), models, still)
+        cost, learned = _weigh(tracks, NoiseModel.of_shape(shape, interval, units), models, still)
+        return cost - (0 if still else PATIENCE * shape[1]), learned
 
     trials = []
     for start in STARTS[1:2] if still else STARTS:
@@ -105,7 +112,7 @@ def estimate_noise(batch: Batch, interval: float, *, still: bool) -> NoiseModel:
 
 
 def _typical_scale(models: Records) -> float:
-    return float(np.median(models["scale"][np.arange(3) < models["axes"][:, None]]))
+    return float(np.median(models["scale"][in_use(models)]))
 
 
 def _weigh(
@@ -116,7 +123,7 @@ def _weigh(
     noise.with_scale(_typical_scale(models)).write_into(models)
     densities, learned = kalman.weigh_tracks(tracks.points, tracks.offsets, models)
     if still:
-        learned["hazard"] = models["hazard"]
+        learned[["hazard", "early_hazard"]] = models[["hazard", "early_hazard"]]
     ratio = learned["scale"] / models["scale"]
     rescaling = np.diff(tracks.offsets) @ np.sum(ratio - 1 - np.log(ratio), axis=1) / 2
     return float(-np.log(densities).sum() - rescaling), learned

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.piecewise._kernels import kalman
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.noise import NoiseModel
-from biotempo.piecewise.standard import standardise
+from biotempo.piecewise.standard import Standardised, standardise
+from biotempo.piecewise.walks import settle_random_walks
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,8 @@ class Polylines:
         Position at the start, velocity, and the velocity's covariance.
     main_axis
         For each track, the unit vector along which it spreads most.
+    diagnostics
+        Columns of `Fit.diagnostics`, from fitters that have them.
     """
 
     offsets: Integers
@@ -38,6 +41,7 @@ class Polylines:
     velocity: Floats
     covariance: Floats
     main_axis: Floats
+    diagnostics: dict[str, Floats | Flags] | None = None
 
 
 def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
@@ -45,7 +49,9 @@ def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
     tracks = standardise(batch, noise.interval, noise.units)
     points, axes = tracks.points, len(noise.units)
     noise.write_into(tracks.models)
-    kalman.fit_tracks(points, tracks.offsets, tracks.models)
+    densities = kalman.find_knots(points, tracks.offsets, tracks.models)
+    walks = settle_random_walks(tracks, densities, noise)
+    kalman.smooth_tracks(points, tracks.offsets, tracks.models)
 
     first_point = np.union1d(batch.starts, np.flatnonzero(points["lead"] >= 0) + 1)
     offsets = np.searchsorted(first_point, batch.offsets)
@@ -66,9 +72,21 @@ def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
     covariance += _timing_covariance(velocity, start_se, end - start)
     main_axis = tracks.bases[:, 0] / np.linalg.norm(tracks.bases[:, 0], axis=1, keepdims=True)
     origin = fitted - velocity * elapsed[:, None]
+    checks = _noise_checks(tracks, noise) | walks
     return Polylines(
-        offsets, first_point, start, end, start_se, origin, velocity, covariance, main_axis
+        offsets, first_point, start, end, start_se, origin, velocity, covariance, main_axis, checks
     )
+
+
+def _noise_checks(tracks: Standardised, noise: NoiseModel) -> dict[str, Floats | Flags]:
+    """How far what is left of each track resembles the noise model."""
+    models = tracks.models
+    outliers = np.add.reduceat(tracks.points["trust"] < 0.5, tracks.offsets[:-1], dtype=np.int64)
+    return {
+        "noise_ratio": np.sqrt(tracks.mean_scales() * models["mean_surprise"] / noise.scale),
+        "outlier_share": outliers / np.diff(tracks.offsets),
+        "residual_correlation": models["residual_correlation"].copy(),
+    }
 
 
 def _timing_covariance(velocity: Floats, start_se: Floats, duration: Floats) -> Floats:

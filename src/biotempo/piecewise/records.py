@@ -37,11 +37,16 @@ MODEL = np.dtype(
         ("tolerance", "f8"),  # the least scale holds unless the track exceeds it by this factor
         # Motion.
         ("hazard", "f8"),  # knots a frame
+        ("early_hazard", "f8"),  # the same, in a segment's first few frames
+        ("caution", "f8"),  # learned hazards are divided by this
         ("mu", *_EACH_AXIS),
         ("tau2", *_EACH_AXIS),
         ("first_tau2", *_EACH_AXIS),  # counts as one segment in every later estimate
         ("slowest", *_EACH_AXIS),  # the track certainly has velocities this low...
         ("fastest", *_EACH_AXIS),  # ...and this high
+        # What is left once the path is fitted: innovations as z-scores, over all axes.
+        ("mean_surprise", "f8"),
+        ("residual_correlation", "f8"),
     ],
     align=True,
 )

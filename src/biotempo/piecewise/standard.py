@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers, Records
+from biotempo.core.arrays import Flags, Floats, Integers, Records
 from biotempo.piecewise._kernels import survey
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.records import MODEL, POINT
@@ -25,6 +25,17 @@ class Standardised:
     models: Records
     centres: Floats
     bases: Floats
+
+    def mean_scales(self) -> Floats:
+        """Each track's variance of a bend, over the axes that it moves on."""
+        scales: Floats = np.mean(self.models["scale"], axis=1, where=in_use(self.models))
+        return scales
+
+
+def in_use(models: Records) -> Flags:
+    """Which of the three axes each track moves on."""
+    flags: Flags = np.arange(3) < models["axes"][:, None]
+    return flags
 
 
 def noise_units(batch: Batch) -> Floats:

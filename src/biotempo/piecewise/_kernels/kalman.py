@@ -28,6 +28,8 @@ from biotempo.core.compiled import kernel, step
 UNIFORM = 1 / 12
 # Durations follow a Lomax law of this shape: nearly exponential, with room for long pauses.
 TAIL = 8
+# Segments of fewer frames have a hazard of their own: some tracks are full of them, most have none.
+BRIEF = 5.0
 # One point in 1,000 is an outlier, anywhere within about 12 standard deviations of a step.
 OUTLIER = 1e-4
 
@@ -103,15 +105,15 @@ def correlation(model: Record, dt: float) -> float:
 
 
 @step
-def hazard(rate: float, age: float) -> float:
-    """Rate at which a segment of some age ends. It falls with age, so long pauses are no surprise."""
-    return rate / (1 + rate * age / TAIL)
+def hazard(early: float, late: float, age: float) -> float:
+    """Rate at which a segment of some age ends."""
+    return (early if age < BRIEF else late) / (1 + late * age / TAIL)
 
 
 @step
-def survival(rate: float, age: float) -> float:
+def survival(early: float, late: float, age: float) -> float:
     """Probability that a segment reaches an age."""
-    return (hazard(rate, age) / rate) ** TAIL
+    return math.exp((late - early) * min(age, BRIEF)) / (1 + late * age / TAIL) ** TAIL
 
 
 @step
@@ -213,11 +215,12 @@ def _schedule() -> tuple[Integers, Integers]:
 LANE, HEIR = _schedule()
 
 # Each lane keeps expected sums over its past. They are what the next pass learns its prior from.
-KNOTS, VELOCITY, SQUARED_VELOCITY, SURPRISE = range(4)
+SUMS = 5
+SEGMENTS, BRIEF_SEGMENTS, VELOCITY, SQUARED_VELOCITY, SURPRISE = range(SUMS)
 # A bank is three of these, one for each axis; the first also holds what the axes share. Every
 # field lies at a fixed distance from the others, which lets the loops over lanes vectorise.
 AXIS_LANES = np.dtype(
-    [("beliefs", "f8", (9, LANES)), ("sums", "f8", (4, LANES))]
+    [("beliefs", "f8", (9, LANES)), ("sums", "f8", (SUMS, LANES))]
     + [(name, "f8", LANES) for name in ("miss", "precision", "trust", "weight", "age", "ending")],
     align=True,
 )
@@ -268,28 +271,30 @@ NOTHING = Belief(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @step
-def pooled(lanes: Record, shared: Record) -> tuple[Belief, tuple[float, float, float, float]]:
+def pooled(lanes: Record, shared: Record) -> tuple[Belief, tuple[float, ...]]:
     """The bank as one belief, and its sums as they would be if the segment ended here."""
     centre = load(lanes.beliefs, 1)
     moments = NOTHING
-    knots = velocity = squared_velocity = surprise = 0.0
+    segments = brief = velocity = squared_velocity = surprise = 0.0
     for lane in range(LANES):
         weight = shared.ending[lane]
         moments = add(moments, weight, about(load(lanes.beliefs, lane), centre))
-        knots += weight * lanes.sums[KNOTS, lane]
+        segments += weight * lanes.sums[SEGMENTS, lane]
+        brief += weight * (lanes.sums[BRIEF_SEGMENTS, lane] + (shared.age[lane] < BRIEF))
         velocity += weight * lanes.sums[VELOCITY, lane]
         squared_velocity += weight * lanes.sums[SQUARED_VELOCITY, lane]
         surprise += weight * lanes.sums[SURPRISE, lane]
     b = recentre(moments, centre)
-    return b, (knots + 1, velocity + b.v, squared_velocity + b.v * b.v + b.vv, surprise)
+    return b, (segments + 1, brief, velocity + b.v, squared_velocity + b.v * b.v + b.vv, surprise)
 
 
 @step
 def end_segments(shared: Record, model: Record, dt: float) -> float:
     """Take from each lane the chance that its segment ends within dt. Returns their total."""
-    total, rate = 0.0, model.hazard
+    total, early, late = 0.0, model.early_hazard, model.hazard
     for lane in range(LANES):
-        shared.ending[lane] = shared.weight[lane] * dt * hazard(rate, shared.age[lane] + TAIL * dt)
+        expected = dt * hazard(early, late, shared.age[lane])
+        shared.ending[lane] = shared.weight[lane] * expected / (1 + expected)
         shared.weight[lane] -= shared.ending[lane]
         total += shared.ending[lane]
     for lane in range(LANES):
@@ -304,7 +309,7 @@ def absorb(lanes: Record, heir: int, lane: int, share: float) -> None:
     moments = add(NOTHING, 1 - share, about(centre, centre))
     moments = add(moments, share, about(load(lanes.beliefs, lane), centre))
     store(lanes.beliefs, heir, recentre(moments, centre))
-    for row in range(4):
+    for row in range(SUMS):
         lanes.sums[row, heir] += share * (lanes.sums[row, lane] - lanes.sums[row, heir])
 
 
@@ -356,7 +361,7 @@ def sum_over_knots(
     """Filter forward, summing over all placements of the knots.
 
     Fills `densities` with that of each point given those before it, and `ahead` (axes x moments x
-    points) with the belief after it. Returns the expected sums, as axes x 4.
+    points) with the belief after it. Returns the expected sums, as axes x sums.
     """
     axes = len(ahead)
     bank = np.zeros(3, AXIS_LANES)
@@ -380,7 +385,7 @@ def sum_over_knots(
             absorb(lanes, heir, lane, share)
             child = turn(b, dt / 2, UNIFORM * dt * dt, model.mu[axis], model.tau2[axis])
             store(lanes.beliefs, lane, child)
-            for row in range(4):
+            for row in range(SUMS):
                 lanes.sums[row, lane] = ended[row]
         shared.weight[heir] += shared.weight[lane]
         shared.age[heir] += share * (shared.age[lane] - shared.age[heir])
@@ -391,12 +396,12 @@ def sum_over_knots(
         densities[i + 1] = weigh_lanes(bank, dt, outlier)
         for axis in range(axes):
             correct_every_lane(bank[axis])
-    sums = np.empty((axes, 4))
+    sums = np.empty((axes, SUMS))
     for lane in range(LANES):
         shared.ending[lane] = shared.weight[lane]
     for axis in range(axes):
         ended = pooled(bank[axis], shared)[1]
-        for row in range(4):
+        for row in range(SUMS):
             sums[axis, row] = ended[row]
     return sums
 
@@ -414,10 +419,16 @@ FURTHEST_VELOCITY = 3
 @step
 def learn(model: Record, path: Records, sums: Floats) -> float:
     """Update a model from the expected sums. Returns the log likelihood that this should gain."""
-    steps, segments = len(path) - 1, sums[0, KNOTS]
-    rate = (segments - 0.5) / path[-1].time
-    gain = segments * math.log(rate / model.hazard) ** 2 / 2
-    model.hazard = rate
+    steps, duration = len(path) - 1, path[-1].time
+    segments, brief = sums[0, SEGMENTS], sums[0, BRIEF_SEGMENTS]
+    young_time = min((segments - brief / 2) * BRIEF, 0.75 * duration)
+    late = max(segments - brief - 0.5, 0.25) / (duration - young_time) / model.caution
+    # Two segments at the overall rate steady the early one.
+    early = (brief + 2 * BRIEF * (segments - 0.5) / duration) / (young_time + 2 * BRIEF)
+    early /= model.caution
+    gain = (segments - brief) * math.log(late / model.hazard) ** 2 / 2
+    gain += brief * math.log(early / model.early_hazard) ** 2 / 2
+    model.hazard, model.early_hazard = late, early
     for axis in range(len(sums)):
         mu = sums[axis, VELOCITY] / segments
         scatter = sums[axis, SQUARED_VELOCITY] - segments * mu * mu
@@ -571,9 +582,9 @@ def choose_knots(
             dt = path[i + 1].interval
             density, lead, candidates[2, i] = meeting(ahead, behind, i, dt, model, axes)
             age = end - path[i].time - dt / 2
-            unbroken = survival(model.hazard, age) * (
-                1.0 if origin == last else hazard(model.hazard, age)
-            )
+            unbroken = survival(model.early_hazard, model.hazard, age)
+            if origin < last:
+                unbroken *= hazard(model.early_hazard, model.hazard, age)
             odds[i] = fit * unbroken * chance * density
             candidates[1, i] = path[i].time + lead
             centre = min(i + REACH, origin - 1)
@@ -668,6 +679,7 @@ def smooth(path: Records, model: Record) -> None:
     for point in path:
         knots += point.lead >= 0
     predicted = np.empty((9, len(path)))
+    surprise = lagged = 0.0
     for axis in range(model.axes):
         # The prior was learned from these same segments, so it is widened when they are few.
         model.tau2[axis] *= (knots + 2) / max(knots, 1e-4)
@@ -675,6 +687,7 @@ def smooth(path: Records, model: Record) -> None:
             point.doubt[axis] += model.scale[axis] * (1 / max(point.trust, 1e-12) - 1)
         b = first_belief(path[0], model, axis)
         store(predicted, 0, b)
+        z_score = 0.0
         for i in range(1, len(path)):
             dt = path[i].interval
             if path[i - 1].lead >= 0:
@@ -685,6 +698,9 @@ def smooth(path: Records, model: Record) -> None:
                 b, path[i].position[axis], error_variance(path[i], model, axis)
             )
             b = correct(b, miss, precision, 1.0)
+            previous, z_score = z_score, miss * math.sqrt(precision)
+            surprise += z_score * z_score
+            lagged += z_score * previous
         later = NOTHING
         for i in range(len(path) - 1, 0, -1):
             point, b = path[i], load(predicted, i)
@@ -699,6 +715,8 @@ def smooth(path: Records, model: Record) -> None:
             else:
                 later = retreat(later, point.interval, 1.0, phi)
         record_line(path[0], axis, load(predicted, 0), later)
+    model.mean_surprise = surprise / (model.axes * max(len(path) - 2 - knots, 1))
+    model.residual_correlation = lagged / surprise
 
 
 # ------------------------------------------------------------------------------------------------
@@ -709,20 +727,28 @@ CONVERGED = 1.0
 
 
 @kernel
-def fit_tracks(points: Records, offsets: Integers, models: Records) -> None:
-    """Learn each track's model, then mark its knots and lines in `points`."""
+def find_knots(points: Records, offsets: Integers, models: Records) -> Floats:
+    """Learn each track's model, and mark its knots. Returns densities as `weigh_tracks` does."""
+    densities = np.empty(len(points))
     learned = models.copy()
     for track in range(len(models)):
-        path, model = points[offsets[track] : offsets[track + 1]], models[track]
-        densities, chances = np.empty(len(path)), np.empty(len(path))
-        ahead = np.empty((model.axes, 9, len(path)))
+        start, stop = offsets[track], offsets[track + 1]
+        path, model = points[start:stop], models[track]
+        chances, ahead = np.empty(len(path)), np.empty((model.axes, 9, len(path)))
         for _ in range(MOST_PASSES):
             models[track] = learned[track]
-            sums = sum_over_knots(path, model, densities, chances, ahead)
+            sums = sum_over_knots(path, model, densities[start:stop], chances, ahead)
             if learn(learned[track], path, sums) < CONVERGED:
                 break
-        choose_knots(path, model, densities, chances, ahead)
-        smooth(path, model)
+        choose_knots(path, model, densities[start:stop], chances, ahead)
+    return densities
+
+
+@kernel
+def smooth_tracks(points: Records, offsets: Integers, models: Records) -> None:
+    """Fit each track's path through its marked knots."""
+    for track in range(len(models)):
+        smooth(points[offsets[track] : offsets[track + 1]], models[track])
 
 
 @kernel

@@ -150,7 +150,7 @@ def survey(
         path, model = points[start:stop], models[track]
         fill_path(path, frames[start:stop], positions[start:stop], turns[track])
         model.least_scale, model.tolerance = least_roughness(positions[start:stop]), 1.0
-        model.hazard = FIRST_HAZARD
+        model.hazard = model.early_hazard = FIRST_HAZARD
         bends, sizes = np.empty(len(path)), np.empty(len(path))
         for axis in range(3):
             model.scale[axis] = 1.0
