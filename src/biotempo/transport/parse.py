@@ -1,18 +1,22 @@
 """Parse cargo tracks into segments, runs and pauses."""
 
-import math
 from concurrent.futures import Executor
 from typing import get_args
 
+import pandas as pd
+
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
-from biotempo.core.units import parse_speed
 from biotempo.data import Tracks
 from biotempo.piecewise import fit_tracks
+from biotempo.transport.cutoffs import PAUSE_SPEED
+from biotempo.transport.drift import measure_drift, subtract_drift
+from biotempo.transport.merge import MergeSettings, fit_by_merging
+from biotempo.transport.noise_check import noise_notes
+from biotempo.transport.polarity import Polarities, Reference, orientation_of
 from biotempo.transport.result import Method, ParsedTracks, ParseSettings
-from biotempo.transport.runs import join_runs, label_segments, no_runs
+from biotempo.transport.runs import UNORIENTED, join_runs, label_segments, no_runs, with_rms
 
-PUBLISHED_PAUSE_SPEED = "100nm/s"
 RUNS_SKIPPED = (
     "Runs and pauses were skipped, because telling them apart needs a speed in known units. Give "
     "the units (--length-unit um --time-unit s) or the scale (--pixel-size 0.1um --frame-interval "
@@ -25,7 +29,12 @@ def parse_tracks(
     *,
     calibration: Tracks | None = None,
     method: Method = "kalman",
+    merge: MergeSettings | None = None,
     pause_speed: float | str | None = None,
+    polarity: Polarities | None = None,
+    minus_end: Reference | None = None,
+    plus_end: Reference | None = None,
+    drift: Tracks | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> ParsedTracks:
@@ -40,9 +49,24 @@ def parse_tracks(
         estimated from the tracks of each condition and frame interval.
     method
         "kalman" weighs every placement of the changes, under correlated noise and outliers.
+        "merge" is the method of Petrov et al.
+    merge
+        The settings of the method "merge".
     pause_speed
         Slower segments are pauses: text such as "50nm/s", or a number in the tracks' units. The
         default is 100 nm/s; for tracks in other units than um and s it is to skip runs.
+    polarity
+        +1 where the plus end lies towards larger x (in 2-D and 3-D, along the track's net
+        displacement), -1 where it lies the other way, and NaN where that is unknown: one value
+        for all, a mapping from tracks, or a table of track and polarity. The default is the
+        tracks' polarity column, if they have one.
+    minus_end, plus_end
+        In place of `polarity`, the point at which the filaments have that end, such as the
+        centrosome, in the tracks' units: one for all, or a mapping from tracks to points.
+    drift
+        Tracks of particles that do not move, from the same movies. Their common motion is taken
+        out of the tracks of the same condition and replicate, and out of `calibration` if that
+        holds the same tracks.
     executor
         Where the work runs. The default is a thread for each core.
     progress
@@ -56,42 +80,88 @@ def parse_tracks(
     >>> sorted(set(parsed.runs["kind"]))
     ['backward', 'forward', 'pause']
     """
-    for given in (tracks, tracks if calibration is None else calibration):
+    _require_valid(method, merge, tracks, calibration, drift)
+    threshold = PAUSE_SPEED.resolve(pause_speed, tracks)
+    orientation = orientation_of(tracks, polarity, minus_end, plus_end)
+
+    shifts = None
+    if drift is not None:
+        shifts = measure_drift(drift, tracks)
+        tracks = subtract_drift(tracks, shifts)
+        if calibration is not None and calibration.table.equals(drift.table):
+            calibration = subtract_drift(drift, measure_drift(drift, drift))
+
+    if method == "merge":
+        merge = merge or MergeSettings()
+        fit, curves = fit_by_merging(
+            tracks, calibration=calibration, settings=merge, executor=executor, progress=progress
+        )
+    else:
+        fit = fit_tracks(tracks, calibration=calibration, executor=executor, progress=progress)
+        curves = None
+
+    signs = orientation.signs(fit)
+    segments = with_rms(fit.segments, fit.points)
+    if threshold is not None:
+        diffusive = fit.diagnostics["diffusive"].to_numpy(dtype=bool)
+        segments = label_segments(segments, threshold, signs, diffusive)
+    runs = no_runs(segments) if threshold is None else join_runs(segments)
+    settings = ParseSettings(
+        method=method,
+        calibrated=calibration is not None,
+        pause_speed=threshold,
+        merge=merge if method == "merge" else None,
+        polarity=orientation.source,
+        reference=orientation.shared_point,
+        drift_corrected=drift is not None,
+    )
+    return ParsedTracks(
+        segments=segments,
+        runs=runs,
+        vertices=fit.vertices,
+        points=fit.points,
+        noise=fit.noise,
+        excluded=fit.excluded,
+        notes=(
+            *fit.notes,
+            *_run_notes(runs, settings),
+            *noise_notes(fit.diagnostics, settings.calibrated),
+        ),
+        tracks=tracks,
+        settings=settings,
+        diagnostics=fit.diagnostics,
+        polarity=fit.diagnostics[["track"]].assign(polarity=signs),
+        curves=curves,
+        drift=shifts,
+    )
+
+
+def _require_valid(
+    method: Method, merge: MergeSettings | None, tracks: Tracks, *optional: Tracks | None
+) -> None:
+    for given in (tracks, *(each for each in optional if each is not None)):
         if not isinstance(given, Tracks):
             raise InputError(
                 f"Expected Tracks, not {type(given).__name__}. Call read_tracks first."
             )
     if method not in get_args(Method):
         raise InputError(f"There is no method {method!r}. Use {' or '.join(get_args(Method))}.")
-    threshold = _pause_threshold(pause_speed, tracks)
-    fit = fit_tracks(tracks, calibration=calibration, executor=executor, progress=progress)
-    segments = fit.segments if threshold is None else label_segments(fit.segments, threshold)
-    return ParsedTracks(
-        segments=segments,
-        runs=no_runs(segments) if threshold is None else join_runs(segments),
-        vertices=fit.vertices,
-        points=fit.points,
-        noise=fit.noise,
-        excluded=fit.excluded,
-        notes=fit.notes + ((RUNS_SKIPPED,) if threshold is None else ()),
-        tracks=tracks,
-        settings=ParseSettings(method, calibration is not None, threshold),
+    if merge not in (None, MergeSettings()) and method != "merge":
+        raise InputError("Settings for merging need --method merge.")
+
+
+def _run_notes(runs: pd.DataFrame, settings: ParseSettings) -> list[str]:
+    if settings.pause_speed is None:
+        return [RUNS_SKIPPED]
+    unoriented = runs["track"][runs["kind"].isin(UNORIENTED)].nunique()
+    if settings.polarity is None or not unoriented:
+        return []
+    cause = (
+        "none was given for them"
+        if settings.polarity in ("column", "polarity")
+        else "they have no reference point, or lead neither clearly towards it nor away"
     )
-
-
-def _pause_threshold(pause_speed: float | str | None, tracks: Tracks) -> float | None:
-    """The pause speed in the tracks' units, or None if the default cannot be expressed in them."""
-    if pause_speed is None:
-        return parse_speed(PUBLISHED_PAUSE_SPEED) if tracks.has_physical_units else None
-    try:
-        speed = float(pause_speed)
-    except ValueError:
-        speed = parse_speed(str(pause_speed))
-        if not tracks.has_physical_units:
-            raise InputError(
-                f"--pause-speed {pause_speed} needs tracks in known units. Give their units or "
-                "scale, or give the speed as a bare number in the file's own units."
-            ) from None
-    if not 0 < speed < math.inf:
-        raise InputError(f"--pause-speed must be above zero, such as 100nm/s, not {pause_speed}.")
-    return speed
+    return [
+        f"Moving tracks with no polarity, as {cause}: {unoriented:,}. Their runs are called "
+        "forward and backward."
+    ]

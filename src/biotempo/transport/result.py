@@ -1,13 +1,16 @@
 """The result of parsing cargo tracks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import pandas as pd
 
 from biotempo.data import Tracks
+from biotempo.transport.merge import MergeCurves, MergeSettings
+from biotempo.transport.polarity import Source
+from biotempo.transport.runs import DIRECTIONS, PAUSE
 
-Method = Literal["kalman"]
+Method = Literal["kalman", "merge"]
 
 
 @dataclass(frozen=True)
@@ -22,29 +25,46 @@ class ParseSettings:
         Whether the noise came from calibration tracks.
     pause_speed
         Slower segments are pauses; in the tracks' units. None when runs were skipped.
+    merge
+        The settings of the method "merge". None for any other.
+    polarity
+        What told plus from minus: the tracks' "column", the name of an argument, or None.
+    reference
+        The minus or plus end, if one point served every track.
+    drift_corrected
+        Whether drift was taken out.
     """
 
     method: Method
     calibrated: bool
     pause_speed: float | None
+    merge: MergeSettings | None = None
+    polarity: Source | None = None
+    reference: tuple[float, ...] | None = None
+    drift_corrected: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ParsedTracks:
     """Cargo tracks cut into segments of constant velocity, and those joined into runs and pauses.
 
-    Lengths and times are in the units of `tracks`. Forward is each track's own net direction.
+    Lengths and times are in the units of `tracks`. Velocities and distances are signed along the
+    path: in 1-D as x is, and in 2-D and 3-D so that the track's net distance is positive.
+
+    A direction is "plus" or "minus" on a track whose polarity is known. On any other it is
+    "forward" or "backward", where forward is the track's own net direction, whatever its sign.
 
     Attributes
     ----------
     segments
-        One row a segment: track, condition, replicate, start, end, duration, velocity (signed,
-        along the path), velocity_se, displacement (signed), start_se (of the time of the change;
-        NaN at a track's start), points, and kind ("forward", "backward" or "pause"; absent when
-        runs were skipped).
+        One row a segment: track, condition, replicate, start, end, duration, velocity,
+        velocity_se, displacement (signed), start_se (of the time of the change; NaN at a track's
+        start), points, rms (of the points about the line, along the path), and kind (a direction,
+        "pause" or "diffusive"; absent when runs were skipped).
     runs
         One row a run or pause: track, condition, replicate, kind, start, end, duration, length,
-        speed, and censored (cut short by either end of the track). Empty when skipped.
+        speed, cut_start and cut_end (it touches that end of its track), and censored (either).
+        A diffusive track has no rows. Empty when runs were skipped.
     vertices
         The fitted path, one row for each end of a segment: track, time, x[, y, z], and distance
         (signed, along the path from its start).
@@ -59,9 +79,21 @@ class ParsedTracks:
     notes
         What was assumed or skipped, in plain sentences. Those from reading are in `tracks.notes`.
     tracks
-        The input.
+        The input, less its drift if that was corrected.
     settings
         How it was parsed.
+    diagnostics
+        One row a parsed track: track, condition, replicate, noise_ratio (its noise over that of
+        its group's model), outlier_share, residual_correlation (from one frame to the next),
+        walk_evidence (the log likelihood ratio of a random walk over the segments), diffusive,
+        diffusion_coefficient and diffusion_coefficient_se.
+    polarity
+        One row a parsed track: track, and polarity (the sign of a velocity towards the plus end;
+        NaN if unknown).
+    curves
+        The calibration curves of the method "merge". None for any other.
+    drift
+        What was subtracted: condition, replicate, time, x[, y, z]. None if nothing was.
     """
 
     segments: pd.DataFrame
@@ -73,3 +105,31 @@ class ParsedTracks:
     notes: tuple[str, ...]
     tracks: Tracks
     settings: ParseSettings
+    diagnostics: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame({"track": [], "diffusive": []})
+    )
+    polarity: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame({"track": [], "polarity": []})
+    )
+    curves: MergeCurves | None = None
+    drift: pd.DataFrame | None = None
+
+    @property
+    def diffusive_tracks(self) -> list[object]:
+        """The names of the tracks that a random walk explains."""
+        return self.diagnostics["track"][self.diagnostics["diffusive"].astype(bool)].tolist()
+
+    def __repr__(self) -> str:
+        counts = {
+            "track": self.segments["track"].nunique(),
+            "segment": len(self.segments),
+            "run": self.runs["kind"].isin(DIRECTIONS).sum(),
+            "pause": (self.runs["kind"] == PAUSE).sum(),
+        }
+        parts = [f"{count:,} {noun}{'s' * int(count != 1)}" for noun, count in counts.items()]
+        if self.settings.pause_speed is None:
+            parts[2:] = ["runs skipped"]
+        others = {"diffusive": len(self.diffusive_tracks), "left out": len(self.excluded)}
+        parts += [f"{count:,} {what}" for what, count in others.items() if count]
+        units = f"{self.tracks.length_unit} and {self.tracks.time_unit}"
+        return f"ParsedTracks({', '.join(parts)}; by {self.settings.method}, in {units})"

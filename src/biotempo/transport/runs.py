@@ -3,30 +3,63 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Flags
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import LABELS
 
-KINDS = ("backward", "pause", "forward")
+PAUSE, DIFFUSIVE = "pause", "diffusive"
+# The two directions of a track whose polarity is known, and of one whose polarity is not.
+ORIENTED, UNORIENTED = ("plus", "minus"), ("forward", "backward")
+DIRECTIONS = (*ORIENTED, *UNORIENTED)
 
 
-def label_segments(segments: pd.DataFrame, pause_speed: float) -> pd.DataFrame:
-    """Add each segment's kind. Forward is the direction of its track's net displacement."""
-    starts_track = _starts_track(segments)
-    net = np.add.reduceat(segments["displacement"].to_numpy(), np.flatnonzero(starts_track))
-    forward = np.where(net < 0, -1, 1)[np.cumsum(starts_track) - 1]
+def starts_track(table: pd.DataFrame) -> Flags:
+    """Which rows of a table of segments or runs are the first of their track."""
+    return np.diff(pd.factorize(table["track"])[0], prepend=-1) != 0
+
+
+def track_index(table: pd.DataFrame) -> Integers:
+    """For each row, the place of its track among those of the table."""
+    return np.cumsum(starts_track(table)) - 1
+
+
+def with_rms(segments: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
+    """Add the root mean square distance of each segment's points from its line, along the path."""
+    sizes = segments["points"].to_numpy()
+    residuals = points["distance"].to_numpy() - points["fitted_distance"].to_numpy()
+    squares = np.add.reduceat(residuals**2, np.cumsum(sizes) - sizes)
+    return segments.assign(rms=np.sqrt(np.where(sizes > 0, squares, np.nan) / sizes))
+
+
+def label_segments(
+    segments: pd.DataFrame, pause_speed: float, polarity: Floats, diffusive: Flags
+) -> pd.DataFrame:
+    """Add each segment's kind, given each track's polarity (or NaN) and whether it diffuses."""
+    track = track_index(segments)
     velocity = segments["velocity"].to_numpy()
-    direction = np.where(np.abs(velocity) < pause_speed, 0, np.sign(velocity) * forward)
-    return segments.assign(kind=pd.array(KINDS, dtype="str").take(direction.astype(int) + 1))
+    net = np.bincount(track, segments["displacement"].to_numpy())
+    forward = np.where(net < 0, -1, 1)
+    towards_plus = velocity * polarity[track]
+    holds = {
+        DIFFUSIVE: diffusive[track],
+        PAUSE: np.abs(velocity) < pause_speed,
+        "plus": towards_plus > 0,
+        "minus": towards_plus < 0,
+        "forward": velocity * forward[track] > 0,
+        "backward": np.ones(len(segments), dtype=bool),
+    }
+    first_that_holds = np.argmax(list(holds.values()), axis=0)
+    return segments.assign(kind=pd.array(list(holds), dtype="str").take(first_that_holds))
 
 
 def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
-    """Merge neighbouring segments of one kind."""
-    kinds = segments["kind"].to_numpy()
-    starts_track = _starts_track(segments)
-    starts_run = starts_track | (kinds != np.roll(kinds, 1))
+    """Merge neighbouring segments of one kind. Diffusive tracks have neither runs nor pauses."""
+    segments = segments[segments["kind"] != DIFFUSIVE]
+    opens_track = starts_track(segments)
+    starts_run = opens_track | (np.diff(pd.factorize(segments["kind"])[0], prepend=-1) != 0)
     first, last = np.flatnonzero(starts_run), np.flatnonzero(np.roll(starts_run, -1))
     start, end = segments["start"].to_numpy()[first], segments["end"].to_numpy()[last]
     length = np.abs(np.add.reduceat(segments["displacement"].to_numpy(), first))
+    cut_start, cut_end = opens_track[first], np.roll(opens_track, -1)[last]
     return pd.DataFrame(
         {name: segments[name].array.take(first) for name in (*LABELS, "kind")}
         | {
@@ -35,7 +68,9 @@ def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
             "duration": end - start,
             "length": length,
             "speed": length / (end - start),
-            "censored": starts_track[first] | np.roll(starts_track, -1)[last],
+            "censored": cut_start | cut_end,
+            "cut_start": cut_start,
+            "cut_end": cut_end,
         }
     )
 
@@ -43,7 +78,3 @@ def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
 def no_runs(segments: pd.DataFrame) -> pd.DataFrame:
     """The table of runs, with no rows."""
     return join_runs(segments.head(0).assign(kind=""))
-
-
-def _starts_track(segments: pd.DataFrame) -> Flags:
-    return np.isnan(segments["start_se"].to_numpy())

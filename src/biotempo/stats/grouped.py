@@ -1,0 +1,57 @@
+"""The intervals of `stats.intervals` for thousands of groups at once.
+
+Each function takes one pair of terms for each independent unit, and the group, from 0 to
+`count` - 1, that the unit is in. It returns three rows: value, low and high.
+"""
+
+import numpy as np
+from scipy.special import expit, gammaincinv, logit, stdtrit
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.stats.intervals import TAIL
+
+_SIDES = np.array([[-1.0], [1.0]])
+
+
+def ratio_intervals(tops: Floats, bottoms: Floats, groups: Integers, count: int) -> Floats:
+    """Ratios of sums, with Student's intervals on a log scale."""
+    ratio, margin = _ratios_with_margins(tops, bottoms, groups, count)
+    with np.errstate(over="ignore"):
+        return np.vstack([ratio, ratio * np.exp(_SIDES * margin / _positive(ratio))])
+
+
+def share_intervals(parts: Floats, wholes: Floats, groups: Integers, count: int) -> Floats:
+    """Shares of sums, with Student's intervals on a logit scale."""
+    share, margin = _ratios_with_margins(parts, wholes, groups, count)
+    return np.vstack([share, expit(logit(share) + _SIDES * margin / _positive(share - share**2))])
+
+
+def poisson_intervals(counts: Floats, exposures: Floats, groups: Integers, count: int) -> Floats:
+    """Events for each unit of exposure, with Garwood's exact intervals."""
+    totals = np.bincount(groups, counts, count)
+    distinct, places = np.unique(totals, return_inverse=True)
+    low = np.where(distinct > 0, gammaincinv(distinct, TAIL), 0)[places]
+    high = gammaincinv(distinct + 1, 1 - TAIL)[places]
+    return np.vstack([totals, low, high]) / _positive(np.bincount(groups, exposures, count))
+
+
+def rate_intervals(counts: Floats, exposures: Floats, groups: Integers, count: int) -> Floats:
+    """Poisson's intervals, widened where the units differ more than chance allows."""
+    rate, least, most = poisson_intervals(counts, exposures, groups, count)
+    _, low, high = ratio_intervals(counts, exposures, groups, count)
+    return np.vstack([rate, np.fmin(low, least), np.fmax(high, most)])
+
+
+def _ratios_with_margins(
+    tops: Floats, bottoms: Floats, groups: Integers, count: int
+) -> tuple[Floats, Floats]:
+    total = _positive(np.bincount(groups, bottoms, count))
+    ratio = np.bincount(groups, tops, count) / total
+    squares = (tops - ratio[groups] * bottoms) ** 2 / _positive(1 - bottoms / total[groups])
+    units, places = np.unique(np.bincount(groups, tops + bottoms > 0, count), return_inverse=True)
+    multiplier = stdtrit(units - 1, 1 - TAIL)[places]
+    return ratio, multiplier * np.sqrt(np.bincount(groups, squares, count)) / total
+
+
+def _positive(values: Floats) -> Floats:
+    return np.where(values > 0, values, np.nan)

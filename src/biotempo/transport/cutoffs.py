@@ -1,0 +1,45 @@
+"""Cut-offs that users give as text with a unit, or as a number in the tracks' own units."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from biotempo.core.errors import InputError
+from biotempo.core.units import parse_duration, parse_length, parse_speed
+from biotempo.data import Tracks
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """An option, with its usual value in physical units."""
+
+    option: str
+    usual: str
+    parse: Callable[[str], float]
+    zero_allowed: bool = False
+
+    def resolve(self, given: float | str | None, tracks: Tracks) -> float | None:
+        """The value in the tracks' units, or None if the usual one cannot be expressed in them."""
+        if given is None:
+            return self.parse(self.usual) if tracks.has_physical_units else None
+        try:
+            value = float(given)
+        except ValueError:
+            value = self.parse(str(given))
+            if not tracks.has_physical_units:
+                raise InputError(
+                    f"{self.option} {given} needs tracks in known units. Give their units or "
+                    "scale, or give it as a bare number in the file's own units."
+                ) from None
+        if not (0 < value < math.inf or (self.zero_allowed and value == 0)):
+            raise InputError(
+                f"{self.option} must be above zero, such as {self.usual}, not {given}."
+            )
+        return value
+
+
+# The first three are those of Petrov et al.
+PAUSE_SPEED = Cutoff("--pause-speed", "100nm/s", parse_speed)
+MAX_RMS = Cutoff("--max-rms", "20nm", parse_length)
+MIN_DURATION = Cutoff("--min-duration", "0.4s", parse_duration, zero_allowed=True)
+MIN_LENGTH = Cutoff("--min-length", "50nm", parse_length, zero_allowed=True)

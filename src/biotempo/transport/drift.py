@@ -1,0 +1,129 @@
+"""Drift of the stage, measured on particles that do not move.
+
+The mean of all tracks would hold real transport, so only still tracks are ever used.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.core.errors import InputError
+from biotempo.data import Tracks
+
+MOVIE = ["condition", "replicate"]
+# Frames over which the drift is smoothed when there is no second track to check it against.
+LONE_WINDOW = 31
+
+
+def measure_drift(still: Tracks, tracks: Tracks) -> pd.DataFrame:
+    """The drift in each movie of `tracks`: condition, replicate, time, x[, y, z].
+
+    A movie is one replicate of one condition, and its still tracks must share its clock.
+    """
+    movies, references = _movies(tracks), _movies(still)
+    _require_comparable(still, tracks, len(movies))
+    if len(movies) == len(references) == 1:
+        references = dict(zip(movies, references.values(), strict=True))
+    tables = []
+    for movie, rows in movies.items():
+        name = f"condition {movie[0]}, replicate {movie[1]}"
+        if movie not in references:
+            raise InputError(
+                f"No drift track belongs to {name}. Label the still tracks like the tracks that "
+                "they were filmed with, or leave the drift out."
+            )
+        times = tracks.table["time"].to_numpy()[rows]
+        grid, drift = _common_motion(still.table.iloc[references[movie]], still.axes, times, name)
+        columns = dict(zip([*MOVIE, "time", *tracks.axes], [*movie, grid, *drift.T], strict=True))
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)
+
+
+def subtract_drift(tracks: Tracks, drift: pd.DataFrame) -> Tracks:
+    """The tracks as they would be on a stage that stayed where it started."""
+    times = tracks.table["time"].to_numpy()
+    positions = tracks.table[tracks.axes].to_numpy(copy=True)
+    curves = dict(iter(drift.groupby(MOVIE)))
+    for movie, rows in _movies(tracks).items():
+        curve = curves[movie] if movie in curves else drift
+        for index, axis in enumerate(tracks.axes):
+            positions[rows, index] -= np.interp(times[rows], curve["time"], curve[axis])
+    table = tracks.table.assign(**dict(zip(tracks.axes, positions.T, strict=True)))
+    return replace(tracks, table=table)
+
+
+def _movies(tracks: Tracks) -> dict[tuple[str, str], Integers]:
+    return tracks.table.groupby(MOVIE, observed=True).indices  # type: ignore[return-value]
+
+
+def _require_comparable(still: Tracks, tracks: Tracks, movies: int) -> None:
+    if len({(*each.axes, each.length_unit, each.time_unit) for each in (still, tracks)}) > 1:
+        raise InputError(
+            "The drift tracks differ from the tracks in their axes or units. Read both in the same "
+            "way, or leave the drift out."
+        )
+    if len(tracks.sources) > movies:
+        raise InputError(
+            f"Each movie has its own drift, but some of the {len(tracks.sources)} files share a "
+            "condition and replicate. Correct one file at a time, or leave the drift out."
+        )
+
+
+def _common_motion(
+    still: pd.DataFrame, axes: list[str], times: Floats, name: str
+) -> tuple[Floats, Floats]:
+    """The summed mean step of the still tracks over the span of `times`, smoothed."""
+    paths = [
+        (path["time"].to_numpy(), path[axes].to_numpy())
+        for _, path in still.groupby("track", observed=True)
+        if path["time"].nunique() > 1
+    ]
+    uncovered = InputError(
+        f"The drift tracks of {name} do not cover all its times, {times.min():g} to "
+        f"{times.max():g}. Give still tracks from the whole movie, or leave the drift out."
+    )
+    span = np.ptp(times)
+    # Checked before the grid is made, which bounds its size.
+    if not 0 < span <= 2 * sum(np.ptp(time) for time, _ in paths):
+        raise uncovered
+    intervals = np.concatenate([np.diff(np.unique(time)) for time, _ in paths])
+    grid = np.linspace(times.min(), times.max(), max(round(span / np.median(intervals)), 1) + 1)
+    middles = (grid[1:] + grid[:-1]) / 2
+    # Two halves of the tracks, so that each can check the other.
+    steps, seen = np.zeros((2, len(middles), len(axes))), np.zeros((2, len(middles), 1))
+    for index, (time, position) in enumerate(paths):
+        first, last = np.searchsorted(middles, time[[0, -1]])
+        on_grid = [np.interp(grid[first : last + 1], time, values) for values in position.T]
+        steps[index % 2, first:last] += np.diff(on_grid).T
+        seen[index % 2, first:last] += 1
+    if not seen.sum(axis=0).all():
+        raise uncovered
+    mean = steps.sum(axis=0) / seen.sum(axis=0)
+    halves = np.where(seen > 0, steps / np.maximum(seen, 1), mean)
+    window = _best_window(*map(_summed, halves)) if len(paths) > 1 else LONE_WINDOW
+    drift = _smoothed(_summed(mean), window)
+    return grid, drift - drift[0]
+
+
+def _summed(steps: Floats) -> Floats:
+    return np.insert(steps, 0, 0, axis=0).cumsum(axis=0)
+
+
+def _best_window(one: Floats, other: Floats) -> int:
+    """The smoothing with which each half best predicts the other: shared shaking is kept."""
+
+    def error(window: int) -> float:
+        misses = _smoothed(one, window) - other, _smoothed(other, window) - one
+        return float(np.var(misses, axis=1).sum())
+
+    return min((2**power - 1 for power in range(1, len(one).bit_length() + 2)), key=error)
+
+
+def _smoothed(values: Floats, window: int) -> Floats:
+    """A running mean, with a straight line fitted at each end."""
+    from scipy.signal import savgol_filter
+
+    window = min(window, len(values) - 1 + len(values) % 2)
+    return savgol_filter(values, window, 1, axis=0) if window > 1 else values

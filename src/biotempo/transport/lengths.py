@@ -1,0 +1,352 @@
+"""Run lengths: one exponential or two?"""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.stats import (
+    SIGNIFICANCE,
+    Estimate,
+    holm,
+    percentile_interval,
+    resampled_sums,
+    simulated_p_value,
+    spacing_interval,
+)
+from biotempo.transport.cutoffs import MIN_LENGTH
+from biotempo.transport.exponentials import Cells, fit_two, likelihood_ratios
+from biotempo.transport.result import ParsedTracks
+from biotempo.transport.selection import (
+    NO_PAUSE_SPEED,
+    POOLED,
+    by_direction,
+    diffusion_notes,
+    left_out,
+    summary,
+)
+from biotempo.transport.visibility import shortest_visible_run
+
+# Runs that were seen to end: for a mean, and for the three parameters of a mixture.
+FEWEST_FOR_ONE, FEWEST_FOR_TWO = 5, 30
+FEWEST_TRACKS = 5  # to resample
+RESAMPLES = 399
+# Simulation stops after the first batch if this many reach the observed ratio, as p is then large.
+FIRST_BATCH, ENOUGH_EXCEEDING = 57, 15
+# The chi-square has bins of about this many runs.
+RUNS_A_BIN, MOST_BINS = 6, 20
+
+ESTIMATES = ("mean", "short_mean", "long_mean", "short_share")
+COLUMNS = [
+    *("condition", "direction", "tracks", "runs", "censored", "cut_start", "too_short"),
+    *("min_length", "exponentials", "p_value", "p_adjusted", "likelihood_ratio"),
+    *(name + end for name in ESTIMATES for end in ("", "_low", "_high")),
+    *("short_share_seen", "reduced_chi2_one", "reduced_chi2_two", "reason"),
+]
+CURVE_COLUMNS = ["condition", "direction", "length", "observed", "one", "two"]
+
+
+@dataclass(frozen=True)
+class RunLengthSettings:
+    """The arguments of `fit_run_lengths`. `min_length` is in the tracks' units."""
+
+    min_length: float | None
+    censor: bool
+    pool: bool
+    seed: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RunLengths:
+    """One exponential and two, fitted to the run lengths of each condition and direction.
+
+    Attributes
+    ----------
+    fits
+        One row a condition and direction. Lengths are in the tracks' units.
+
+        - tracks, runs: what was fitted. censored: the runs among them that a track's end cut.
+        - cut_start, too_short: runs left out, as begun before their track or under min_length.
+        - exponentials: 2 if p_adjusted is at most 0.05, or else 1; NaN if it was not tested.
+        - likelihood_ratio, p_value: the evidence against one exponential. p_adjusted allows for
+          the other directions of the condition.
+        - mean: of the single exponential. short_mean, long_mean, short_share: of the mixture,
+          which mean nothing unless it was chosen. Each has a 95% interval in _low and _high.
+        - short_share counts runs of every length; short_share_seen, those over min_length.
+        - reduced_chi2_one, reduced_chi2_two: near 1 for a good fit.
+        - reason: why a number is missing.
+    curves
+        The share of the runs over min_length that outlast each length: condition, direction,
+        length, observed (Kaplan-Meier), and the fits one and two.
+    excluded
+        Tracks that do not count, diffusive ones among them: track, reason.
+    notes
+        What to keep in mind, in plain sentences.
+    parsed
+        The input.
+    settings
+        How it was computed.
+    """
+
+    fits: pd.DataFrame
+    curves: pd.DataFrame
+    excluded: pd.DataFrame
+    notes: tuple[str, ...]
+    parsed: ParsedTracks
+    settings: RunLengthSettings
+
+    def __repr__(self) -> str:
+        shown = ["condition", "direction", "runs", "exponentials", "p_adjusted", *ESTIMATES]
+        return summary(f"RunLengths ({self.parsed.tracks.length_unit})", self.fits[shown])
+
+
+class Sample(NamedTuple):
+    """Runs, by how far they went past the detection limit, and how far their track had room for."""
+
+    excess: Floats
+    ended: Flags
+    room: Floats
+    track: Integers
+
+
+class Mixture(NamedTuple):
+    """Two exponentials, and the short one's share of the runs that pass the detection limit."""
+
+    short: Any
+    long: Any
+    share_seen: Any
+
+    @classmethod
+    def of(cls, parameters: Floats, unit: float) -> "Mixture":
+        """From the parameters of `fit_two`, whose components come in either order."""
+        odds, means = parameters[..., 0], unit * np.exp(-parameters[..., 1:])
+        share = expit(np.where(means[..., 0] < means[..., 1], odds, -odds))
+        return cls(means.min(axis=-1), means.max(axis=-1), share)
+
+    def share(self, limit: float) -> Any:
+        """The short one's share of all runs, seen or not."""
+        log_odds = np.log(self.share_seen / (1 - self.share_seen))
+        return expit(log_odds + limit / self.short - limit / self.long)
+
+    def hazard(self, excess: Floats) -> Floats:
+        """Minus the log of the share of runs that outlast each length."""
+        short = np.log(self.share_seen) - excess / self.short
+        hazard: Floats = -np.logaddexp(short, np.log(1 - self.share_seen) - excess / self.long)
+        return hazard
+
+
+def fit_run_lengths(
+    parsed: ParsedTracks,
+    *,
+    min_length: float | str | None = None,
+    censor: bool = True,
+    pool: bool = True,
+    seed: int = 0,
+) -> RunLengths:
+    """Fit one exponential and two to the run lengths, and choose between them.
+
+    A run that a track's end cuts short counts as at least that long. A run that began before its
+    track is left out: a track is more likely to open during a long run than during a short one.
+
+    Parameters
+    ----------
+    parsed
+        The result of `parse_tracks`.
+    min_length
+        The detection limit: text such as "80nm", or a number in the tracks' units. Shorter runs
+        are left out, and the fit allows for that. By default it follows from the noise.
+    censor
+        As for `run_statistics`.
+    pool
+        Whether forward and backward runs are fitted together, as "unoriented". Sorting runs by
+        their track's net direction distorts both distributions. Plus and minus are never pooled.
+    seed
+        For the bootstraps.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(20, rng=0).tracks, polarity=1)
+    >>> fit_run_lengths(parsed).fits[["direction", "exponentials"]].to_numpy().tolist()
+    [['plus', 1.0], ['minus', 1.0]]
+    """
+    given = None if min_length is None else MIN_LENGTH.resolve(min_length, parsed.tracks)
+    settings = RunLengthSettings(given, censor, pool, seed)
+    runs = parsed.runs.assign(track_end=parsed.runs.groupby("track")["end"].transform("max"))
+    rows, curves = [], []
+    for condition, direction, group in by_direction(parsed, runs, pool):
+        labels = {"condition": condition, "direction": direction}
+        row, curve = _fit_group(parsed, condition, group, settings)
+        rows.append(labels | row)
+        if curve:
+            curves.append(pd.DataFrame(labels | curve))
+    fits = pd.DataFrame(rows, columns=COLUMNS)
+    adjusted = fits.groupby("condition")["p_value"].transform(lambda p: holm(p.to_numpy(float)))
+    fits["p_adjusted"] = adjusted
+    fits["exponentials"] = (1.0 + (adjusted <= SIGNIFICANCE)).where(adjusted.notna())
+    return RunLengths(
+        fits=fits,
+        curves=pd.concat(curves, ignore_index=True) if curves else _no_curves(),
+        excluded=left_out(parsed),
+        notes=diffusion_notes(parsed) + _notes(fits),
+        parsed=parsed,
+        settings=settings,
+    )
+
+
+def _no_curves() -> pd.DataFrame:
+    return pd.DataFrame(columns=CURVE_COLUMNS)
+
+
+def _fit_group(
+    parsed: ParsedTracks, condition: str, runs: pd.DataFrame, settings: RunLengthSettings
+) -> tuple[dict[str, object], dict[str, object]]:
+    """A row of `fits`, and the columns of its curves."""
+    visible = shortest_visible_run(parsed.noise[parsed.noise["condition"] == condition], runs)
+    limit = visible.length if settings.min_length is None else settings.min_length
+    begun = runs[~runs["cut_start"]] if settings.censor else runs
+    sample = _sample(begun, limit, visible.duration, settings.censor)
+    ends = int(sample.ended.sum())
+    row: dict[str, object] = {
+        "tracks": len(np.unique(sample.track)),
+        "runs": len(sample.excess),
+        "censored": len(sample.excess) - ends,
+        "cut_start": len(runs) - len(begun),
+        "too_short": len(begun) - len(sample.excess),
+        "min_length": limit,
+        "reason": _reason(parsed, sample),
+    }
+    if ends < FEWEST_FOR_ONE:
+        return row, {}
+
+    mean = spacing_interval(*(np.bincount(sample.track, each) for each in sample[:2]))  # type: ignore[arg-type]
+    row |= _columns("mean", mean)
+    row["reduced_chi2_one"] = _reduced_chi2(sample, Mixture(mean.value, mean.value, 0.5), 1)
+    excess, observed = _kaplan_meier(sample)
+    curve = {"length": limit + excess, "observed": observed, "one": np.exp(-excess / mean.value)}
+    if ends < FEWEST_FOR_TWO:
+        return row, curve | {"two": math.nan}
+
+    rng = np.random.default_rng(settings.seed)
+    mixture, columns = _fit_mixture(sample, mean.value, limit, rng)
+    row |= columns | {"reduced_chi2_two": _reduced_chi2(sample, mixture, 3)}
+    return row, curve | {"two": np.exp(-mixture.hazard(excess))}
+
+
+def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -> Sample:
+    """The runs that pass the limit, censored early: an end in a track's last moments is missed."""
+    length, ended = runs["length"].to_numpy(), np.ones(len(runs), dtype=bool)
+    room = np.full(len(runs), np.inf)
+    if censor:
+        watched = (runs["track_end"] - blind_time - runs["start"]).to_numpy()
+        room = watched * runs["speed"].to_numpy()
+        ended = ~runs["cut_end"].to_numpy() & (length < room)
+    length = np.minimum(length, room)
+    kept = length > limit
+    track = pd.factorize(runs["track"][kept])[0]
+    return Sample(length[kept] - limit, ended[kept], room[kept] - limit, track)
+
+
+def _fit_mixture(
+    sample: Sample, unit: float, limit: float, rng: np.random.Generator
+) -> tuple[Mixture, dict[str, object]]:
+    excess = sample.excess / unit
+    # Simulated runs must fit on the grid too, and one in e^15 is longer than this.
+    cells = Cells.up_to(max(excess.max(), 15))
+    by_track = cells.count(excess, sample.ended, sample.track)
+    counts = by_track.sum(axis=0, keepdims=True)
+    ratio = float(likelihood_ratios(cells, counts)[0])
+    exact = Cells(excess, sample.ended.astype(float))
+    parameters, _ = fit_two(exact, np.ones((1, len(excess))), start=fit_two(cells, counts)[0])
+    mixture = Mixture.of(parameters[0], unit)
+    columns: dict[str, object] = {
+        "likelihood_ratio": ratio,
+        "p_value": _p_value(ratio, cells, sample.room / unit, rng),
+        "short_share_seen": float(mixture.share_seen),
+    }
+
+    def reported(each: Mixture) -> dict[str, Any]:
+        return {"short_mean": each.short, "long_mean": each.long, "short_share": each.share(limit)}
+
+    if len(by_track) < FEWEST_TRACKS:
+        return mixture, columns | {name: float(value) for name, value in reported(mixture).items()}
+    resampled = Mixture.of(fit_two(cells, resampled_sums(by_track, RESAMPLES, rng))[0], unit)
+    for name, value in reported(mixture).items():
+        interval = percentile_interval(float(value), reported(resampled)[name], len(by_track))
+        columns |= _columns(name, interval)
+    return mixture, columns
+
+
+def _p_value(ratio: float, cells: Cells, room: Floats, rng: np.random.Generator) -> float:
+    """Simulate one exponential, with each run cut short where its own track would cut it."""
+
+    def simulate() -> Floats:
+        lengths = rng.standard_exponential((FIRST_BATCH, len(room)))
+        return cells.count(
+            np.minimum(lengths, room), lengths < room, np.arange(FIRST_BATCH)[:, None]
+        )
+
+    ratios = likelihood_ratios(cells, simulate())
+    if np.count_nonzero(ratios >= ratio) < ENOUGH_EXCEEDING:
+        others = np.concatenate([simulate() for _ in range(RESAMPLES // FIRST_BATCH - 1)])
+        ratios = np.r_[ratios, likelihood_ratios(cells, others)]
+    return simulated_p_value(ratio, ratios)
+
+
+def _reduced_chi2(sample: Sample, model: Mixture, parameters: int) -> float:
+    """Pearson's, on a histogram of run ends. A run is expected to end only while it is watched."""
+    ends = sample.excess[sample.ended]
+    bins = min(len(ends) // RUNS_A_BIN, MOST_BINS)
+    edges = np.unique(np.r_[0, np.quantile(ends, np.linspace(0, 1, bins + 1)[1:-1]), np.inf])
+    freedom = len(edges) - 1 - parameters
+    if freedom < 1:
+        return math.nan
+    hazards = model.hazard(sample.excess)
+    expected = np.diff([np.minimum(hazards, edge).sum() for edge in model.hazard(edges)])
+    observed, _ = np.histogram(ends, edges)
+    return float(((observed - expected) ** 2 / np.maximum(expected, 1e-12)).sum() / freedom)
+
+
+def _kaplan_meier(sample: Sample) -> tuple[Floats, Floats]:
+    order = np.lexsort([~sample.ended, sample.excess])
+    surviving = np.cumprod(1 - sample.ended[order] / np.arange(len(order), 0, -1))
+    return np.r_[0, sample.excess[order]], np.r_[1, surviving]
+
+
+def _columns(name: str, estimate: Estimate) -> dict[str, object]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
+
+
+def _reason(parsed: ParsedTracks, sample: Sample) -> str:
+    ends = sample.ended.sum()
+    if parsed.settings.pause_speed is None:
+        return NO_PAUSE_SPEED
+    if ends < FEWEST_FOR_ONE:
+        return f"a mean needs {FEWEST_FOR_ONE} complete runs, not {ends}"
+    if ends < FEWEST_FOR_TWO:
+        return f"a second exponential needs {FEWEST_FOR_TWO} complete runs, not {ends}"
+    if sample.track.max() + 1 < FEWEST_TRACKS:
+        return f"intervals need 2 tracks for one exponential, and {FEWEST_TRACKS} for two"
+    return ""
+
+
+def _notes(fits: pd.DataFrame) -> tuple[str, ...]:
+    two = fits[fits["exponentials"] == 2]
+    notes = []
+    if len(two):
+        notes.append(
+            "Two exponentials show that runs differ more than one allows. That can come from "
+            "differences between cargoes or in speed, and need not mean two motor states."
+        )
+    if (two["direction"] == POOLED).any():
+        notes.append("With no polarity, the two exponentials may be the two directions.")
+    if (two["short_mean"] < two["min_length"] / 2).any():
+        notes.append(
+            "A short mean lies far below the detection limit, so it and its share rest on the "
+            "few such runs that could be seen."
+        )
+    return tuple(notes)

@@ -1,0 +1,57 @@
+"""Whether the noise model describes the tracks, in plain sentences."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+# Beyond these, a model is wrong enough to change which segments are found.
+NOISE_FACTOR = 1.5
+MOST_CORRELATION = 0.15
+MOST_OUTLIERS = 0.03
+# Short tracks scatter, so a group's tracks disagree only if this share are off by this factor.
+UNLIKE_FACTOR, MOST_UNLIKE = 2.0, 0.2
+
+
+def noise_notes(diagnostics: pd.DataFrame, calibrated: bool) -> list[str]:
+    """What the noise check found in each condition, and how many tracks diffuse."""
+    diffusive = diagnostics["diffusive"]
+    several = diagnostics["condition"].nunique() > 1
+    checked = diagnostics[~diffusive]
+    notes = [
+        f"Noise check{f' of {condition}' * several}: {problem}"
+        for condition, tracks in checked.groupby("condition", sort=False)
+        for problem in _problems(tracks, calibrated)
+    ]
+    if len(checked) and not notes:
+        calibration = ", and the calibration tracks are as noisy as the data" * calibrated
+        notes.append(f"Noise check: the residuals look like the noise model{calibration}.")
+    if diffusive.any():
+        notes.append(
+            f"Tracks that a random walk explains: {diffusive.sum():,} of {len(diffusive):,}. They "
+            "are labelled diffusive, and have a diffusion coefficient and no runs."
+        )
+    return notes
+
+
+def _problems(tracks: pd.DataFrame, calibrated: bool) -> Iterator[str]:
+    ratios = tracks["noise_ratio"]
+    ratio, correlation = ratios.median(), tracks["residual_correlation"].median()
+    unlike = (~(ratios / ratio).dropna().between(1 / UNLIKE_FACTOR, UNLIKE_FACTOR)).mean()
+    if calibrated and (ratio > NOISE_FACTOR or ratio < 1 / NOISE_FACTOR):
+        yield (
+            f"the tracks have {ratio:.2g} times the noise of the calibration tracks, which do not "
+            "resemble them. Calibrate with like cargo, or leave the calibration out."
+        )
+    if abs(correlation) > MOST_CORRELATION:
+        risk = "some short runs may be noise" if correlation > 0 else "small changes may be missed"
+        yield (
+            f"successive residuals have a correlation of {correlation:.2f}, where the noise model "
+            f"expects none, so {risk}."
+        )
+    if (outliers := tracks["outlier_share"].mean()) > MOST_OUTLIERS:
+        yield f"{outliers:.0%} of the points are outliers. Look for errors of tracking."
+    if unlike > MOST_UNLIKE:
+        yield (
+            f"{unlike:.0%} of the tracks have over twice or under half the usual noise, so the "
+            "shortest run that can be found differs between tracks."
+        )

@@ -1,0 +1,44 @@
+"""What the statistics have in common: their groups, and the tracks that they leave out."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from biotempo.transport.result import ParsedTracks
+from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, ORIENTED, UNORIENTED
+
+POOLED = "unoriented"
+NO_PAUSE_SPEED = "runs were skipped: give the tracks' units, or --pause-speed"
+
+
+def by_direction(
+    parsed: ParsedTracks, table: pd.DataFrame, pool: bool
+) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """The moving rows of runs or segments, by condition and direction. No condition is skipped."""
+    kinds = {kind: [kind] for kind in (ORIENTED if pool else DIRECTIONS)}
+    if pool:
+        kinds[POOLED] = list(UNORIENTED)
+    for condition in parsed.segments["condition"].unique():
+        rows = table[table["condition"] == condition]
+        groups = {name: rows[rows["kind"].isin(members)] for name, members in kinds.items()}
+        found = [name for name, group in groups.items() if len(group)]
+        for name in found or [POOLED if parsed.settings.polarity is None else ORIENTED[0]]:
+            yield condition, name, groups.get(name, rows.head(0))
+
+
+def left_out(parsed: ParsedTracks) -> pd.DataFrame:
+    """The tracks that were not parsed, and those that diffuse: track, reason."""
+    diffusing = pd.DataFrame({"track": parsed.diffusive_tracks, "reason": DIFFUSIVE}, dtype=object)
+    return pd.concat([parsed.excluded, diffusing], ignore_index=True)
+
+
+def diffusion_notes(parsed: ParsedTracks) -> tuple[str, ...]:
+    """How many tracks were left out for diffusing."""
+    count = len(parsed.diffusive_tracks)
+    return (f"Diffusive tracks left out: {count:,}.",) if count else ()
+
+
+def summary(name: str, table: pd.DataFrame) -> str:
+    """A result's repr: its name above a few columns of its main table."""
+    rows = table.to_string(index=False, max_rows=24, float_format="{:.3g}".format)
+    return f"{name}\n{rows}"

@@ -1,0 +1,229 @@
+"""Run statistics for each track, condition and direction.
+
+Every measure is a ratio of two totals. A mean length is all the distance over the number of runs
+that were seen to end, which is how runs that a track cuts short count without bias.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats
+from biotempo.data.tracks import LABELS
+from biotempo.stats import (
+    Estimate,
+    rate_interval,
+    ratio_interval,
+    share_interval,
+    spacing_interval,
+)
+from biotempo.transport.result import ParsedTracks
+from biotempo.transport.runs import (
+    DIRECTIONS,
+    ORIENTED,
+    PAUSE,
+    UNORIENTED,
+    starts_track,
+    track_index,
+)
+from biotempo.transport.selection import NO_PAUSE_SPEED, diffusion_notes, left_out, summary
+
+ANY_RUN = "run"
+STATES = (ANY_RUN, *DIRECTIONS, PAUSE)
+COLUMNS = ["condition", "state", "measure", "value", "low", "high", "unit", "tracks", "count"]
+
+
+class Measure(NamedTuple):
+    """One total over another."""
+
+    numerator: str
+    denominator: str
+    interval: Callable[[Floats, Floats], Estimate]
+    unit: str
+    of_pauses: bool
+
+
+MEASURES = {
+    "length": Measure("distance", "ended", spacing_interval, "{length}", False),
+    "duration": Measure("time", "ended", spacing_interval, "{time}", True),
+    "speed": Measure("distance", "time", ratio_interval, "{length}/{time}", False),
+    "time_share": Measure("time", "observed", share_interval, "", True),
+    "frequency": Measure("begun", "observed", rate_interval, "1/{time}", True),
+    "reversal_frequency": Measure("reversals", "observed", rate_interval, "1/{time}", False),
+}
+
+
+@dataclass(frozen=True)
+class StatisticsSettings:
+    """The pause speed of the parse, and the argument of `run_statistics`."""
+
+    pause_speed: float | None
+    censor: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RunStatistics:
+    """Lengths, durations, speeds, pauses, reversals and the time in each state.
+
+    A state is "run" (in any direction), a direction, or "pause". The measures are:
+
+    - length, duration: the mean of one run or pause, allowing for those that a track cuts short.
+    - speed: distance over time in the state.
+    - time_share: the share of the observed time.
+    - frequency: how often the state begins, for each unit of observed time.
+    - reversal_frequency: how often a run in this state is followed by one the other way, with or
+      without a pause between, for each unit of observed time.
+
+    Attributes
+    ----------
+    conditions
+        One row a measure of a state: condition, state, measure, value, low and high (a 95%
+        interval whose unit is the track), unit, tracks (that show the state), count (of runs or
+        pauses), and reason (why a number is missing).
+    tracks
+        One row a state of a track: track, condition, replicate, state, the totals (count, begun,
+        ended, reversals, distance, time, observed), and the measures.
+    excluded
+        Tracks that do not count, diffusive ones among them: track, reason.
+    notes
+        What to keep in mind, in plain sentences.
+    settings
+        How it was computed.
+    """
+
+    conditions: pd.DataFrame
+    tracks: pd.DataFrame
+    excluded: pd.DataFrame
+    notes: tuple[str, ...]
+    settings: StatisticsSettings
+
+    def __repr__(self) -> str:
+        shown = self.conditions[self.conditions["state"].isin([ANY_RUN, PAUSE])]
+        return summary("RunStatistics", shown[COLUMNS])
+
+
+def run_statistics(parsed: ParsedTracks, *, censor: bool = True) -> RunStatistics:
+    """Summarise runs and pauses for each track, and for each condition with 95% intervals.
+
+    Parameters
+    ----------
+    parsed
+        The result of `parse_tracks`.
+    censor
+        Whether a track's ends cut its runs short. Give False where a track is one whole visit of
+        a motor, from landing to release.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(40, rng=0).tracks)
+    >>> table = run_statistics(parsed).conditions.set_index(["state", "measure"])
+    >>> print(round(table.loc[("run", "speed"), "value"], 1), table.loc[("run", "speed"), "unit"])
+    0.6 um/s
+    """
+    totals = _totals(parsed, censor)
+    rows = [
+        row
+        for condition in parsed.segments["condition"].unique()
+        for row in _condition_rows(parsed, condition, totals[totals["condition"] == condition])
+    ]
+    return RunStatistics(
+        conditions=pd.DataFrame(rows, columns=[*COLUMNS, "reason"]),
+        tracks=_with_measures(totals),
+        excluded=left_out(parsed),
+        notes=diffusion_notes(parsed) + _notes(totals),
+        settings=StatisticsSettings(parsed.settings.pause_speed, censor),
+    )
+
+
+def _totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
+    """A row for each state that each track could show, including those that it never did."""
+    runs = parsed.runs
+    labels, track = runs.loc[starts_track(runs), list(LABELS)], track_index(runs)
+    kinds = runs["kind"].to_numpy(dtype=str)
+    amounts = {
+        "count": np.ones(len(runs), dtype=bool),
+        "begun": ~(runs["cut_start"].to_numpy() & censor),
+        "ended": ~(runs["cut_end"].to_numpy() & censor),
+        "reversals": _reverses(kinds, track),
+        "distance": runs["length"].to_numpy(),
+        "time": runs["duration"].to_numpy(),
+    }
+    observed = np.bincount(track, amounts["time"])
+    oriented = labels["track"].isin(parsed.polarity.dropna()["track"]).to_numpy()
+    possible = dict.fromkeys(ORIENTED, oriented) | dict.fromkeys(UNORIENTED, ~oriented)
+    tables = []
+    for state in STATES:
+        within = kinds != PAUSE if state == ANY_RUN else kinds == state
+        sums = {name: np.bincount(track, amount * within) for name, amount in amounts.items()}
+        table = labels.assign(state=state, **sums, observed=observed)
+        tables.append(table[possible[state]] if state in possible else table)
+    counts = dict.fromkeys(["count", "begun", "ended", "reversals"], int)
+    return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True).astype(counts)
+
+
+def _reverses(kinds: np.ndarray, track: np.ndarray) -> np.ndarray:
+    """Which runs are followed, in their track, by a run the other way."""
+    moving = np.flatnonzero(kinds != PAUSE)
+    this, following = moving[:-1], moving[1:]
+    reverses = np.zeros(len(kinds), dtype=bool)
+    reverses[this] = (track[this] == track[following]) & (kinds[this] != kinds[following])
+    return reverses
+
+
+def _with_measures(totals: pd.DataFrame) -> pd.DataFrame:
+    def ratio(measure: Measure) -> "pd.Series[float]":
+        defined = (totals[measure.denominator] > 0) & (
+            (totals["state"] != PAUSE) | measure.of_pauses
+        )
+        return (totals[measure.numerator] / totals[measure.denominator]).where(defined)
+
+    return totals.assign(**{name: ratio(measure) for name, measure in MEASURES.items()})
+
+
+def _condition_rows(
+    parsed: ParsedTracks, condition: str, totals: pd.DataFrame
+) -> list[tuple[object, ...]]:
+    units = {"length": parsed.tracks.length_unit, "time": parsed.tracks.time_unit}
+    rows: list[tuple[object, ...]] = []
+    for state in STATES:
+        own = totals[totals["state"] == state]
+        if own.empty and state in DIRECTIONS:
+            continue
+        sample = int(np.count_nonzero(own["count"])), int(own["count"].sum())
+        for name, measure in MEASURES.items():
+            if state != PAUSE or measure.of_pauses:
+                estimate = measure.interval(
+                    own[measure.numerator].to_numpy(float), own[measure.denominator].to_numpy(float)
+                )
+                reason = _reason(parsed, estimate, own)
+                unit = measure.unit.format(**units)
+                rows.append((condition, state, name, *estimate, unit, *sample, reason))
+    return rows
+
+
+def _reason(parsed: ParsedTracks, estimate: Estimate, totals: pd.DataFrame) -> str:
+    if not np.isnan(estimate).any():
+        return ""
+    if totals.empty:
+        return NO_PAUSE_SPEED if parsed.settings.pause_speed is None else "every track is diffusive"
+    if not totals["count"].any():
+        return "the state never occurs"
+    if np.isnan(estimate.value):
+        return "none was seen to end"
+    if np.count_nonzero(totals["count"]) < 2:
+        return "an interval needs two tracks"
+    return "the tracks do not vary"
+
+
+def _notes(totals: pd.DataFrame) -> tuple[str, ...]:
+    notes = ["Intervals take the track as the unit, so they hold for these preparations only."]
+    if totals["state"].isin(UNORIENTED).any():
+        notes.append(
+            "Forward is each track's own net direction, so forward runs are the longer by "
+            "construction. Do not compare forward with backward."
+        )
+    return tuple(notes)

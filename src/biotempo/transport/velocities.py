@@ -1,0 +1,227 @@
+"""Preferred velocities: do well-measured segments gather at more than one speed?"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from biotempo.stats import SIGNIFICANCE, holm
+from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION
+from biotempo.transport.peaks import Peaks, find_peaks
+from biotempo.transport.result import ParsedTracks
+from biotempo.transport.runs import track_index
+from biotempo.transport.selection import (
+    NO_PAUSE_SPEED,
+    POOLED,
+    by_direction,
+    diffusion_notes,
+    left_out,
+    summary,
+)
+
+FEWEST_SEGMENTS = 30
+# No valley can be deeper than the root of the number of tracks, and chance makes one of about 2.5.
+FEWEST_TRACKS = 10
+# Noise lifts some pauses over the pause speed, where they would make a peak of their own.
+STANDARD_ERRORS_FROM_REST = 3
+FEWEST_BINS, MOST_BINS = 10, 60
+
+GROUP = ["condition", "direction"]
+TEST_COLUMNS = [
+    *(*GROUP, "moving", "segments", "tested", "tracks"),
+    *("peaks", "p_value", "p_adjusted", "median_se", "reason"),
+]
+SEGMENT_COLUMNS = [*GROUP, "track", "replicate", "start", "duration", "speed", "velocity_se", "rms"]
+NO_FILTER = "the filter needs the tracks' units, or --max-rms and --min-duration as bare numbers"
+
+
+@dataclass(frozen=True)
+class VelocitySettings:
+    """The filter in the tracks' units (None if unknown), and the other arguments."""
+
+    min_speed: float | None
+    max_rms: float | None
+    min_duration: float | None
+    pool: bool
+    seed: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PreferredVelocities:
+    """The speeds of well-measured segments, and whether they have more than one peak.
+
+    Attributes
+    ----------
+    tests
+        One row a condition and direction: moving (segments over the pause speed), segments (that
+        pass the filter), tested (those also 3 standard errors from rest), tracks, peaks (1 unless
+        p_adjusted is at most 0.05; NaN if not tested), p_value, p_adjusted (for the other
+        directions of the condition), median_se, and reason (why there is no test).
+    peaks
+        One row a peak: condition, direction, speed.
+    histogram
+        One row a bin of the filtered speeds: condition, direction, low, high, segments.
+    segments
+        Those that pass the filter: condition, direction, track, replicate, start, duration,
+        speed, velocity_se, rms.
+    excluded
+        Tracks that do not count, diffusive ones among them: track, reason.
+    notes
+        What to keep in mind, in plain sentences.
+    parsed
+        The input.
+    settings
+        How it was computed.
+    """
+
+    tests: pd.DataFrame
+    peaks: pd.DataFrame
+    histogram: pd.DataFrame
+    segments: pd.DataFrame
+    excluded: pd.DataFrame
+    notes: tuple[str, ...]
+    parsed: ParsedTracks
+    settings: VelocitySettings
+
+    def __repr__(self) -> str:
+        shown = [*GROUP, "segments", "tracks", "peaks", "p_adjusted", "reason"]
+        return summary("PreferredVelocities", self.tests[shown])
+
+
+def preferred_velocities(
+    parsed: ParsedTracks,
+    *,
+    max_rms: float | str | None = None,
+    min_duration: float | str | None = None,
+    pool: bool = True,
+    seed: int = 0,
+) -> PreferredVelocities:
+    """Filter the segments as Petrov et al. do, and test their speeds for more than one peak.
+
+    Parameters
+    ----------
+    parsed
+        The result of `parse_tracks`. Its pause speed is the least speed that counts.
+    max_rms, min_duration
+        A segment counts if its points lie closer than this to its line, and it lasts longer than
+        this: text with a unit, or a number in the tracks' units. By default 20 nm and 0.4 s.
+    pool, seed
+        As for `fit_run_lengths`.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> parsed = bt.parse_tracks(bt.simulate.speed_changes(20, slow=0.3, rng=0).tracks)
+    >>> preferred_velocities(parsed).peaks["speed"].round(2).tolist()
+    [0.3, 0.5]
+    """
+    settings = VelocitySettings(
+        parsed.settings.pause_speed,
+        MAX_RMS.resolve(max_rms, parsed.tracks),
+        MIN_DURATION.resolve(min_duration, parsed.tracks),
+        pool,
+        seed,
+    )
+    segments = parsed.segments.assign(speed=parsed.segments["velocity"].abs())
+    if "kind" not in segments:
+        segments["kind"] = ""
+    rows, found, kept = [], [], []
+    for condition, direction, moving in by_direction(parsed, segments, pool):
+        passing = _filtered(moving, settings).assign(direction=direction)[SEGMENT_COLUMNS]
+        row, peaks = _test(passing, settings)
+        rows.append({"condition": condition, "direction": direction, "moving": len(moving)} | row)
+        found.append(peaks)
+        kept.append(passing)
+    tests = pd.DataFrame(rows, columns=TEST_COLUMNS)
+    adjusted = tests.groupby("condition")["p_value"].transform(lambda p: holm(p.to_numpy(float)))
+    speeds = [_claimed(peaks, p) for peaks, p in zip(found, adjusted, strict=True)]
+    tests = tests.assign(p_adjusted=adjusted, peaks=[len(each) or math.nan for each in speeds])
+    passed = pd.concat(kept, ignore_index=True)
+    return PreferredVelocities(
+        tests=tests,
+        peaks=tests[GROUP]
+        .loc[tests.index.repeat([len(each) for each in speeds])]
+        .assign(speed=np.concatenate(speeds))
+        .reset_index(drop=True),
+        histogram=_histogram(passed),
+        segments=passed,
+        excluded=left_out(parsed),
+        notes=diffusion_notes(parsed) + _notes(tests),
+        parsed=parsed,
+        settings=settings,
+    )
+
+
+def _filtered(moving: pd.DataFrame, settings: VelocitySettings) -> pd.DataFrame:
+    if settings.max_rms is None or settings.min_duration is None:
+        return moving.head(0)
+    return moving[(moving["rms"] < settings.max_rms) & (moving["duration"] > settings.min_duration)]
+
+
+def _test(
+    passing: pd.DataFrame, settings: VelocitySettings
+) -> tuple[dict[str, object], Peaks | None]:
+    tested = passing[passing["speed"] > STANDARD_ERRORS_FROM_REST * passing["velocity_se"]]
+    reason = _obstacle(tested, settings)
+    row: dict[str, object] = {
+        "segments": len(passing),
+        "tested": len(tested),
+        "tracks": tested["track"].nunique(),
+        "median_se": tested["velocity_se"].median(),
+        "reason": reason,
+    }
+    if reason:
+        return row, None
+    speeds, errors = tested["speed"].to_numpy(), tested["velocity_se"].to_numpy()
+    peaks = find_peaks(speeds, errors, track_index(tested), settings.seed)
+    return row | {"p_value": peaks.p_value}, peaks
+
+
+def _obstacle(tested: pd.DataFrame, settings: VelocitySettings) -> str:
+    if settings.min_speed is None:
+        return NO_PAUSE_SPEED
+    if settings.max_rms is None or settings.min_duration is None:
+        return NO_FILTER
+    if len(tested) < FEWEST_SEGMENTS:
+        return (
+            f"the test needs {FEWEST_SEGMENTS} segments that pass the filter (--max-rms, "
+            f"--min-duration), not {len(tested)}"
+        )
+    if (tracks := tested["track"].nunique()) < FEWEST_TRACKS:
+        return f"the test needs {FEWEST_TRACKS} tracks, not {tracks}"
+    return ""
+
+
+def _claimed(peaks: Peaks | None, p_adjusted: float) -> list[float]:
+    if peaks is None:
+        return []
+    return list(peaks.several) if p_adjusted <= SIGNIFICANCE else [peaks.highest]
+
+
+def _histogram(segments: pd.DataFrame) -> pd.DataFrame:
+    """The same bins for every group, so that they can be compared."""
+    columns = [*GROUP, "low", "high", "segments"]
+    if segments.empty:
+        return pd.DataFrame(columns=columns)
+    groups = segments.groupby(GROUP, sort=False)["speed"]
+    bins = int(np.clip(2 * math.sqrt(groups.size().max()), FEWEST_BINS, MOST_BINS))
+    edges = np.histogram_bin_edges(segments["speed"], bins)
+    rows = [
+        (*group, low, high, count)
+        for group, speeds in groups
+        for low, high, count in zip(edges, edges[1:], np.histogram(speeds, edges)[0], strict=False)
+    ]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _notes(tests: pd.DataFrame) -> tuple[str, ...]:
+    notes = []
+    if (tests["peaks"] == 1).any():
+        notes.append(
+            "One peak means that no second was shown. Peaks closer than about four standard "
+            "errors of a speed cannot be told apart."
+        )
+    if ((tests["peaks"] > 1) & (tests["direction"] == POOLED)).any():
+        notes.append("With no polarity, two peaks may be the two directions.")
+    return tuple(notes)
