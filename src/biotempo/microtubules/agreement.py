@@ -1,0 +1,258 @@
+"""How events that were found agree with those that a person traced."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+from scipy.special import stdtr
+
+from biotempo.core.arrays import Floats
+from biotempo.core.errors import InputError
+from biotempo.data import Tracks
+from biotempo.data.tracks import LABELS
+from biotempo.microtubules.cutoffs import SLACK
+from biotempo.microtubules.events import microtubule_events
+from biotempo.microtubules.result import MicrotubuleEvents
+from biotempo.microtubules.segmentation import source_of
+
+# Each side's verdict on whether a fall reached the seed is its own, so both count as its end.
+TRANSITIONS = {
+    "catastrophe": "catastrophe",
+    "rescue": "end of shortening",
+    "seed": "end of shortening",
+}
+
+
+@dataclass(frozen=True)
+class AgreementSettings:
+    """Transitions match when they are at most `tolerance` s apart."""
+
+    tolerance: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement:
+    """Found events beside traced ones, over the time that each tracing spans.
+
+    Attributes
+    ----------
+    rates
+        One row for growth and one for shortening in each condition: condition, kind, found and
+        marked (mean speeds of the events, in um/min), found_count, marked_count, deviation (found
+        over marked, less 1) and p_value (the paper's t-test over events).
+    per_microtubule
+        The same for each track, in place of each condition. Errors that cancel in `rates` show here.
+    transitions
+        One row a transition of either side: track, kind ("catastrophe" or "end of shortening"),
+        found_time, marked_time (NaN on the side that lacks it) and matched.
+    scores
+        One row a kind of transition: kind, found, marked, matched (counts), precision, recall, f1.
+    found, marked
+        The two sets of events.
+    names
+        For each compared track, its name in `marked`.
+    excluded
+        Tracks that only one side has: track, reason.
+    settings
+        How transitions were matched.
+    """
+
+    rates: pd.DataFrame
+    per_microtubule: pd.DataFrame
+    transitions: pd.DataFrame
+    scores: pd.DataFrame
+    found: MicrotubuleEvents
+    marked: MicrotubuleEvents
+    names: "pd.Series[str]"
+    excluded: pd.DataFrame
+    settings: AgreementSettings
+
+    def __repr__(self) -> str:
+        _, found, marked, matched = self.scores.iloc[0, :4]
+        return (
+            f"Agreement({len(self.names):,} microtubules: {matched:,} catastrophes matched, of "
+            f"{marked:,} marked and {found:,} found)"
+        )
+
+
+def microtubule_agreement(
+    found: MicrotubuleEvents, marked: Tracks | MicrotubuleEvents, *, tolerance: float = 6.0
+) -> Agreement:
+    """Compare events with those that a person traced on the same microtubules.
+
+    Parameters
+    ----------
+    found
+        The result of `microtubule_events`.
+    marked
+        The traced vertices, from `read_tracks`, with the same names of microtubules and the same
+        clock. They are classified with the cut-offs of `found`. Or give their events.
+    tolerance
+        The greatest difference in time at which two transitions match, in s.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> simulated = bt.simulate.dynamic_instability(10, rng=0)
+    >>> found = bt.microtubule_events(simulated.tracks)
+    >>> scores = microtubule_agreement(found, simulated.traced).scores
+    >>> bool(scores["f1"].min() > 0.9)
+    True
+    """
+    if not isinstance(found, MicrotubuleEvents):
+        raise InputError(f"Expected the result of microtubule_events, not {type(found).__name__}.")
+    if not 0 <= tolerance < math.inf:
+        raise InputError(
+            f"--tolerance must be a time of zero or more, such as 6s, not {tolerance}."
+        )
+    if not isinstance(marked, MicrotubuleEvents):
+        settings = found.settings
+        marked = microtubule_events(
+            marked, method="traced", cutoffs=settings.cutoffs, seeds=settings.seeds
+        )
+    names = _paired_names(found, marked)
+    labels = found.microtubules.loc[found.microtubules["track"].isin(names.index), list(LABELS)]
+    theirs = _renamed(marked.events, names, labels)
+    span = theirs.groupby("track").agg(first=("start", "min"), last=("end", "max"))
+    events = found.events.assign(time=(found.events["start"] + found.events["end"]) / 2)
+    ours = _within(events, span, 0)
+    transitions = _matched(
+        _within(found.transitions, span, tolerance),
+        _renamed(marked.transitions, names, labels),
+        tolerance,
+    )
+    return Agreement(
+        rates=_rates(ours, theirs, labels, "condition"),
+        per_microtubule=_rates(ours, theirs, labels, "track"),
+        transitions=transitions,
+        scores=_scores(transitions),
+        found=found,
+        marked=marked,
+        names=names,
+        excluded=_unpaired(found, marked, names),
+        settings=AgreementSettings(tolerance),
+    )
+
+
+def _paired_names(found: MicrotubuleEvents, marked: MicrotubuleEvents) -> "pd.Series[str]":
+    """Pair by whole names, or else by their last parts, since a file's name may come before."""
+    ours, theirs = found.microtubules["track"], marked.microtubules["track"]
+    if len(found.tracks) == len(marked.tracks) == 1:
+        return pd.Series(theirs.to_numpy(), index=ours.to_numpy())
+    deepest = max(str(name).count("/") for name in (*ours, *theirs)) + 1
+    for depth in range(deepest, 0, -1):
+        our_keys, their_keys = (
+            pd.Index(["/".join(str(name).split("/")[-depth:]) for name in side])
+            for side in (ours, theirs)
+        )
+        if not (our_keys.is_unique and their_keys.is_unique):
+            break
+        places = their_keys.get_indexer(our_keys)
+        if (paired := places >= 0).any():
+            return pd.Series(theirs.to_numpy()[places[paired]], index=ours.to_numpy()[paired])
+    raise InputError(
+        f"No microtubule in {source_of(marked.tracks)} (such as {theirs.iloc[0]!r}) has the name of "
+        f"one in {source_of(found.tracks)} (such as {ours.iloc[0]!r}). Give both the same names."
+    )
+
+
+def _renamed(table: pd.DataFrame, names: "pd.Series[str]", labels: pd.DataFrame) -> pd.DataFrame:
+    """The marked side's rows, with the labels that the found side gives them."""
+    table = table[table["track"].isin(names)]
+    place = pd.Index(names).get_indexer(pd.Index(table["track"]))
+    return table.assign(**{label: labels[label].array.take(place) for label in LABELS})
+
+
+def _within(table: pd.DataFrame, span: pd.DataFrame, margin: float) -> pd.DataFrame:
+    first, last = span.reindex(table["track"]).to_numpy().T
+    return table[(table["time"] >= first - margin) & (table["time"] <= last + margin)]
+
+
+def _rates(ours: pd.DataFrame, theirs: pd.DataFrame, labels: pd.DataFrame, by: str) -> pd.DataFrame:
+    rows = pd.MultiIndex.from_product(
+        [labels[by].unique(), ["growth", "shortening"]], names=[by, "kind"]
+    )
+    found, marked = (
+        side["rate"]
+        .abs()
+        .groupby([side[by], side["kind"]])
+        .agg(["mean", "var", "count"])
+        .reindex(rows)
+        for side in (ours, theirs)
+    )
+    freedom = found["count"] + marked["count"] - 2
+    squares = sum((side["var"] * (side["count"] - 1)).fillna(0) for side in (found, marked))
+    variance = squares / freedom * (1 / found["count"] + 1 / marked["count"])
+    t = (found["mean"] - marked["mean"]) / variance.where(variance > 0) ** 0.5
+    table = {
+        "found": found["mean"],
+        "marked": marked["mean"],
+        "found_count": found["count"].fillna(0).astype(int),
+        "marked_count": marked["count"].fillna(0).astype(int),
+        "deviation": found["mean"] / marked["mean"] - 1,
+        "p_value": 2 * stdtr(freedom.to_numpy(float), -t.abs().to_numpy()),
+    }
+    return pd.DataFrame(table).reset_index()
+
+
+def _matched(ours: pd.DataFrame, theirs: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    times: dict[tuple[str, str], tuple[list[float], list[float]]] = {}
+    for side, table in enumerate((ours, theirs)):
+        for track, kind, time in table[["track", "kind", "time"]].itertuples(index=False):
+            times.setdefault((track, TRANSITIONS[kind]), ([], []))[side].append(time)
+    rows = [
+        (*key, *pair)
+        for key, (found, marked) in times.items()
+        for pair in _pairs(np.array(found), np.array(marked), tolerance)
+    ]
+    table = pd.DataFrame(rows, columns=["track", "kind", "found_time", "marked_time"])
+    return table.assign(matched=table["found_time"].notna() & table["marked_time"].notna())
+
+
+def _pairs(found: Floats, marked: Floats, tolerance: float) -> list[tuple[float, float]]:
+    """As many one-to-one pairs as can be made, and the closest such; then the rest, with NaN."""
+    apart = np.abs(found[:, None] - marked)
+    is_near = SLACK * apart <= tolerance
+    ours, theirs = linear_sum_assignment(np.where(is_near, apart, 1 + apart[is_near].sum()))
+    ours, theirs = ours[is_near[ours, theirs]], theirs[is_near[ours, theirs]]
+    pairs = [
+        *zip(found[ours], marked[theirs], strict=True),
+        *((time, math.nan) for time in np.delete(found, ours)),
+        *((math.nan, time) for time in np.delete(marked, theirs)),
+    ]
+    return sorted(pairs, key=np.nanmin)
+
+
+def _scores(transitions: pd.DataFrame) -> pd.DataFrame:
+    counts = (
+        transitions.groupby("kind")
+        .agg(
+            found=("found_time", "count"),
+            marked=("marked_time", "count"),
+            matched=("matched", "sum"),
+        )
+        .reindex(pd.Index(dict.fromkeys(TRANSITIONS.values()), name="kind"), fill_value=0)
+    )
+    found, marked, matched = (counts[name] for name in counts)
+    return counts.assign(
+        precision=matched / found, recall=matched / marked, f1=2 * matched / (found + marked)
+    ).reset_index()
+
+
+def _unpaired(
+    found: MicrotubuleEvents, marked: MicrotubuleEvents, names: "pd.Series[str]"
+) -> pd.DataFrame:
+    sides = (
+        (found, set(names.index), "it has no tracing"),
+        (marked, set(names), "it was traced, but no such track was analysed"),
+    )
+    rows = [
+        (track, reason)
+        for side, paired, reason in sides
+        for track in side.microtubules["track"]
+        if track not in paired
+    ]
+    rows += [(track, f"its tracing: {reason}") for track, reason in marked.excluded.to_numpy()]
+    return pd.DataFrame(rows, columns=["track", "reason"], dtype=object)

@@ -1,0 +1,114 @@
+"""Which way is growth: a fact where the source gives one, and otherwise the slower way."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.errors import InputError
+from biotempo.data import Tracks
+from biotempo.microtubules.cutoffs import GROWTH, Cutoffs
+from biotempo.microtubules.rules import spans
+from biotempo.microtubules.tips import is_length
+
+Direction = Literal["auto", "increasing", "decreasing"]
+
+# A track is clear when one way is this many times faster than the other.
+CLEAR_RATIO = 2.0
+# A file's clear tracks agree when this share of them does: one bad track must not veto the rest.
+AGREEING_SHARE = 0.95
+DOUBTFUL = ("file", "as given", "guess")
+CONFLICT = (
+    "its direction of growth is unclear, and its file holds both: give seed_x or polarity columns, "
+    "or --direction"
+)
+
+
+def stated_directions(tracks: Tracks, seeded: Flags, direction: Direction) -> pd.DataFrame:
+    """For each track, the sign that makes growth rise and its basis; 0 and "" where unknown."""
+    is_line = len(tracks.axes) == 1
+    if direction != "auto" and not is_line:
+        raise InputError(
+            f"--direction {direction} needs one coordinate, but the tracks have "
+            f"{', '.join(tracks.axes)}. Give each microtubule's seed, as columns seed_x and seed_y."
+        )
+    polarity = np.full(len(tracks), np.nan)
+    if is_line and "polarity" in tracks.table:
+        polarity = tracks.table["polarity"].to_numpy(float)[tracks.offsets[:-1]]
+    everywhere = np.ones(len(tracks), bool)
+    known = [
+        seeded,
+        everywhere & (direction != "auto"),
+        everywhere & is_length(tracks),
+        np.isfinite(polarity),
+    ]
+    signs = [1.0, -1.0 if direction == "decreasing" else 1.0, 1.0, polarity]
+    return pd.DataFrame(
+        {
+            "sign": np.select(known, signs, 0.0),
+            "basis": np.select(known, ["seed", "setting", "length", "polarity"], ""),
+        }
+    )
+
+
+def inferred_directions(
+    stated: pd.DataFrame, tracks: Tracks, segments: pd.DataFrame, track: Integers, cutoffs: Cutoffs
+) -> pd.DataFrame:
+    """Fill in the unknown directions, from the segments of each `track`. A conflict stays 0."""
+    unknown = stated["sign"].to_numpy() == 0
+    rise, fall = (_motion(segments, track, len(tracks), cutoffs, way) for way in (1, -1))
+    ratio = fall / rise
+    slower = np.where(ratio >= 1, 1.0, -1.0)
+    clear = (ratio > CLEAR_RATIO) | (ratio < 1 / CLEAR_RATIO)
+    if len(tracks.axes) == 1:
+        signs, bases = _like_their_files(np.where(clear & unknown, slower, np.nan), _files(tracks))
+    else:
+        # Each tip has an axis of its own, so its neighbours say nothing about its sign.
+        net = np.bincount(track, spans(segments)[0], len(tracks))
+        signs = np.where(np.isnan(ratio), _one_way_signs(rise, fall, net), slower)
+        bases = ["guess"] * len(tracks)
+    return pd.DataFrame(
+        {
+            "sign": np.select([~unknown, clear], [stated["sign"].to_numpy(), slower], signs),
+            "basis": np.select([~unknown, clear], [stated["basis"].to_numpy(), "speeds"], bases),
+        }
+    )
+
+
+def _motion(
+    segments: pd.DataFrame, track: Integers, count: int, cutoffs: Cutoffs, way: int
+) -> Floats:
+    """Each track's speed while it moves one way; NaN if it moves too little to tell."""
+    change, duration = spans(segments)
+    # The same cut-offs serve both ways, so that a mirror changes nothing.
+    moves = (cutoffs.kinds_by_rate(way * change, duration) == GROWTH) & (duration > 0)
+    distance = np.bincount(track[moves], np.abs(change[moves]), count)
+    time = np.bincount(track[moves], duration[moves], count)
+    return distance / np.where((distance >= cutoffs.shortening_length) & (time > 0), time, np.nan)
+
+
+def _one_way_signs(rise: Floats, fall: Floats, net: Floats) -> Floats:
+    """A tip that moves only one way grows, unless its speed is more like the others' shortening."""
+    signs = np.where(np.isnan(rise) == np.isnan(fall), np.sign(net), np.where(rise > 0, 1, -1))
+    both = np.isfinite(rise * fall)
+    if both.any():
+        between = np.median(np.sqrt(rise * fall)[both])
+        signs = np.where(np.fmax(rise, fall) > between, -signs, signs)
+    return np.where(signs < 0, -1.0, 1.0)
+
+
+def _like_their_files(clear_signs: Floats, files: list[str]) -> tuple[Floats, list[str]]:
+    upright = pd.Series((clear_signs + 1) / 2).groupby(np.array(files)).transform("mean").to_numpy()
+    signs = np.select(
+        [np.isnan(upright) | (upright >= AGREEING_SHARE), 1 - upright >= AGREEING_SHARE],
+        [1.0, -1.0],
+    )
+    return signs, np.where(np.isnan(upright), "as given", "file").tolist()
+
+
+def _files(tracks: Tracks) -> list[str]:
+    """Each track's file. When several were read, a track's name starts with its file's."""
+    if len(tracks.sources) < 2:
+        return [""] * len(tracks)
+    return [str(name).rpartition("/")[0] or str(name) for name in tracks.labels["track"]]

@@ -1,0 +1,99 @@
+"""Dynamics for each microtubule, replicate and condition.
+
+A value pools the events of its group. Its interval rests on the largest independent units that the
+group has several of: replicates, else microtubules, else events.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.microtubules.measures import MEASURES, Form, Tally, tally
+from biotempo.stats import grouped
+
+UNITS = ("events", "microtubules", "replicates")
+
+
+class Dynamics(NamedTuple):
+    """The three tables that `MicrotubuleEvents` describes."""
+
+    per_microtubule: pd.DataFrame
+    per_replicate: pd.DataFrame
+    per_condition: pd.DataFrame
+
+
+def dynamics(events: pd.DataFrame, labels: pd.DataFrame) -> Dynamics:
+    """Every measure of every group. `labels` has a row for each track that has events."""
+    terms = tally(events)
+    track = pd.Index(labels["track"]).get_indexer(pd.Index(events["track"]))
+    # For each event: its own number, and those of its microtubule, replicate and condition.
+    nesting = [np.arange(len(events))]
+    tables = []
+    for keys in (["track", "condition", "replicate"], ["condition", "replicate"], ["condition"]):
+        group = labels.groupby(keys, sort=False).ngroup().to_numpy()[track]
+        tables.append(_table(labels[keys].drop_duplicates(), terms, group, nesting))
+        nesting.append(group)
+    return Dynamics(*tables)
+
+
+def _table(
+    labels: pd.DataFrame, terms: dict[str, Tally], group: Integers, nesting: list[Integers]
+) -> pd.DataFrame:
+    count = len(labels)
+    level, unit, group_of_unit = _independent_units(group, count, nesting)
+    over = np.array(UNITS, dtype=object)[level]
+    columns = []
+    for name, measure in MEASURES.items():
+        top, bottom, counted = terms[name]
+        sums = np.bincount(unit, top), np.bincount(unit, bottom)
+        value, low, high = _estimates(measure.form, *sums, group_of_unit, level)
+        is_count = measure.form in ("frequency", "spacing")
+        basis = np.where(level > 0, "Poisson, or t over " + over + " if wider", "Poisson")
+        columns.append(
+            {
+                "measure": np.full(count, name, object),
+                "value": value,
+                "low": low,
+                "high": high,
+                "unit": np.full(count, measure.unit, object),
+                "count": np.bincount(group[counted], minlength=count),
+                "interval": np.where(np.isnan(low), "", basis if is_count else "t over " + over),
+                "reason": np.select(
+                    [np.isnan(value), np.isnan(low)],
+                    [np.array(measure.lacking, object), "too few " + over + " for an interval"],
+                    "",
+                ),
+            }
+        )
+    rows = np.repeat(np.arange(count), len(MEASURES))
+    return pd.DataFrame(
+        {key: labels[key].array.take(rows) for key in labels}
+        | {key: np.column_stack([each[key] for each in columns]).ravel() for key in columns[0]}
+    )
+
+
+def _independent_units(
+    group: Integers, count: int, nesting: list[Integers]
+) -> tuple[Integers, Integers, Integers]:
+    """Each group's place in `UNITS`, each event's unit, and each unit's group."""
+    level = np.zeros(count, np.int64)
+    for depth, members in enumerate(nesting):
+        firsts = np.unique(members, return_index=True)[1]
+        level[np.bincount(group[firsts], minlength=count) > 1] = depth
+    keys = level[group] * len(group) + np.choose(level[group], nesting)
+    _, firsts, unit = np.unique(keys, return_index=True, return_inverse=True)
+    return level, unit, group[firsts]
+
+
+def _estimates(form: Form, top: Floats, bottom: Floats, group: Integers, level: Integers) -> Floats:
+    """Rows of value, low and high."""
+    if form == "spacing":
+        rate, low, high = _estimates("frequency", bottom, top, group, level)
+        return 1 / np.where(rate > 0, [rate, high, low], np.nan)
+    arguments = top, bottom, group, len(level)
+    if form == "frequency":
+        exact = grouped.poisson_intervals(*arguments)
+        return np.where(level > 0, grouped.rate_intervals(*arguments), exact)
+    return (grouped.share_intervals if form == "share" else grouped.ratio_intervals)(*arguments)

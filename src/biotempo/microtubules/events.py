@@ -1,0 +1,114 @@
+"""Find growth, shortening and attenuation in microtubule life histories."""
+
+from concurrent.futures import Executor
+from typing import get_args
+
+import numpy as np
+
+from biotempo.core.batches import Progress
+from biotempo.core.errors import InputError
+from biotempo.data import Tracks
+from biotempo.microtubules import tables
+from biotempo.microtubules.cutoffs import PUBLISHED, Cutoffs
+from biotempo.microtubules.direction import Direction
+from biotempo.microtubules.dynamics import dynamics
+from biotempo.microtubules.measures import conventions
+from biotempo.microtubules.notes import assumptions
+from biotempo.microtubules.result import EventSettings, Method, MicrotubuleEvents
+from biotempo.microtubules.rules import events_of_segments, events_of_steps
+from biotempo.microtubules.seeds import Seeds, seed_levels
+from biotempo.microtubules.segmentation import segment, source_of
+from biotempo.microtubules.transitions import with_breaks, with_outcomes
+
+
+def microtubule_events(
+    tracks: Tracks,
+    *,
+    method: Method = "fit",
+    cutoffs: Cutoffs = PUBLISHED,
+    direction: Direction = "auto",
+    seeds: Seeds = "auto",
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> MicrotubuleEvents:
+    """Split life histories into growth, shortening and attenuation, and measure their dynamics.
+
+    Parameters
+    ----------
+    tracks
+        From `read_tracks`, in known units: lengths, positions on a kymograph, or a tip's x and y.
+    method
+        "fit" fits straight segments through the noise, and then applies the cut-offs. "rules" is
+        the method of Bhattacharya et al., which labels each step. "traced" takes each leg between
+        clicked vertices as a segment; "fit" does so too for tracks that are plainly such vertices.
+    cutoffs
+        The least rate and size of each kind of event.
+    direction
+        Whether growth is "increasing" or "decreasing" in a single coordinate. "auto" goes by the
+        seed, takes a length as given, and otherwise takes growth to be the slower way.
+    seeds
+        Where regrowth is no rescue. "auto": at length zero, and at a level where a microtubule
+        stops shortening time after time. "zero": only at length zero. "none": nowhere.
+    executor
+        Where the fit runs. The default is a thread for each core.
+    progress
+        Called with the number of chunks done, and their total.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> found = microtubule_events(bt.simulate.dynamic_instability(20, growth_rate=2, rng=0).tracks)
+    >>> rates = found.per_condition.set_index("measure")["value"]
+    >>> round(rates["growth_rate"])
+    2
+    """
+    settings = EventSettings(method, cutoffs, direction, seeds)
+    _require_valid(tracks, settings)
+    cut = segment(tracks, settings, executor, progress)
+    apply_rules = events_of_steps if method == "rules" else events_of_segments
+    stretches = apply_rules(cut.segments, cutoffs)
+
+    longest_gaps = np.where(cut.facts["traced"], cutoffs.gap_duration, 0.0)
+    ordered = with_breaks(stretches.assign(track=cut.track_of(stretches)), longest_gaps)
+    levels = seed_levels(ordered, cut.facts["absolute"].to_numpy(), seeds, cutoffs.seed_length)
+    events = tables.events(with_outcomes(ordered, levels + cutoffs.seed_length), tracks.labels)
+
+    microtubules = tables.microtubules(cut, method, levels)
+    return MicrotubuleEvents(
+        events=events,
+        transitions=tables.transitions(events),
+        **dynamics(events, microtubules)._asdict(),
+        conventions=conventions(),
+        microtubules=microtubules,
+        points=tables.points(cut),
+        vertices=tables.vertices(cut, stretches if method == "rules" else cut.segments),
+        excluded=tables.excluded(cut),
+        notes=assumptions(cut, microtubules, events, settings),
+        tracks=tracks,
+        settings=settings,
+    )
+
+
+def _require_valid(tracks: Tracks, settings: EventSettings) -> None:
+    if not isinstance(tracks, Tracks):
+        raise InputError(f"Expected Tracks, not {type(tracks).__name__}. Call read_tracks first.")
+    if not isinstance(settings.cutoffs, Cutoffs):
+        raise InputError("Give the cut-offs as Cutoffs, such as Cutoffs(attenuation_duration=10).")
+    for name, choices in (("method", Method), ("direction", Direction), ("seeds", Seeds)):
+        if (value := getattr(settings, name)) not in get_args(choices):
+            raise InputError(f"--{name} cannot be {value!r}. Use {', '.join(get_args(choices))}.")
+    remedies = (
+        {
+            "px": "the pixel size (such as --pixel-size 0.1um)",
+            "unknown": "the unit of length (--length-unit um) or the pixel size (--pixel-size 0.1um)",
+        }.get(tracks.length_unit),
+        {
+            "frame": "the frame interval (such as --frame-interval 2s)",
+            "unknown": "the unit of time (--time-unit s) or the frame interval (--frame-interval 2s)",
+        }.get(tracks.time_unit),
+    )
+    if any(remedies):
+        raise InputError(
+            f"The cut-offs for events are in um and s, but {source_of(tracks)} is not calibrated. "
+            f"Give {', and '.join(filter(None, remedies))}."
+        )

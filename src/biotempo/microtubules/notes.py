@@ -1,0 +1,59 @@
+"""What was assumed on the way to the events, in plain sentences."""
+
+import numpy as np
+import pandas as pd
+
+from biotempo.microtubules.result import EventSettings
+from biotempo.microtubules.segmentation import Segmented
+
+
+def assumptions(
+    cut: Segmented, microtubules: pd.DataFrame, events: pd.DataFrame, settings: EventSettings
+) -> tuple[str, ...]:
+    """A sentence for each assumption that touched any microtubule."""
+    total = len(microtubules)
+    rescued = microtubules["track"].isin(events.loc[events["outcome"] == "rescue", "track"])
+    overlaps = events["start"] < events.groupby("track", sort=False)["end"].shift()
+    pieces = np.bincount(cut.histories.track_of_piece)[cut.kept]
+    used = cut.histories.track_of_piece[cut.segments["piece"].unique()]
+    used_pieces = np.bincount(used, minlength=len(cut.kept))[cut.kept]
+    cases = [
+        (
+            (microtubules["method"] != settings.method).sum(),
+            "look like vertices traced by hand, so their legs were taken as they are and not "
+            "fitted (--method traced)",
+        ),
+        (
+            (cut.facts["traced"] & ~cut.facts["sparse"] & cut.kept).sum(),
+            "look filmed frame by frame, so --method traced takes their noise for events. "
+            "Use --method fit",
+        ),
+        (
+            microtubules["mirrored"].sum(),
+            "grow toward smaller positions, and were mirrored",
+        ),
+        (
+            microtubules["doubtful"].sum(),
+            "do not show clearly which way is growth, and are marked as doubtful. Give lengths, "
+            "each one's seed (columns seed_x, seed_y), or for one coordinate --direction",
+        ),
+        (
+            (microtubules["seed_level"].notna() & (microtubules["seed_level"] != 0)).sum(),
+            "stop shortening at one level time after time, which was taken for the seed. "
+            "With --seeds none, regrowth from there counts as rescue",
+        ),
+        (
+            (rescued & microtubules["seed_level"].isna()).sum() * (settings.seeds != "none"),
+            "have no known seed, so every regrowth of theirs counts as a rescue",
+        ),
+        ((used_pieces > 1).sum(), "have gaps, which do not count as time observed"),
+        (
+            (used_pieces < pieces).sum(),
+            "have a piece between gaps that was left out, for too few points or a repeated time",
+        ),
+        (
+            events.loc[overlaps, "track"].nunique(),
+            "have polylines that overlap in time. Each counts as time observed",
+        ),
+    ]
+    return tuple(f"{count:,} of {total:,} microtubules {text}." for count, text in cases if count)

@@ -1,0 +1,90 @@
+"""The result of finding events in microtubule life histories."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from biotempo.data import Tracks
+from biotempo.microtubules.cutoffs import KINDS, Cutoffs
+from biotempo.microtubules.direction import Direction
+from biotempo.microtubules.seeds import Seeds
+
+Method = Literal["fit", "rules", "traced"]
+
+
+@dataclass(frozen=True)
+class EventSettings:
+    """The arguments of `microtubule_events`. The table `microtubules` says what each track got."""
+
+    method: Method
+    cutoffs: Cutoffs
+    direction: Direction
+    seeds: Seeds
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MicrotubuleEvents:
+    """Life histories cut into growth, shortening and attenuation, and the dynamics that follow.
+
+    Lengths are in um, times in s, and rates in um/min. Growth is positive. A bare position has no
+    zero, so its length counts from the track's lowest point.
+
+    Attributes
+    ----------
+    events
+        One row an event: track, condition, replicate, kind ("growth", "shortening", "attenuation"
+        or "unclassified"), start, end, duration, start_length, end_length, change and rate (both
+        signed), rate_se and start_se (for fitted events), censored (cut short by the recording),
+        at_seed (a wait there) and outcome. That is "catastrophe", "rescue", "seed", "growth" or
+        "attenuation"; "continues" if the next event has the same kind; "unseen" if none follows;
+        and "" for an unclassified stretch.
+    transitions
+        One row a change into or out of shortening: track, condition, replicate, kind
+        ("catastrophe", "rescue", or "seed" when it shortened all the way), time and length.
+    per_microtubule, per_replicate, per_condition
+        The dynamics. One row for each measure of each group: its labels, measure, value, low and
+        high (a 95% interval), unit, count (of the events or transitions behind it), interval (how
+        that was made) and reason (why anything is NaN).
+    conventions
+        One row a measure: measure, unit, convention.
+    microtubules
+        One row an analysed track: track, condition, replicate, method, points, observed (time,
+        without gaps), direction (what it rests on), mirrored, doubtful (the direction is an
+        assumption) and seed_level (the length at the seed; NaN if none is known).
+    points
+        One row a measurement: track, piece (numbered anew after each gap), time, length.
+    vertices
+        The fitted or traced line, in the same columns. For "rules", the ends of the events.
+    excluded
+        Tracks that were left out: track, reason.
+    notes
+        What was assumed or skipped, in plain sentences. Those from reading are in `tracks.notes`.
+    tracks
+        The input.
+    settings
+        How events were found.
+    """
+
+    events: pd.DataFrame
+    transitions: pd.DataFrame
+    per_microtubule: pd.DataFrame
+    per_replicate: pd.DataFrame
+    per_condition: pd.DataFrame
+    conventions: pd.DataFrame
+    microtubules: pd.DataFrame
+    points: pd.DataFrame
+    vertices: pd.DataFrame
+    excluded: pd.DataFrame
+    notes: tuple[str, ...]
+    tracks: Tracks
+    settings: EventSettings
+
+    def __repr__(self) -> str:
+        counts = self.events["kind"].value_counts()
+        kinds = ", ".join(f"{counts.get(kind, 0):,} {kind}" for kind in KINDS)
+        return (
+            f"MicrotubuleEvents({len(self.microtubules):,} microtubules: {kinds}; "
+            f"{len(self.excluded):,} excluded, "
+            f"{self.microtubules['doubtful'].sum():,} of doubtful direction)"
+        )

@@ -1,0 +1,85 @@
+"""From straight segments to events.
+
+Segments and events are tables of stretches, in order, with the columns piece (an unbroken part of a
+recording), start, end, start_length, end_length, start_se and variance (of the change in length).
+"""
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.microtubules._kernels import absorb_failures
+from biotempo.microtubules.cutoffs import MINUTE, SHORTENING, SLACK, UNCLASSIFIED, Cutoffs
+
+
+def events_of_steps(steps: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
+    """The published rules, applied to the steps between measured points."""
+    kinds = _bridged(cutoffs.kinds_of_steps(*spans(steps)), steps["piece"].to_numpy())
+    stretches = _join(steps, kinds)
+    return _join(stretches, _prioritised(stretches, cutoffs, slow_joins_fall=True))
+
+
+def events_of_segments(segments: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
+    """The rules for fitted or traced segments, whose rates can be believed."""
+    stretches = _join(segments, cutoffs.kinds_by_rate(*spans(segments)))
+    # A wait at the seed would otherwise count as shortening, and slow it several times over.
+    kinds = _prioritised(stretches, cutoffs, slow_joins_fall=False)
+    # The recording cuts its first and last stretch short, so their size says nothing. A small fall
+    # is not excused, because it would count as a catastrophe.
+    opens = starts_of(stretches["piece"].to_numpy())
+    by_rate = stretches["kind"].to_numpy()
+    excused = (opens | np.roll(opens, -1)) & (kinds == UNCLASSIFIED) & (by_rate != SHORTENING)
+    return _join(stretches, np.where(excused, by_rate, kinds))
+
+
+def spans(stretches: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Each stretch's change in length, and its duration."""
+    start, end, start_length, end_length = _ends(stretches).T
+    return end_length - start_length, end - start
+
+
+def starts_of(values: Integers) -> Flags:
+    """Where each run of equal values, of zero or more, starts."""
+    starts: Flags = np.diff(values, prepend=-1) != 0
+    return starts
+
+
+def _ends(stretches: pd.DataFrame) -> Floats:
+    names = ("start", "end", "start_length", "end_length")
+    return np.column_stack([stretches[name].to_numpy() for name in names])
+
+
+def _bridged(kinds: Integers, pieces: Integers) -> Integers:
+    """Give steps that have no kind that of their neighbours on both sides, if those agree."""
+    first = np.flatnonzero(starts_of(kinds) | starts_of(pieces))
+    runs, opens = kinds[first], starts_of(pieces)[first]
+    before, after = np.roll(runs, 1), np.roll(runs, -1)
+    is_bridge = (runs == UNCLASSIFIED) & (before == after) & ~opens & ~np.roll(opens, -1)
+    return np.repeat(np.where(is_bridge, before, runs), np.diff(first, append=len(kinds)))
+
+
+def _prioritised(stretches: pd.DataFrame, cutoffs: Cutoffs, slow_joins_fall: bool) -> Integers:
+    limits = SLACK * np.array(
+        [
+            cutoffs.growth_rate / MINUTE,
+            cutoffs.shortening_rate / MINUTE,
+            cutoffs.growth_length,
+            cutoffs.shortening_length,
+            cutoffs.attenuation_duration,
+        ]
+    )
+    opens = starts_of(stretches["piece"].to_numpy())
+    return absorb_failures(_ends(stretches), opens, limits, slow_joins_fall)
+
+
+def _join(stretches: pd.DataFrame, kinds: Integers) -> pd.DataFrame:
+    """Merge neighbours of one kind."""
+    starts = starts_of(kinds) | starts_of(stretches["piece"].to_numpy())
+    first, last = np.flatnonzero(starts), np.flatnonzero(np.roll(starts, -1))
+    at_start = ("piece", "start", "start_length", "start_se")
+    return pd.DataFrame(
+        {name: stretches[name].to_numpy()[first] for name in at_start}
+        | {name: stretches[name].to_numpy()[last] for name in ("end", "end_length")}
+        | {"variance": np.add.reduceat(stretches["variance"].to_numpy(), first)}
+        | {"kind": kinds[first]}
+    )

@@ -1,0 +1,49 @@
+"""Where each microtubule's seed is. Regrowth from there is no rescue, and waiting there no pause."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Flags, Floats
+from biotempo.microtubules.cutoffs import SHORTENING
+
+Seeds = Literal["auto", "zero", "none"]
+
+# A floor is a track's lowest level, if this many shortenings stop there, and this share of them.
+FLOOR_VISITS, FLOOR_SHARE = 3, 0.5
+# Those stops must lie within this share of a typical shortening, or chance would explain them.
+FLOOR_THICKNESS = 0.25
+# If more than this share of lengths go well below zero, their zero is arbitrary.
+NEGATIVE_SHARE = 0.1
+
+
+def seed_levels(events: pd.DataFrame, absolute: Flags, seeds: Seeds, reach: float) -> Floats:
+    """For each track, the length at which it is down to its seed; NaN if it has none that is known.
+
+    `absolute` marks the tracks whose zero came from the source, and `reach` is how close to a
+    level a tip must come to be at it.
+    """
+    if seeds == "none":
+        return np.full(len(absolute), np.nan)
+    if seeds == "zero":
+        return np.zeros(len(absolute))
+    ends = np.minimum(events["start_length"], events["end_length"])
+    lowest = pd.Series(ends).groupby(events["track"]).min().reindex(range(len(absolute))).to_numpy()
+    negative = absolute & (lowest < -2 * reach)
+    from_zero = absolute & ~negative & (negative.sum() <= NEGATIVE_SHARE * absolute.sum())
+    return np.fmax(np.where(from_zero, 0.0, np.nan), _floors(events, lowest, reach))
+
+
+def _floors(events: pd.DataFrame, lowest: Floats, reach: float) -> Floats:
+    """The level at which shortening stops time after time, and below which the tip never goes."""
+    falls = events[(events["kind"] == SHORTENING) & ~events["closes"]]
+    track, stops = falls["track"].to_numpy(), falls["end_length"]
+    typical_fall = (falls["start_length"] - stops).groupby(track).transform("median").to_numpy()
+    is_low = stops.to_numpy() - lowest[track] <= np.minimum(
+        2 * reach, FLOOR_THICKNESS * typical_fall
+    )
+    visits = np.bincount(track[is_low], minlength=len(lowest))
+    needed = np.maximum(FLOOR_VISITS, FLOOR_SHARE * np.bincount(track, minlength=len(lowest)))
+    levels = stops[is_low].groupby(track[is_low]).median().reindex(range(len(lowest))).to_numpy()
+    return np.where(visits >= needed, levels, np.nan)

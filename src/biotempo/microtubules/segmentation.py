@@ -1,0 +1,103 @@
+"""From tracks to straight segments in which growth rises."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.batches import Progress
+from biotempo.core.errors import InputError
+from biotempo.data import Tracks
+from biotempo.microtubules.direction import CONFLICT, inferred_directions, stated_directions
+from biotempo.microtubules.histories import Histories
+from biotempo.microtubules.result import EventSettings
+from biotempo.microtubules.sampling import look_traced, piece_starts
+from biotempo.microtubules.tips import along_microtubules, is_length
+from biotempo.piecewise.engine import MIN_POINTS
+
+
+@dataclass(frozen=True, eq=False)
+class Segmented:
+    """Upright histories and their segments.
+
+    `facts` has one row for each track, used or not: sign and basis (of its direction), absolute
+    (its zero is the source's), sparse (it looks traced), traced (it is taken as such) and reason
+    (why it is left out, or "").
+    """
+
+    histories: Histories
+    segments: pd.DataFrame
+    facts: pd.DataFrame
+
+    def track_of(self, stretches: pd.DataFrame) -> Integers:
+        """The track of each segment or event."""
+        return self.histories.track_of_piece[stretches["piece"].to_numpy()]
+
+    @property
+    def kept(self) -> Flags:
+        """Which tracks are used."""
+        return (self.facts["reason"] == "").to_numpy()
+
+
+def segment(
+    tracks: Tracks, settings: EventSettings, executor: Executor | None, progress: Progress | None
+) -> Segmented:
+    """Cut each usable track into fitted segments, traced legs or single steps, and orient it."""
+    by_steps = settings.method == "rules"
+    along, seeded = along_microtubules(tracks)
+    stated = stated_directions(tracks, seeded, settings.direction)
+    sparse = look_traced(tracks)
+    traced = sparse | (settings.method == "traced")
+    histories = Histories(tracks, along, piece_starts(tracks, traced))
+    track = histories.track_of_piece
+    faults = histories.faults(traced, 2 if by_steps else MIN_POINTS)
+    usable = faults == ""
+
+    # The published rules need no fit, but raw steps are too noisy to show the slower way.
+    to_fit = usable & ~traced[track] & ((stated["sign"] == 0).to_numpy()[track] | (not by_steps))
+    parts = [histories.steps(usable & traced[track]), histories.fitted(to_fit, executor, progress)]
+    segments = pd.concat(parts).sort_values("piece", kind="stable", ignore_index=True)
+    facts = inferred_directions(
+        stated, tracks, segments, track[segments["piece"].to_numpy()], settings.cutoffs
+    ).assign(absolute=seeded | is_length(tracks), sparse=sparse, traced=traced)
+
+    has_use = np.bincount(track, usable) > 0
+    first_fault = faults[np.searchsorted(track, np.arange(len(tracks)))]
+    facts["reason"] = np.select([~has_use, facts["sign"] == 0], [first_fault, CONFLICT], "")
+    _require_usable(tracks, facts["reason"])
+    return _upright(Segmented(histories, histories.steps(usable) if by_steps else segments, facts))
+
+
+def _upright(raw: Segmented) -> Segmented:
+    """Keep the tracks that are used, mirror those that need it, and give bare positions a zero."""
+    tracks, signs = raw.histories.tracks, raw.facts["sign"].to_numpy()
+    mirrored = raw.histories.turned(signs, np.zeros(len(signs)))
+    lowest = np.minimum.reduceat(mirrored.along, tracks.offsets[:-1])
+    origins = np.where(raw.facts["absolute"], 0.0, lowest)
+    segments = raw.segments[raw.kept[raw.track_of(raw.segments)]].reset_index(drop=True)
+    track = raw.track_of(segments)
+
+    def turned(column: str) -> Floats:
+        lengths: Floats = segments[column].to_numpy() * signs[track] - origins[track]
+        return lengths
+
+    segments = segments.assign(start_length=turned("start_length"), end_length=turned("end_length"))
+    return Segmented(raw.histories.turned(signs, origins), segments, raw.facts)
+
+
+def _require_usable(tracks: Tracks, reasons: "pd.Series[str]") -> None:
+    if (reasons != "").all():
+        counts = "; ".join(f"{n:,}: {reason}" for reason, n in reasons.value_counts().items())
+        raise InputError(
+            f"No microtubule in {source_of(tracks)} can be analysed ({counts}). Check which "
+            "columns were read, with biotempo inspect, and name them with --columns. For vertices "
+            "clicked on a kymograph, give --method traced."
+        )
+
+
+def source_of(tracks: Tracks) -> str:
+    """Where tracks came from, for a message."""
+    first, *others = tracks.sources or ("the table",)
+    return f"{first} and {len(others):,} more" if others else first

@@ -1,0 +1,97 @@
+"""The public tables of a result, from the working arrays."""
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.data.tracks import LABELS
+from biotempo.microtubules.cutoffs import KINDS, MINUTE
+from biotempo.microtubules.direction import DOUBTFUL
+from biotempo.microtubules.rules import spans, starts_of
+from biotempo.microtubules.segmentation import Segmented
+
+
+def events(stretches: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """Events with their names and rates. A traced leg that takes no time has no rate."""
+    change, duration = spans(stretches)
+    minutes = np.where(duration > 0, duration / MINUTE, np.nan)
+    return pd.DataFrame(
+        {name: labels[name].array.take(stretches["track"].to_numpy()) for name in LABELS}
+        | {
+            "kind": pd.Series(KINDS).array.take(stretches["kind"].to_numpy()),
+            "start": stretches["start"],
+            "end": stretches["end"],
+            "duration": duration,
+            "start_length": stretches["start_length"],
+            "end_length": stretches["end_length"],
+            "change": change,
+            "rate": change / minutes,
+            "rate_se": np.sqrt(stretches["variance"].to_numpy()) / minutes,
+            "start_se": stretches["start_se"],
+            "censored": stretches["opens"]
+            | (stretches["closes"] & (stretches["outcome"] != "seed")),
+            "at_seed": stretches["at_seed"],
+            "outcome": stretches["outcome"],
+        }
+    )
+
+
+def transitions(events: pd.DataFrame) -> pd.DataFrame:
+    """One row for each change into or out of shortening."""
+    changes = events[events["outcome"].isin(["catastrophe", "rescue", "seed"]) & ~events["at_seed"]]
+    return (
+        changes[[*LABELS, "outcome", "end", "end_length"]]
+        .rename(columns={"outcome": "kind", "end": "time", "end_length": "length"})
+        .reset_index(drop=True)
+    )
+
+
+def microtubules(cut: Segmented, method: str, seed_levels: Floats) -> pd.DataFrame:
+    """How each track that is used was treated."""
+    tracks, facts = cut.histories.tracks, cut.facts
+    table = tracks.labels.assign(
+        method=np.where(facts["traced"] & (method == "fit"), "traced", method),
+        points=np.diff(tracks.offsets),
+        observed=np.bincount(cut.track_of(cut.segments), spans(cut.segments)[1], len(tracks)),
+        direction=facts["basis"],
+        # The sign of a path in a plane is arbitrary.
+        mirrored=(facts["sign"] < 0) & (len(tracks.axes) == 1),
+        doubtful=facts["basis"].isin(DOUBTFUL),
+        seed_level=seed_levels,
+    )
+    return table[cut.kept].reset_index(drop=True)
+
+
+def excluded(cut: Segmented) -> pd.DataFrame:
+    """Tracks that were left out, while reading or here."""
+    tracks = cut.histories.tracks
+    here = tracks.labels[["track"]].assign(reason=cut.facts["reason"])[~cut.kept]
+    return pd.concat([tracks.excluded, here.astype(object)], ignore_index=True)
+
+
+def points(cut: Segmented) -> pd.DataFrame:
+    """The measurements of the tracks that are used."""
+    histories = cut.histories
+    rows = cut.kept[histories.track_of_piece][histories.piece_of_point]
+    return _lines(cut, histories.piece_of_point[rows], histories.time[rows], histories.along[rows])
+
+
+def vertices(cut: Segmented, segments: pd.DataFrame) -> pd.DataFrame:
+    """Both ends of every segment, each once."""
+    piece = segments["piece"].to_numpy()
+    last = np.flatnonzero(np.roll(starts_of(piece), -1))
+
+    def with_ends(start: str, end: str) -> Floats:
+        return np.insert(segments[start].to_numpy(), last + 1, segments[end].to_numpy()[last])
+
+    pieces = np.insert(piece, last + 1, piece[last])
+    return _lines(cut, pieces, with_ends("start", "end"), with_ends("start_length", "end_length"))
+
+
+def _lines(cut: Segmented, piece: Integers, time: Floats, length: Floats) -> pd.DataFrame:
+    track = cut.histories.track_of_piece
+    within_track = np.arange(len(track)) - np.searchsorted(track, track)
+    names = cut.histories.tracks.labels["track"].array.take(track[piece])
+    return pd.DataFrame(
+        {"track": names, "piece": within_track[piece], "time": time, "length": length}
+    )
