@@ -7,7 +7,7 @@ from biotempo.io import read_tracks
 def write(tmp_path):
     def write(content, name="spots.csv"):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 

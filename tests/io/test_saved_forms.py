@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from biotempo.core.errors import InputError
-from biotempo.io import read_tracks, text
+from biotempo.io import limits, read_tracks
 
 CLEAN = "track,time (s),x (µm)\n007,0,1.5\n007,0.5,-2.25\nb,0,3\n"
 POINTS = [["007", 0, 1.5], ["007", 0.5, -2.25], ["b", 0, 3]]
@@ -147,11 +147,8 @@ REFUSALS = [
     (gzip.compress(CLEAN.encode())[:-12], "damaged or incomplete gzip"),
     (bytes(range(256)), "is not text"),
     (b"PK\x03\x04rest", "Excel workbook.*Save the table as CSV"),
-    ('<?xml version="1.0"?>\n<Tracks/>', "is XML"),
-    ('{"tracks": [[0, 1]]}', "is JSON"),
-    ("Time,a,b,c\n0,1.5,2.5,3.5\n", "the table is wide"),
-    ("Position X,Unit,Category,Time,TrackID\n1.5,um,Spot,1,7\n", "Imaris.*frame=Time"),
-    ("TRACK_ID,POSITION_X,FRAME\nTrack ID,X,Frame\n1,2.5,0\n", "several header rows"),
+    ("t,x,area\n0,1.25,9\n1,2.25,9\n2,3.2", "line 4: the file ends in the middle of a row"),
+    ("t,x\n0,1_000\n", "line 2, column 'x': '1_000' is not a number"),
     ("TRACK_ID,NUMBER_SPOTS\n1,20\n", "Export the spots table"),
 ]
 
@@ -163,13 +160,13 @@ def test_a_refusal_names_the_file_and_the_cause(read, content, cause):
 
 
 def test_a_file_past_the_size_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(text, "MAX_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10)
     with pytest.raises(InputError, match="the limit"):
         read(CLEAN)
 
 
 def test_gzip_that_expands_unlike_any_table_is_refused(write, monkeypatch):
-    monkeypatch.setattr(text, "ALWAYS_ALLOWED_BYTES", 1000)
+    monkeypatch.setattr(limits, "ALWAYS_ALLOWED_BYTES", 1000)
     with pytest.raises(InputError, match="the limit"):
         read_tracks(write(gzip.compress(b"\n" * 10**6)))
 

@@ -69,7 +69,7 @@ def test_a_frame_may_hold_an_index_durations_and_nullable_or_text_numbers():
         ({"t": [0], "x": [1]}, "Give a path"),
         (None, "Give a path"),
         ("no-such-file.csv", "does not exist"),
-        (".", "is a folder"),
+        ("", "name is empty"),
     ],
 )
 def test_an_unusable_source_is_refused(source, message):

@@ -22,6 +22,7 @@ class Unit(NamedTuple):
 PIXEL = Unit("px", None)
 FRAME = Unit("frame", None)
 SECOND = Unit("s", 1.0)
+MICROMETRE = Unit("um", 1.0)
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,18 @@ class Dimension:
 
     def find_unit(self, text: str) -> Unit | None:
         """The unit that `text` spells, if any."""
+        if not text:
+            return None
         # Case folding also turns the micro sign into the Greek letter that looks the same.
         spelling = text.strip().casefold().replace("μ", "u").removesuffix(".")
         matches = (unit for unit, known in self.spellings.items() if re.fullmatch(known, spelling))
         return next(matches, None)
+
+    def stated_unit(self, text: str) -> Unit | None:
+        """The unit in a cell such as "um" or "(inch)". An unknown one in brackets has no size."""
+        symbol = text.strip("()[] ")
+        is_bracketed = symbol and text.startswith(("(", "["))
+        return self.find_unit(symbol) or (Unit(symbol, None) if is_bracketed else None)
 
     def parse_unit(self, text: str) -> Unit:
         """The unit that `text` spells, or an error that lists the units."""
@@ -56,7 +65,8 @@ LENGTH = Dimension(
     "length",
     {
         Unit("nm", 1e-3): "nm|nanomet(er|re)s?",
-        Unit("um", 1.0): "um|microns?|micromet(er|re)s?",
+        # The micro sign often arrives garbled by a wrong encoding.
+        MICROMETRE: "[u\ufffd]m|âum|microns?|micromet(er|re)s?",
         Unit("mm", 1e3): "mm|millimet(er|re)s?",
         Unit("cm", 1e4): "cm|centimet(er|re)s?",
         Unit("m", 1e6): "m|met(er|re)s?",

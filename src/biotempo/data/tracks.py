@@ -53,6 +53,11 @@ class Tracks:
         What was assumed or skipped while reading, in plain sentences.
     position_kind
         "length" if the source calls x a length, which rises with growth; else "position".
+    design
+        One row for each file or sheet that was read: file, condition, replicate, pixel_size,
+        frame_interval. Cells are text, and empty where nothing was given or the file has several.
+    skipped
+        Files, folders and sheets that were passed over because they hold no tracks.
     """
 
     table: pd.DataFrame
@@ -62,6 +67,8 @@ class Tracks:
     sources: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     position_kind: PositionKind = "position"
+    design: pd.DataFrame = field(default_factory=pd.DataFrame)
+    skipped: tuple[str, ...] = ()
 
     @property
     def axes(self) -> list[str]:

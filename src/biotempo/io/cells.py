@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 _MISSING = ("", "NA", "N/A", "#N/A", "<NA>", "N.A.", "NaN", "-NaN", "None", "Null", "Missing")
 _NOT_MEASURED = ("ND", "N.D.", "-", "--", "–", "\N{EM DASH}", ".", "?")
@@ -18,7 +20,15 @@ MISSING_NUMBERS = MISSING_NAMES | {
     form for text in _NOT_MEASURED + _FORMULA_ERRORS for form in (text, text.lower())
 }
 
+# Text that fits in an integer, and is told apart as quickly as one.
+SHORT_TEXT = np.dtype("S8")
+
 NUMBER = re.compile(r"\s*[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
+
+
+def is_text(cell: str) -> bool:
+    """Whether a cell is neither a number nor missing."""
+    return cell not in MISSING_NUMBERS and not NUMBER.fullmatch(cell)
 
 
 def is_fractional(cells: Iterable[str]) -> bool:
@@ -26,14 +36,19 @@ def is_fractional(cells: Iterable[str]) -> bool:
     return any(NUMBER.fullmatch(cell) and re.search(r"[.,]\d*[1-9]", cell) for cell in cells)
 
 
-def as_names(cells: pd.Series) -> pd.Categorical:
+def as_names(cells: pd.Series | NDArray[Any]) -> pd.Categorical:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
-    codes, values = pd.factorize(cells)
-    # A missing cell has the code -1, and so takes the empty name at the end.
-    spellings = pd.Index([*map(_as_name, values.to_list()), ""], dtype=object)
-    # Values that differ only in their spaces or type become one name.
-    merged, names = pd.factorize(spellings)
-    return pd.Categorical.from_codes(merged[codes], names, validate=False)
+    if cells.dtype == SHORT_TEXT:
+        codes, integers = pd.factorize(np.asarray(cells).view(np.uint64))
+        values = [value.decode() for value in integers.view(SHORT_TEXT).tolist()]
+    else:
+        codes, distinct = pd.factorize(cells)
+        values = distinct.tolist()
+    # Values that differ only in their spaces or type become one name. A missing cell has the
+    # code -1, and so takes the empty name at the end.
+    names: dict[str, int] = {}
+    merged = np.array([names.setdefault(_as_name(value), len(names)) for value in [*values, ""]])
+    return pd.Categorical.from_codes(merged[codes], pd.Index(names, dtype=object), validate=False)
 
 
 def _as_name(value: object) -> str:

@@ -4,22 +4,29 @@ import csv
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from io import BytesIO, TextIOWrapper
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import MISSING_NUMBERS, NUMBER, as_names
+from biotempo.io.cells import MISSING_NUMBERS, SHORT_TEXT, as_names, is_text
 from biotempo.io.decimals import decimal_mark
 from biotempo.io.layout import HeaderScore, find_layout
 from biotempo.io.phrases import counted
-from biotempo.io.table import Columns, Table
+from biotempo.io.table import MOST_SUBHEADERS, Columns, RowTest, Table
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # The cheapest type to parse. Leaving columns out would stop pandas from noticing overlong rows.
 _UNUSED = "S1"
+# Below this size, pandas takes longer to start than Python takes to finish.
+_SMALL_BYTES = 2**16
 
 
 class DelimitedTable(Table):
@@ -38,45 +45,110 @@ class DelimitedTable(Table):
         self._width = max(widest, len(self.headers))
         if layout.title_lines:
             self.notes = (f"Skipped {counted(layout.title_lines, 'line')} above the table.",)
+        self._refuse_cut_last_row()
 
     def read(self, numbers: Collection[int], names: Collection[int]) -> Columns:
         """Convert some columns to numbers, and others to names."""
+        if len(self._body) < _SMALL_BYTES:
+            with suppress(ValueError, csv.Error):
+                return self._read_small(numbers, names)
         try:
-            cells = self._parse_quickly(numbers, names)
+            return self._read_quickly(numbers, names)
         except ValueError:
             # Slower, but it copes with stray spaces and can point at a cell that is wrong.
-            cells = self._parse_cell_by_cell(numbers, names)
-        return Columns(
-            {column: cells[column].to_numpy(np.float64) for column in numbers},
-            {column: as_names(cells[column]) for column in names},
-        )
+            return _as_columns(self._parse_cell_by_cell(numbers, names), numbers, names)
 
     def preview(self, column: int) -> list[str]:
         """The first cells of a column, as text."""
-        return [row[column] for row in self._layout.first_rows if column < len(row)]
+        return [row[column].strip() for row in self._layout.first_rows if column < len(row)]
 
     def locate(self, row: int) -> str:
         """The row's line in the file."""
-        lines = TextIOWrapper(BytesIO(self._body), encoding="utf-8", newline="")
-        reader = csv.reader(lines, delimiter=self._layout.separator, skipinitialspace=True)
+        reader = self._reader()
         # As in pandas, blank lines are not rows, and a quoted cell may span lines.
         rows = (cells for cells in reader if len(cells) > 1 or "".join(cells).strip(" \t"))
         with suppress(csv.Error):
             next(islice(rows, row, None), None)
         return self._line(reader.line_num)
 
+    def split_subheaders(self, is_subheader: RowTest) -> tuple[list[list[str]], Self]:
+        """The first rows if they continue the header, and the table without them."""
+        found: list[list[str]] = []
+        rows = 0
+        for index, cells in enumerate(self._layout.first_rows):
+            if any(row := [cell.strip() for cell in cells]):
+                if len(found) == MOST_SUBHEADERS or not is_subheader(row):
+                    break
+                found.append(row)
+                rows = index + 1
+        if not found:
+            return [], self
+        reader = self._reader()
+        next(islice(reader, rows - 1, None), None)
+        skipped = sum(map(len, islice(BytesIO(self._body), reader.line_num)))
+        rest = copy(self)
+        rest._body = self._body[skipped:]
+        rest._layout = replace(
+            self._layout,
+            lines_before_rows=self._layout.lines_before_rows + reader.line_num,
+            first_rows=self._layout.first_rows[rows:],
+        )
+        return found, rest
+
+    def _reader(self, *, strict: bool = False) -> "Reader":
+        lines = TextIOWrapper(BytesIO(self._body), encoding="utf-8", newline="")
+        return csv.reader(
+            lines, delimiter=self._layout.separator, skipinitialspace=True, strict=strict
+        )
+
+    def _refuse_cut_last_row(self) -> None:
+        """A file that stops within a row may stop within a number."""
+        if self._body.endswith(b"\n"):
+            return
+        *earlier, last = self._body[-_SMALL_BYTES:].split(b"\n")
+        separator = self._layout.separator.encode()
+        # The first of the earlier lines may be only the end of one.
+        counts = [line.count(separator) for line in earlier[1:] if line.strip()]
+        is_short = last.count(separator) < min(len(self.headers) - 1, *counts) if counts else False
+        if is_short and last.strip(separator + b" \t\x1a") and not last.endswith(b'"'):
+            place = self._line(self._body.count(b"\n") + 1)
+            raise InputError(
+                f"{self.name}, {place}: the file ends in the middle of a row, so it was cut "
+                "short. Copy or export it again, or delete that line."
+            )
+
+    def _read_small(self, numbers: Collection[int], names: Collection[int]) -> Columns:
+        """Read a regular table with decimal points, or raise a ValueError."""
+        rows = self._layout.first_rows
+        if len(rows) != self._body.count(b"\n") or b'"' in self._body:
+            rows = list(self._reader(strict=True))
+        cells = list(zip(*filter(None, rows), strict=True))
+        if len(cells) < max(2, self._width) or any(map(any, cells[len(self.headers) :])):
+            raise ValueError("The rows do not match the header.")
+        for column in numbers:
+            # Python would read 1_000, and 1.002 may mean a thousand and two beside semicolons.
+            if self._layout.separator == ";" or "_" in "".join(cells[column]):
+                raise ValueError("The numbers need a closer look.")
+        return Columns(
+            {column: np.array(cells[column], np.float64) for column in numbers},
+            {column: as_names(np.array(cells[column], object)) for column in names},
+        )
+
     def _line(self, line_of_body: int) -> str:
         return f"line {self._layout.lines_before_rows + line_of_body}"
 
-    def _parse_quickly(self, numbers: Collection[int], names: Collection[int]) -> pd.DataFrame:
+    def _read_quickly(self, numbers: Collection[int], names: Collection[int]) -> Columns:
         """Leave the numbers to pandas, with the decimal mark that the first rows use."""
         first_cells = [cell for column in numbers for cell in self.preview(column)]
         decimal = decimal_mark(first_cells, self._layout.separator)
         # pandas would read a column of True and False as numbers.
-        is_plain = all(NUMBER.fullmatch(cell) or cell in MISSING_NUMBERS for cell in first_cells)
-        if decimal is None or not is_plain:
+        if decimal is None or any(map(is_text, first_cells)):
             raise ValueError("The first rows leave the numbers in doubt.")
-        return self._parse(numbers, names, decimal)
+        short = [column for column in names if all(map(_is_short, self.preview(column)))]
+        cells = self._parse(numbers, names, decimal, short)
+        if any(_may_be_cut(cells[column]) for column in short):
+            cells = self._parse(numbers, names, decimal)
+        return _as_columns(cells, numbers, names)
 
     def _parse_cell_by_cell(self, numbers: Collection[int], names: Collection[int]) -> pd.DataFrame:
         cells = self._parse(numbers=(), texts=[*numbers, *names])
@@ -89,10 +161,15 @@ class DelimitedTable(Table):
         return cells
 
     def _parse(
-        self, numbers: Collection[int], texts: Collection[int], decimal: str = "."
+        self,
+        numbers: Collection[int],
+        texts: Collection[int],
+        decimal: str = ".",
+        short: Collection[int] = (),
     ) -> pd.DataFrame:
         # Not "category": some versions of pandas would turn the name 007 into 7.
         types = dict.fromkeys(numbers, "float64") | dict.fromkeys(texts, "object")
+        types |= dict.fromkeys(short, SHORT_TEXT.str)
         missing: dict[Any, list[str]] = {column: list(MISSING_NUMBERS) for column in numbers}
         try:
             cells = pd.read_csv(
@@ -139,8 +216,27 @@ class DelimitedTable(Table):
         )
 
 
+def _as_columns(cells: pd.DataFrame, numbers: Collection[int], names: Collection[int]) -> Columns:
+    return Columns(
+        {column: cells[column].to_numpy(np.float64) for column in numbers},
+        {column: as_names(cells[column].to_numpy()) for column in names},
+    )
+
+
+def _is_short(name: str) -> bool:
+    # Serial numbers gain digits further down.
+    return len(name.encode()) <= SHORT_TEXT.itemsize // 2
+
+
+def _may_be_cut(names: pd.Series) -> bool:
+    """Whether a name fills the room that it was given, or pandas chose another type."""
+    width = SHORT_TEXT.itemsize
+    last_bytes = slice(width - 1, None, width)
+    return names.dtype != SHORT_TEXT or bool(names.to_numpy().view(np.uint8)[last_bytes].any())
+
+
 def _without_lone_returns(content: bytes) -> bytes:
     """After a line that ends in CR alone, pandas can lose the next row's empty first cell."""
-    if b"\r" in content and content.count(b"\r") > content.count(b"\r\n"):
+    if b"\r" in content and re.search(rb"\r(?!\n)", content):
         return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return content

@@ -7,8 +7,8 @@ from io import StringIO
 from itertools import islice
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import NUMBER
-from biotempo.io.table import PREVIEW_ROWS
+from biotempo.io.cells import NUMBER, is_text
+from biotempo.io.table import MOST_SUBHEADERS, PREVIEW_ROWS
 
 # Commas come last, and so lose ties: "0,5;1,5" is two numbers whichever way it is split.
 _SEPARATORS = "\t;|,"
@@ -17,6 +17,8 @@ _HEAD_CHARACTERS = 2**20
 # How many of a row's cells a reader knows as headers. One alone could be chance, or a title.
 HeaderScore = Callable[[list[str]], int]
 _CONVINCING_SCORE = 2
+# Most tables show their layout in this many lines, and the rest is not searched.
+_GLANCE_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Layout:
     rows_start
         Characters before the first row of data.
     first_rows
-        The first rows of data.
+        The first rows of data, whose cells may end in spaces.
     """
 
     separator: str
@@ -57,7 +59,40 @@ class _Row:
 
 def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
     """Choose the separator that best shows a known header and numbers, and then the header."""
-    lines = list(islice(StringIO(text[:_HEAD_CHARACTERS], newline=""), PREVIEW_ROWS))
+    lines = list(islice(StringIO(text[:_HEAD_CHARACTERS], newline=""), PREVIEW_ROWS)) or [""]
+    return _at_a_glance(lines, score_header) or _by_search(lines, name, score_header)
+
+
+def _at_a_glance(lines: list[str], score_header: HeaderScore) -> Layout | None:
+    """The layout of a table whose first line is a known header, with rows like it below."""
+    separators = [separator for separator in _SEPARATORS if separator in lines[0]]
+    if len(separators) != 1:
+        return None
+    try:
+        top, *rows = csv.reader(lines, delimiter=separators[0], skipinitialspace=True)
+    except csv.Error:
+        return None
+    headers = [cell.strip() for cell in top]
+    is_plain = (
+        len(rows) == len(lines) - 1
+        and all(len(row) == len(top) for row in rows[:_GLANCE_LINES])
+        and _header_score(_Row(top, 1), score_header) > 0
+        and all(_has_two_numbers(row) for row in rows[MOST_SUBHEADERS:_GLANCE_LINES])
+        and len(rows) >= _GLANCE_LINES
+    )
+    return Layout(separators[0], headers, 0, 1, len(lines[0]), rows) if is_plain else None
+
+
+def _has_two_numbers(cells: list[str]) -> bool:
+    return len(list(islice(filter(NUMBER.fullmatch, cells), 2))) == 2
+
+
+def _header_score(row: _Row, score_header: HeaderScore) -> int:
+    score = score_header(row.cells) if row.filled - row.numbers >= _CONVINCING_SCORE else 0
+    return score if score >= _CONVINCING_SCORE else 0
+
+
+def _by_search(lines: list[str], name: str, score_header: HeaderScore) -> Layout:
     splits = {sep: _split(lines, sep) for sep in _SEPARATORS if sep in "".join(lines)}
     splits = {sep: rows for sep, rows in splits.items() if any(row.filled > 1 for row in rows)}
     if not splits:
@@ -67,8 +102,7 @@ def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
         )
 
     def header_score(row: _Row) -> int:
-        score = score_header(row.cells) if row.filled - row.numbers >= _CONVINCING_SCORE else 0
-        return score if score >= _CONVINCING_SCORE else 0
+        return _header_score(row, score_header)
 
     def evidence(separator: str) -> tuple[int, int]:
         rows = [row for row in splits[separator] if row.filled > 1]
@@ -80,7 +114,11 @@ def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
     if not header_score(top):
         top = _first_full_row(rows)
     index = rows.index(top)
-    has_header = header_score(top) > 0 or top.numbers < top.filled / 2
+    has_header = (
+        header_score(top) > 0
+        or top.numbers < top.filled / 2
+        or _heads_numbers(top, rows[index + 1 :])
+    )
     start = index + has_header
     lines_before_rows = rows[start - 1].last_line if start else 0
     return Layout(
@@ -99,6 +137,12 @@ def _split(lines: list[str], separator: str) -> list[_Row]:
         return [_Row(cells, reader.line_num) for cells in reader]
     except csv.Error:  # A cell too long to be one: this is not the separator.
         return []
+
+
+def _heads_numbers(top: _Row, below: list[_Row]) -> bool:
+    """Whether the row is like "time,1,2,3": its first cell is text, above nothing but numbers."""
+    firsts = [row.cells[0] for row in below if row.filled > 1]
+    return bool(firsts) and is_text(top.cells[0]) and not any(map(is_text, firsts))
 
 
 def _first_full_row(rows: list[_Row]) -> _Row:

@@ -1,8 +1,11 @@
 """A table of any origin, whose columns are read as numbers or as names."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from copy import copy
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +15,10 @@ from biotempo.core.errors import InputError
 from biotempo.io.cells import MISSING_NUMBERS, as_names
 
 PREVIEW_ROWS = 200
+# TrackMate writes three rows below its header.
+MOST_SUBHEADERS = 3
+
+RowTest = Callable[[list[str]], bool]
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,10 @@ class Table(ABC):
     def locate(self, row: int) -> str:
         """Where a user finds this row."""
 
+    def split_subheaders(self, is_subheader: RowTest) -> tuple[list[list[str]], Self]:
+        """The first rows if they continue the header, and the table without them."""
+        return [], self
+
     def cell_error(self, row: int, column: int, problem: str) -> InputError:
         """An error that points at one cell."""
         place = f"{self.name}, {self.locate(row)}, column {self.headers[column]!r}"
@@ -71,13 +82,16 @@ class Table(ABC):
 
 
 class FrameTable(Table):
-    """A pandas data frame, which is never modified."""
+    """A pandas data frame, which is never modified. Messages call its rows `row_noun`."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
+    def __init__(
+        self, frame: pd.DataFrame, name: str = "The data frame", row_noun: str = "row"
+    ) -> None:
         levels = [level for level in frame.index.names if level and level not in frame.columns]
         self._row_labels = frame.index
         self._frame = frame.reset_index(levels) if levels else frame
-        self.name = "The data frame"
+        self._row_noun = row_noun
+        self.name = name
         self.headers = [
             # A column of durations carries its own unit.
             f"{header} (s)" if dtype.kind == "m" else str(header).strip()
@@ -97,7 +111,15 @@ class FrameTable(Table):
 
     def locate(self, row: int) -> str:
         """The row's label in the index."""
-        return f"row {self._row_labels[row]}"
+        return f"{self._row_noun} {self._row_labels[row]}"
+
+    def split_subheaders(self, is_subheader: RowTest) -> tuple[list[list[str]], Self]:
+        """The first rows if they continue the header, and the table without them."""
+        first_rows = self._frame.iloc[:MOST_SUBHEADERS].to_numpy(object)
+        rows = list(takewhile(is_subheader, ([*map(str, row)] for row in first_rows)))
+        rest = copy(self)
+        rest._frame, rest._row_labels = self._frame.iloc[len(rows) :], self._row_labels[len(rows) :]
+        return rows, rest
 
     def _numbers(self, column: int) -> NDArray[np.float64]:
         cells = self._frame.iloc[:, column]

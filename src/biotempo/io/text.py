@@ -3,54 +3,50 @@
 import gzip
 import math
 import zlib
+from collections.abc import Generator
+from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from biotempo.core.errors import InputError
-
-# Twice a TrackMate table of five million spots.
-MAX_BYTES = 4 * 2**30
-# Tables shrink 3 to 20 times under gzip. Small files may do better, and cost little to unpack.
-MAX_EXPANSION = 100
-ALWAYS_ALLOWED_BYTES = 128 * 2**20
+from biotempo.io.limits import check_size, unpacked_limit
+from biotempo.io.phrases import quoted
+from biotempo.io.workbook import WORKBOOK_SIGNATURES, sheets_as_text
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CHUNK_BYTES = 2**22
 _GZIP = b"\x1f\x8b"
 _OTHER_SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
-    b"PK\x03\x04": "an Excel workbook or another zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook or another Office file",
     b"\x89HDF": "an HDF5 file",
     (b"II*\x00", b"MM\x00*", b"\x89PNG", b"\xff\xd8\xff"): "an image",
 }
 
 
 def read_text(path: Path, name: str, encoding: str | None = None) -> str:
-    """The text of a file, gzipped or not. Errors call the file `name`."""
-    content = _read_bytes(path, name)
-    for signature, kind in _OTHER_SIGNATURES.items():
-        if content.startswith(signature):
-            raise InputError(f"{name} is {kind}, which is not read. Save the table as CSV.")
-    text = _decode(content, name, encoding).removeprefix("\ufeff")
-    if "\0" in text:
-        raise _not_text_error(name)
-    if not text or text.isspace():
-        raise InputError(f"{name} is empty. Export it again.")
-    return text
+    """The text of a file, gzipped or not, or of a workbook's one sheet. Errors call it `name`."""
+    sheets = as_texts(b"".join(read_chunks(path, name)), name, encoding)
+    if len(sheets) > 1:
+        raise InputError(
+            f"{name} has several sheets: {quoted(list(sheets))}. Save the one to read by itself."
+        )
+    return next(iter(sheets.values()))
 
 
-def _read_bytes(path: Path, name: str) -> bytes:
+def read_chunks(path: Path, name: str) -> Generator[bytes, None, None]:
+    """The bytes of a file, a few megabytes at a time, unpacked if it is gzipped."""
     try:
         size = path.stat().st_size
-        if size > MAX_BYTES:
-            raise _too_large_error(name, MAX_BYTES)
+        check_size(size, name)
         with path.open("rb") as file:
-            if not file.peek().startswith(_GZIP):
-                return _read_up_to(MAX_BYTES, file, name)
-            limit = min(MAX_BYTES, max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * size))
-            return _read_up_to(limit, gzip.GzipFile(fileobj=file), name)
+            is_packed = file.peek().startswith(_GZIP)
+            stream: BufferedIOBase = gzip.GzipFile(fileobj=file) if is_packed else file
+            total = 0
+            while chunk := stream.read(_CHUNK_BYTES):
+                total += len(chunk)
+                check_size(total, name, unpacked_limit(size))
+                yield chunk
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged or incomplete gzip file. Copy it again.") from error
     except FileNotFoundError as error:
@@ -62,19 +58,26 @@ def _read_bytes(path: Path, name: str) -> bytes:
         ) from error
 
 
-def _read_up_to(limit: int, stream: BufferedIOBase, name: str) -> bytes:
-    chunks = []
-    size = 0
-    while chunk := stream.read(_CHUNK_BYTES):
-        size += len(chunk)
-        if size > limit:
-            raise _too_large_error(name, limit)
-        chunks.append(chunk)
-    return b"".join(chunks)
+def as_texts(content: bytes, name: str, encoding: str | None = None) -> dict[str, str]:
+    """Each sheet of a workbook as CSV, by its name. A text file is one sheet, with no name."""
+    if content.startswith(WORKBOOK_SIGNATURES):
+        return sheets_as_text(content, name)
+    for signature, kind in _OTHER_SIGNATURES.items():
+        if content.startswith(signature):
+            raise InputError(f"{name} is {kind}, which is not read. Save the table as CSV.")
+    text = _decode(content, name, encoding).removeprefix("\ufeff")
+    if "\0" in text:
+        raise _not_text_error(name)
+    if not text or text.isspace():
+        raise InputError(f"{name} is empty. Export it again.")
+    return {"": text}
 
 
 def _decode(content: bytes, name: str, encoding: str | None) -> str:
     if encoding is None:
+        # The detector would agree, but takes longer than the rest of reading a small file.
+        with suppress(UnicodeError):
+            return content.decode()
         # Numbers and symbols give the detector's sense of language nothing to go on: it would
         # take "µm" for "Âµm". So no match is rejected as noise, and matches go by our order.
         matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
@@ -97,11 +100,4 @@ def _not_text_error(name: str) -> InputError:
     return InputError(
         f"{name} is damaged, is not text, or has an unusual encoding. Save the table as CSV in "
         "UTF-8, or give its encoding, such as --encoding utf-16-le."
-    )
-
-
-def _too_large_error(name: str, limit: int) -> InputError:
-    return InputError(
-        f"{name} holds more than {limit / 2**20:,.0f} MiB of data, the limit for this file. "
-        "Unpack it if it is gzipped, or split it into smaller files."
     )

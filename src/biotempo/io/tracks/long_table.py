@@ -1,53 +1,67 @@
 """Long tables: one row a point, with its track, time and position."""
 
+from dataclasses import replace
+
 import numpy as np
-import pandas as pd
 
 from biotempo.core.errors import InputError
 from biotempo.core.units import FRAME, Unit
-from biotempo.data.tracks import AXES, LABELS, SEEDS, PositionKind
-from biotempo.io.headers import DIMENSIONS, NAME_ROLES, read_header
+from biotempo.data.tracks import AXES, SEEDS
 from biotempo.io.phrases import quoted
-from biotempo.io.polylines import event_columns, looks_traced
-from biotempo.io.recording import Recording, make_recording
-from biotempo.io.roles import ColumnChoices, find_roles
 from biotempo.io.table import Columns, Table
-from biotempo.io.track_column import infer_track_column, possible_track_columns
+from biotempo.io.tracks.headers import DIMENSIONS, NAME_ROLES, read_header
+from biotempo.io.tracks.labels import Labels
+from biotempo.io.tracks.points import Points
+from biotempo.io.tracks.polylines import event_columns, looks_traced
+from biotempo.io.tracks.request import Request
+from biotempo.io.tracks.roles import find_roles, require_time_and_position
+from biotempo.io.tracks.subheaders import split_units
+from biotempo.io.tracks.track_column import infer_track_column, possible_track_columns
 
 
-def read_long_table(table: Table, choices: ColumnChoices, *, prefer_frames: bool) -> Recording:
-    """The tracks of a long table, in the table's own units."""
-    options = find_roles(table, choices, prefer_frames=prefer_frames)
+def read_long_table(table: Table, request: Request) -> Points:
+    """The points of a long table, in the table's own units."""
+    table, units_below = split_units(table)
+    choices = request.choices
+    options = find_roles(table, choices, prefer_frames=request.calibration.expects_frames)
+    require_time_and_position(table, options)
     numbers = [column for role in options if role not in NAME_ROLES for column in options[role]]
     names = [column for role in options if role in NAME_ROLES for column in options[role]]
     seeks_track = "track" not in options and "track" not in choices
-    candidates = possible_track_columns(table, numbers + names) if seeks_track else []
     seeks_polyline = "track" in options and "polyline" not in {*options, *choices}
+    candidates = possible_track_columns(table, numbers + names) if seeks_track else []
     events = event_columns(table, numbers + names) if seeks_polyline else []
     columns = table.read(numbers, names + candidates + events)
 
-    roles = {role: _only_column(table, columns, role, found) for role, found in options.items()}
+    roles = {role: only_column(table, columns, role, found) for role, found in options.items()}
     notes = list(table.notes)
     if seeks_track:
-        moments = _points(columns, roles).filter(["time", *LABELS])
-        track, note = infer_track_column(table, {c: columns.names[c] for c in candidates}, moments)
+        labels = {column: Labels.of(columns.names[column]) for column in candidates}
+        track, note = infer_track_column(_points(table, columns, roles), labels)
         roles = roles if track is None else {"track": track, **roles}
         notes.append(note)
-    if events and looks_traced(_points(columns, roles | {"polyline": events[0]})):
+    if events and looks_traced(_points(table, columns, roles | {"polyline": events[0]})):
         roles["polyline"] = events[0]
-    notes += _describe_columns(table, roles)
     is_length = "y" not in roles and read_header(table.headers[roles["x"]], "x").is_length
-    kind: PositionKind = "length" if is_length else "position"
-    return make_recording(table, _points(columns, roles), _units(table, roles), notes, kind)
+    return replace(
+        _points(table, columns, roles),
+        units=stated_units(table, roles, units_below),
+        notes=(*notes, *_describe_columns(table, roles)),
+        position_kind="length" if is_length else "position",
+    )
 
 
-def _only_column(table: Table, columns: Columns, role: str, found: list[int]) -> int:
+def only_column(table: Table, columns: Columns, role: str, found: list[int]) -> int:
     """The column for a role. Copies of one column, as trackpy writes for frames, are harmless."""
     first, *others = found
-    cells = columns.names if role in NAME_ROLES else columns.numbers
     for other in others:
         same_header = table.headers[other] == table.headers[first]
-        if not (same_header and pd.Series(cells[other]).equals(pd.Series(cells[first]))):
+        same_cells = (
+            np.array_equal(columns.names[other], columns.names[first])
+            if role in NAME_ROLES
+            else np.array_equal(columns.numbers[other], columns.numbers[first], equal_nan=True)
+        )
+        if not (same_header and same_cells):
             headers = quoted([table.headers[column] for column in found])
             remedy = "Rename all but one" if same_header else f"Choose with --columns {role}=NAME"
             raise InputError(
@@ -57,23 +71,11 @@ def _only_column(table: Table, columns: Columns, role: str, found: list[int]) ->
     return first
 
 
-def _name_in_tracks(role: str) -> str:
-    return "time" if role == "frame" else role
-
-
-def _points(columns: Columns, roles: dict[str, int]) -> pd.DataFrame:
-    points = {
-        _name_in_tracks(role): columns.names[column]
-        if role in NAME_ROLES
-        else np.where(np.isfinite(columns.numbers[column]), columns.numbers[column], np.nan)
-        for role, column in roles.items()
-    }
-    return pd.DataFrame(points, copy=False)
-
-
-def _units(table: Table, roles: dict[str, int]) -> dict[str, Unit | None]:
+def stated_units(table: Table, roles: dict[str, int], below: list[str]) -> dict[str, Unit | None]:
+    """The unit of each time and position, from its header or from the cell `below` that."""
     units = {
         _name_in_tracks(role): read_header(table.headers[column], role).unit
+        or DIMENSIONS[role].stated_unit(below[column])
         for role, column in roles.items()
         if role in DIMENSIONS
     }
@@ -81,7 +83,7 @@ def _units(table: Table, roles: dict[str, int]) -> dict[str, Unit | None]:
         if seed in units and units[seed] is None:
             units[seed] = units.get(axis)
     if "frame" in roles:
-        if units["time"] not in (None, FRAME):
+        if units["time"] and units["time"].size:
             header = table.headers[roles["frame"]]
             raise InputError(
                 f"{table.name}: the header {header!r} gives a unit of time to a column of frames. "
@@ -89,6 +91,20 @@ def _units(table: Table, roles: dict[str, int]) -> dict[str, Unit | None]:
             )
         units["time"] = FRAME
     return units
+
+
+def _name_in_tracks(role: str) -> str:
+    return "time" if role == "frame" else role
+
+
+def _points(table: Table, columns: Columns, roles: dict[str, int]) -> Points:
+    numbers = {
+        _name_in_tracks(role): columns.numbers[column]
+        for role, column in roles.items()
+        if role not in NAME_ROLES
+    }
+    labels = {role: Labels.of(columns.names[roles[role]]) for role in NAME_ROLES if role in roles}
+    return Points(table, np.arange(len(numbers["time"])), numbers, labels, units={})
 
 
 def _describe_columns(table: Table, roles: dict[str, int]) -> list[str]:

@@ -1,6 +1,6 @@
 """Putting recordings in um and s, from the units that they state and those that the user gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,16 +10,16 @@ from biotempo.core.errors import InputError
 from biotempo.core.units import (
     FRAME,
     LENGTH,
+    MICROMETRE,
     PIXEL,
+    SECOND,
     TIME,
-    LengthUnit,
-    TimeUnit,
     Unit,
     parse_duration,
     parse_length,
 )
-from biotempo.data.tracks import AXES, SEEDS, Tracks
-from biotempo.io.recording import Recording
+from biotempo.data.tracks import AXES, SEEDS
+from biotempo.io.tracks.recording import Recording
 
 # Cameras keep time to about a percent, and people quote 33.3 ms as 33 ms.
 _INTERVAL_TOLERANCE = 0.02
@@ -33,6 +33,8 @@ class Calibration:
     frame_interval: float | None
     length_unit: Unit | None
     time_unit: Unit | None
+    pixel_size_origin: str = "--pixel-size"
+    frame_interval_origin: str = "--frame-interval"
 
     @classmethod
     def from_options(
@@ -58,65 +60,67 @@ class Calibration:
         return self.frame_interval is not None
 
 
-class _LengthScale(NamedTuple):
+class _Scale(NamedTuple):
     factor: float
-    unit: LengthUnit
+    unit: Unit | None
     note: str
 
 
-class _TimeScale(NamedTuple):
-    factor: float
-    unit: TimeUnit
-    note: str
-
-
-def calibrate(recording: Recording, given: Calibration) -> Tracks:
+def calibrate(recording: Recording, given: Calibration) -> Recording:
     """Convert whatever has a known size to um and s, and leave the rest as it is."""
-    time = _time_scale(recording, given)
-    axes = {
-        axis: _length_scale(recording, axis, given)
-        for axis in (*AXES, *SEEDS)
-        if axis in recording.units
-    }
-    if len({scale.unit for scale in axes.values()}) > 1:
-        units = ", ".join(f"{axis}: {scale.unit}" for axis, scale in axes.items())
+    axes = [axis for axis in (*AXES, *SEEDS) if axis in recording.units]
+    scales = {"time": _time_scale(recording, given)}
+    scales |= {axis: _length_scale(recording, axis, given) for axis in axes}
+    if len({scales[axis].unit for axis in axes}) > 1:
+        units = ", ".join(f"{axis}: {symbol_of(scales[axis].unit)}" for axis in axes)
         raise InputError(
             f"{recording.name} has axes in different units ({units}). Put a unit in each header, "
             "or give --length-unit um or --pixel-size 0.1um for those that lack one."
         )
-    scales: dict[str, _TimeScale | _LengthScale] = {"time": time, **axes}
     scaled = {
-        column: recording.table[column] * scale.factor
+        column: recording.numbers[column] * scale.factor
         for column, scale in scales.items()
         if scale.factor != 1
     }
-    return Tracks(
-        recording.table.assign(**scaled),
-        length_unit=axes["x"].unit,
-        time_unit=time.unit,
-        excluded=recording.excluded,
+    return replace(
+        recording,
+        numbers=recording.numbers | scaled,
+        units={column: scale.unit for column, scale in scales.items()},
         notes=(*recording.notes, *dict.fromkeys(scale.note for scale in scales.values())),
-        position_kind=recording.position_kind,
     )
+
+
+def symbol_of(unit: Unit | None) -> str:
+    """What messages call a unit."""
+    return unit.symbol if unit else "unknown"
 
 
 def refuse_needless_pixel_size(recordings: list[Recording], given: Calibration) -> None:
     """Refuse a pixel size that applies to nothing: the user's idea of the data is wrong."""
+    if not given.pixel_size:
+        return
     units = [
         unit or given.length_unit
         for recording in recordings
         for column, unit in recording.units.items()
         if column in AXES
     ]
-    if given.pixel_size and units[0] and all(unit and unit.size for unit in units):
+    if units and all(unit and unit.size for unit in units):
         raise InputError(
-            f"{recordings[0].name} has positions in {units[0].symbol}, not pixels, so "
-            "--pixel-size would scale them twice. Leave it out, or correct the unit."
+            f"{recordings[0].name} has positions in {symbol_of(units[0])}, not pixels, so "
+            f"{given.pixel_size_origin} would scale them twice. Leave it out, or correct the unit."
         )
+
+
+def _is_foreign(unit: Unit | None) -> bool:
+    """Whether a unit is one that cannot be converted, such as kbp."""
+    return unit is not None and unit.size is None and unit not in (PIXEL, FRAME)
 
 
 def _agreed_unit(recording: Recording, column: str, given: Unit | None, option: str) -> Unit | None:
     stated = recording.units[column]
+    if given and _is_foreign(stated):
+        return given
     if stated and given and stated != given:
         scale = {FRAME: "--frame-interval 50ms", PIXEL: "--pixel-size 0.1um"}.get(stated)
         remedy = f"Give a scale instead, such as {scale}" if scale else "Leave the option out"
@@ -128,16 +132,27 @@ def _agreed_unit(recording: Recording, column: str, given: Unit | None, option: 
 
 
 def _physical_note(subject: str, unit: Unit, stated: Unit | None, option: str) -> str:
-    origin = "the header" if stated else option
+    origin = "the header" if stated == unit else option
     conversion = "" if unit.size == 1 else ", and were converted"
     return f"{subject} are in {unit.symbol}, as {origin} says{conversion}."
 
 
-def _length_scale(recording: Recording, axis: str, given: Calibration) -> _LengthScale:
+def _foreign_scale(name: str, subject: str, unit: Unit, option: str, scale: float | None) -> _Scale:
+    remedy = f"If that is a known unit misspelt, give it with {option}."
+    if scale:
+        raise InputError(
+            f"{name} has {subject} in {unit.symbol!r}, which cannot be scaled. {remedy}"
+        )
+    return _Scale(1, unit, f"The {subject} are in {unit.symbol!r}, and were left so. {remedy}")
+
+
+def _length_scale(recording: Recording, axis: str, given: Calibration) -> _Scale:
     unit = _agreed_unit(recording, axis, given.length_unit, "--length-unit")
     if unit and unit.size:
         note = _physical_note("Positions", unit, recording.units[axis], "--length-unit")
-        return _LengthScale(unit.size, "um", note)
+        return _Scale(unit.size, MICROMETRE, note)
+    if unit and _is_foreign(unit):
+        return _foreign_scale(recording.name, "positions", unit, "--length-unit", given.pixel_size)
     if given.pixel_size:
         if axis == "z" and unit is None:
             raise InputError(
@@ -145,57 +160,66 @@ def _length_scale(recording: Recording, axis: str, given: Calibration) -> _Lengt
                 "Convert z and head it 'z (um)', leave it out with --columns z=, or give "
                 "--length-unit px if --pixel-size holds for z too."
             )
-        note = f"Positions were taken as pixels of {given.pixel_size:g} um, from --pixel-size."
-        return _LengthScale(given.pixel_size, "um", note)
+        note = (
+            f"Positions were taken as pixels of {given.pixel_size:g} um, "
+            f"from {given.pixel_size_origin}."
+        )
+        return _Scale(given.pixel_size, MICROMETRE, note)
     if unit:
         note = "Positions are in pixels. Convert them with, for example, --pixel-size 0.1um."
-        return _LengthScale(1, "px", note)
+        return _Scale(1, PIXEL, note)
+    if axis == "z" and recording.units["x"] == PIXEL:
+        note = "z has no unit, so a slice counts as one pixel. Leave it out with --columns z=."
+        return _Scale(1, PIXEL, note)
     note = "Positions have no known unit. Give one, such as --length-unit um or --pixel-size 0.1um."
-    return _LengthScale(1, "unknown", note)
+    return _Scale(1, None, note)
 
 
-def _time_scale(recording: Recording, given: Calibration) -> _TimeScale:
+def _time_scale(recording: Recording, given: Calibration) -> _Scale:
     unit = _agreed_unit(recording, "time", given.time_unit, "--time-unit")
     if unit and unit.size:
         if given.frame_interval:
-            _require_interval(recording.name, _steps(recording) * unit.size, given.frame_interval)
+            steps = recording.steps() * unit.size
+            _require_interval(
+                recording.name, steps, given.frame_interval, given.frame_interval_origin
+            )
         note = _physical_note("Times", unit, recording.units["time"], "--time-unit")
-        return _TimeScale(unit.size, "s", note)
+        return _Scale(unit.size, SECOND, note)
+    if unit and _is_foreign(unit):
+        return _foreign_scale(recording.name, "times", unit, "--time-unit", given.frame_interval)
     if given.frame_interval:
         if unit is None:
             _require_frame_numbers(recording)
-        note = f"Times were taken as frames of {given.frame_interval:g} s, from --frame-interval."
-        return _TimeScale(given.frame_interval, "s", note)
+        note = (
+            f"Times were taken as frames of {given.frame_interval:g} s, "
+            f"from {given.frame_interval_origin}."
+        )
+        return _Scale(given.frame_interval, SECOND, note)
     if unit:
         note = "Times are in frames. Convert them with, for example, --frame-interval 50ms."
-        return _TimeScale(1, "frame", note)
+        return _Scale(1, FRAME, note)
     note = "Times have no known unit. Give one, such as --time-unit s or --frame-interval 50ms."
-    return _TimeScale(1, "unknown", note)
+    return _Scale(1, None, note)
 
 
-def _steps(recording: Recording) -> NDArray[np.float64]:
-    """The time from each point to the next in its track, where that is not zero."""
-    steps = recording.table.groupby("track", observed=True)["time"].diff()
-    return steps[steps > 0].to_numpy(np.float64)
-
-
-def _require_interval(name: str, steps: NDArray[np.float64], frame_interval: float) -> None:
+def _require_interval(
+    name: str, steps: NDArray[np.float64], frame_interval: float, origin: str
+) -> None:
     if steps.size == 0:
         return
     # Longer steps span gaps. The mean of the others undoes the rounding of the times.
     interval = steps[steps < 1.75 * np.quantile(steps, 0.1, method="lower")].mean()
     if not np.isclose(interval, frame_interval, rtol=_INTERVAL_TOLERANCE, atol=0):
         raise InputError(
-            f"{name} has times {interval:.4g} s apart, which conflicts with --frame-interval "
-            f"{frame_interval:g}s. Leave the option out, or, if the times are wrong, name a "
+            f"{name} has times {interval:.4g} s apart, which conflicts with {origin} "
+            f"{frame_interval:g}s. Leave that out, or, if the times are wrong, name a "
             "column of frames with --columns frame=NAME."
         )
 
 
 def _require_frame_numbers(recording: Recording) -> None:
     """Refuse to scale times that may be in seconds already."""
-    steps = _steps(recording)
-    if (recording.table["time"] % 1).any() or (steps.size and steps.min() != 1):
+    if not recording.counts_frames():
         raise InputError(
             f"{recording.name} has times with no unit that do not count up by one, as frames do. "
             "Give their unit, such as --time-unit s, in place of --frame-interval; or add "

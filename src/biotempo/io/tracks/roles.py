@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import NUMBER, is_fractional
-from biotempo.io.headers import ROLES, read_header, usual_role, words_of
+from biotempo.io.cells import NUMBER
+from biotempo.io.headers import words_of
 from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
+from biotempo.io.tracks.errors import NoTracksError
+from biotempo.io.tracks.headers import ROLES, read_header, usual_role
 
 # Role to header. None or an empty header leaves the role unfilled.
 ColumnChoices = Mapping[str, str | None]
@@ -66,9 +68,7 @@ def find_roles(
     unused = {_spare_clock(table, roles, chosen, prefer_frames)}
     if "x" in roles and _is_along_path(table, roles["x"][0]):
         unused |= {"y", "z"} - set(chosen)
-    roles = {role: roles[role] for role in ROLES if role in roles and role not in unused}
-    _require_time_and_position(table, roles)
-    return roles
+    return {role: roles[role] for role in ROLES if role in roles and role not in unused}
 
 
 def _columns_called(name: str, role: str, table: Table) -> list[int]:
@@ -102,21 +102,19 @@ def _spare_clock(
     return "time" if prefer_frames else "frame"
 
 
-def _require_time_and_position(table: Table, roles: dict[str, list[int]]) -> None:
+def require_time_and_position(table: Table, roles: dict[str, list[int]]) -> None:
+    """Refuse a table in which these were not found."""
     if not roles.keys() & {"time", "frame"}:
         lack, remedy = "time or frame", "--columns time=NAME or --columns frame=NAME"
     elif "x" not in roles:
         lack, remedy = "position (x, length or position)", "--columns x=NAME"
-        if sum(is_fractional(table.preview(c)) for c in range(len(table.headers))) > 2:
-            remedy += (
-                ". If each column is a track, the table is wide, which is not read: "
-                "stack it into the columns track, time and x"
-            )
+        remedy += ". In a wide table, each column but the time is one track, and no time repeats"
     elif "z" in roles and "y" not in roles:
         lack, remedy = "y to go with z", "--columns y=NAME, or leave z out with --columns z="
     else:
         return
-    raise InputError(
+    error = InputError if roles.keys() & {"time", "frame", "x"} else NoTracksError
+    raise error(
         f"{table.name} has no column recognised as {lack}. "
         f"Its columns are {quoted(table.headers)}. Name one with {remedy}."
     )

@@ -1,0 +1,48 @@
+"""Vertices that a person clicked on a kymograph, in one or more polylines a microtubule."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biotempo.io.table import Table
+from biotempo.io.tracks.headers import read_header
+from biotempo.io.tracks.labels import joint_codes
+from biotempo.io.tracks.ordering import track_order
+from biotempo.io.tracks.points import Points
+
+_EVENT_HEADERS = {"event", "eventid", "eventnumber", "eventno"}
+# A camera's steps differ from their median by less than this share of it.
+_JITTER = 0.05
+
+
+def event_columns(table: Table, used: Collection[int]) -> list[int]:
+    """Columns that may number polylines, but may as well label the frames of a tracked tip."""
+    return [
+        column
+        for column, header in enumerate(table.headers)
+        if column not in used and read_header(header, "polyline").name in _EVENT_HEADERS
+    ]
+
+
+def looks_traced(points: Points) -> bool:
+    """Whether the polylines are numbered, and their points spaced by hand and not by a camera."""
+    if not all(re.fullmatch(r"\D*\d+|", name) for name in points.labels["polyline"].names):
+        return False
+    points = points.take(np.isfinite(points.numbers["time"]))
+    line, time = joint_codes(list(points.labels.values())), points.numbers["time"]
+    order = track_order(line, time)
+    steps = np.diff(time[order])[np.diff(line[order]) == 0]
+    return bool(steps.size and np.isclose(steps, np.median(steps), rtol=_JITTER).mean() < 0.5)
+
+
+def vertex_order(points: Points) -> NDArray[np.intp]:
+    """The rows by track, polyline and time. Vertices at one time keep the order of the clicks."""
+    track, time = points.labels["track"], points.numbers["time"]
+    line = joint_codes([track, points.labels["polyline"]])
+    first = time[np.unique(line, return_index=True)[1]]
+    last = time[::-1][np.unique(line[::-1], return_index=True)[1]]
+    # A polyline may have been drawn from its last time to its first.
+    click = np.where(first > last, -1, 1)[line] * np.arange(len(points))
+    return np.lexsort([click, time, line, np.minimum(first, last)[line], track.codes])

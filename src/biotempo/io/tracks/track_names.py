@@ -1,0 +1,47 @@
+"""Giving each track of a table a name of its own."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biotempo.core.errors import InputError
+from biotempo.io.tracks.labels import Labels
+from biotempo.io.tracks.points import Points
+
+_QUALIFIERS = ("condition", "replicate", "movie")
+
+
+def name_tracks(points: Points) -> Points:
+    """Call tracks "condition/replicate/movie/track" if the table's names alone are reused."""
+    track = points.labels.get("track") or Labels.constant("1", len(points))
+    groups = [points.labels[column] for column in _QUALIFIERS if column in points.labels]
+    parts = [*(group for group in groups if len(group.used()) > 1), track]
+    if len(parts) > 1:
+        joined = Labels.joined(parts)
+        if len(joined.names) > len(track.used()):
+            track = distinct_labels(joined.codes, joined.names, points.source.name)
+    return points.with_labels(track=track.sorted())
+
+
+def name_pieces(points: Points, piece: NDArray[np.integer]) -> Points:
+    """Make each piece a track: "7.1", "7.2" and so on, by first point, if track 7 has several."""
+    track = points.labels["track"]
+    _, firsts, codes = np.unique(piece, return_index=True, return_inverse=True)
+    names = [track.at(first) for first in firsts]
+    totals, seen = Counter(names), Counter[str]()
+    for index in np.argsort(firsts):
+        if totals[name := names[index]] > 1:
+            seen[name] += 1
+            names[index] = f"{name}.{seen[name]}"
+    return points.with_labels(track=distinct_labels(codes, names, points.source.name).sorted())
+
+
+def distinct_labels(codes: NDArray[np.integer], names: list[str], source: str) -> Labels:
+    """Labels for tracks, unless two would share a name and so be taken for one."""
+    if len(set(names)) < len(names):
+        raise InputError(
+            f"{source} has two tracks that would both be named "
+            f"{Counter(names).most_common(1)[0][0]!r}. Rename one, without slashes or full stops."
+        )
+    return Labels(codes, names)

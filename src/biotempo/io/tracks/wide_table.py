@@ -1,0 +1,93 @@
+"""Wide tables: a column of times, and a column of positions for each track."""
+
+import re
+
+import numpy as np
+
+from biotempo.core.errors import InputError
+from biotempo.io.cells import is_text
+from biotempo.io.headers import plain_header
+from biotempo.io.phrases import counted, quoted
+from biotempo.io.table import Table
+from biotempo.io.tracks.headers import MEASUREMENTS, read_header, usual_role, without_unit
+from biotempo.io.tracks.labels import Labels
+from biotempo.io.tracks.long_table import only_column, stated_units
+from biotempo.io.tracks.points import Points
+from biotempo.io.tracks.request import Request
+from biotempo.io.tracks.roles import find_roles
+from biotempo.io.tracks.subheaders import split_units
+from biotempo.io.tracks.track_names import distinct_labels
+
+# Columns that sit beside the tracks: a row number, or a summary of the tracks.
+_BESIDE = re.compile(r"|unnamed \d+|index|row|n|mean|average|avg|median|sd|std|stdev|sem?")
+# Words that give a table away as something other than a position for each track.
+_NOT_TRACKS = MEASUREMENTS | {"y", "z", "time", "frame", "id", "speed", "velocity"}
+
+
+def read_wide_table(table: Table, request: Request) -> Points | None:
+    """The points of a wide table, or None if the table is not one."""
+    if any(header for role, header in request.choices.items() if role not in ("time", "frame")):
+        return None
+    roles = find_roles(table, request.choices, prefer_frames=request.calibration.expects_frames)
+    if set(roles) not in ({"time"}, {"frame"}):
+        return None
+    [(clock, clocks)] = roles.items()
+    table, units_below = split_units(table)
+    others = [
+        column
+        for column, header in enumerate(table.headers)
+        if column not in clocks and usual_role(header) not in ("time", "frame")
+    ]
+    beside = [c for c in others if _BESIDE.fullmatch(plain_header(without_unit(table.headers[c])))]
+    tracks = sorted(set(others) - set(beside))
+    if not _are_tracks(table, tracks):
+        return None
+
+    columns = table.read(clocks + tracks, [])
+    clock_column = only_column(table, columns, clock, clocks)
+    time = columns.numbers[clock_column]
+    if len(np.unique(timed := time[np.isfinite(time)])) < len(timed):
+        return None
+    units = [stated_units(table, {clock: clock_column, "x": c}, units_below) for c in tracks]
+    if any(each != units[0] for each in units):
+        raise InputError(
+            f"{table.name} has a column for each track, but they do not all state the same unit. "
+            "Give every header the same one, or none."
+        )
+
+    positions = np.array([columns.numbers[column] for column in tracks])
+    # Tracks start and end at different times, so an empty cell is no loss. An empty track keeps
+    # its first, to be listed as left out.
+    present = np.isfinite(positions)
+    present[~present.any(axis=1), :1] = True
+    track, rows = np.nonzero(present)
+    names = [without_unit(table.headers[column]) for column in tracks]
+    labels: dict[str, Labels] = {"track": distinct_labels(track, names, table.name)}
+    notes = [
+        f"Read as a wide table: {clock} from {table.headers[clock_column]!r}, and "
+        f"{counted(len(tracks), 'track')} from {quoted(names)}. If one column is the position, "
+        "give --columns x=NAME."
+    ]
+    if unused := [table.headers[column] for column in beside if table.headers[column]]:
+        notes.append(f"Columns not used: {quoted(unused)}.")
+    is_length = all(read_header(table.headers[column], "x").is_length for column in tracks)
+    return Points(
+        table,
+        rows,
+        {"time": time[rows], "x": positions[present]},
+        labels,
+        units[0],
+        (*table.notes, *notes),
+        "length" if is_length else "position",
+    )
+
+
+def _are_tracks(table: Table, columns: list[int]) -> bool:
+    """Whether columns hold numbers under headers that name things, rather than measures."""
+    headers = [table.headers[column].casefold() for column in columns]
+    words = {word for header in headers for word in re.findall(r"[^\W\d_]+", header)}
+    # Wells and lettered tracks reach Y and Z too, but only after the other letters.
+    if not words.isdisjoint(_NOT_TRACKS - {"y", "z"} if "w" in words else _NOT_TRACKS):
+        return False
+    is_series = len(columns) > 1 or any(re.search(r"\d", header) for header in headers)
+    return is_series and not any(all(map(is_text, table.preview(c)[:3] or [""])) for c in columns)
