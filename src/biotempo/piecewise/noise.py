@@ -25,11 +25,13 @@ STARTS = ((logit(0.9), 4.0), (logit(0.4), 1.6), (logit(0.05), 1.6))
 # Calibration is believed unless a track's own variance is this many times larger. A track's own
 # estimate is the less certain, as changes that were missed pass for noise.
 CALIBRATION_TOLERANCE = 1.5
-# Without calibration, wander that the model misses would pass for motion. Knots are made this
-# many times less likely than they appear...
-CAUTION = 2.5
-# ...and the tether's memory is taken as long unless the data say otherwise, at this log odds a unit.
-PATIENCE = 3.0
+# Without calibration, wander that the model misses would pass for motion. So the tether's memory is
+# taken as long unless the data say otherwise, at log odds of 1 a unit, and 1 more for every so many
+# points, since misfit grows with them.
+POINTS_PER_ODDS = 1_200
+# Knots are also made less likely than they appear. Tracks whose noise differs in size will differ
+# in shape too, so the factor rises between these bounds as their variances spread to 2-fold.
+LEAST_CAUTION, MOST_CAUTION = 1.4, 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,7 @@ class NoiseModel:
     tether: float
     phi: float
     calibrated: bool = False
+    caution: float = LEAST_CAUTION
 
     @classmethod
     def of_shape(cls, shape: Floats, interval: float, units: Floats) -> "NoiseModel":
@@ -70,7 +73,7 @@ class NoiseModel:
         """Give this noise to each track's model."""
         models["white"], models["tether"] = self.white / self.scale, self.tether / self.scale
         models["phi"], models["typical_scale"] = self.phi, self.scale
-        models["caution"] = 1.0 if self.calibrated else CAUTION
+        models["caution"] = self.caution
         if self.calibrated:
             models["tolerance"] = CALIBRATION_TOLERANCE
             models["least_scale"] = np.maximum(models["least_scale"], self.scale)
@@ -82,12 +85,13 @@ def estimate_noise(batch: Batch, interval: float, *, still: bool) -> NoiseModel:
     sample = batch.sample(SAMPLE_POINTS, LONGEST_PIECE)
     units = noise_units(sample)
     tracks = standardise(sample, interval, units)
+    patience = 0.0 if still else 1 + len(sample.times) / POINTS_PER_ODDS
     if still:
         tracks.models[["hazard", "early_hazard"]] = (1e-12, 1e-12)
 
     def weigh(shape: Floats, models: Records) -> tuple[float, Records]:
         cost, learned = _weigh(tracks, NoiseModel.of_shape(shape, interval, units), models, still)
-        return cost - (0 if still else PATIENCE * shape[1]), learned
+        return cost - patience * shape[1], learned
 
     trials = []
     for start in STARTS[1:2] if still else STARTS:
@@ -108,7 +112,13 @@ def estimate_noise(batch: Batch, interval: float, *, still: bool) -> NoiseModel:
         ).x
         models = weigh(shape, models)[1]
     noise = NoiseModel.of_shape(shape, interval, units).with_scale(_typical_scale(models))
-    return replace(noise, calibrated=still)
+    return replace(noise, calibrated=still, caution=1.0 if still else _caution(tracks, models))
+
+
+def _caution(tracks: Standardised, models: Records) -> float:
+    by_chance = np.mean(2 / np.diff(tracks.offsets))
+    spread = math.sqrt(max(np.var(np.log(models["scale"][:, 0])) - by_chance, 0))
+    return float(np.interp(spread, (0, math.log(2) / 2), (LEAST_CAUTION, MOST_CAUTION)))
 
 
 def _typical_scale(models: Records) -> float:

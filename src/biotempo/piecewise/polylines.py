@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers, Records
 from biotempo.piecewise._kernels import kalman
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.standard import Standardised, standardise
 from biotempo.piecewise.walks import settle_random_walks
+
+# The same noise misplaces a knot and tilts its lines. This correlation between the two errors gives
+# 95% intervals their coverage on simulated runs, from white noise to a slack tether.
+ERROR_CORRELATION = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +72,8 @@ def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
     rates = bases / noise.interval
     velocity = np.einsum("sa,sax->sx", first["velocity"][:, :axes], rates)
     fitted = tracks.centres[track] + np.einsum("sa,sax->sx", first["fitted"][:, :axes], bases)
-    covariance = np.einsum("sa,sax,say->sxy", first["velocity_variance"][:, :axes], rates, rates)
-    covariance += _timing_covariance(velocity, start_se, end - start)
+    variance = _with_timing(first, before["lead_variance"], (end - start) / noise.interval)
+    covariance = np.einsum("sa,sax,say->sxy", variance[:, :axes], rates, rates)
     main_axis = tracks.bases[:, 0] / np.linalg.norm(tracks.bases[:, 0], axis=1, keepdims=True)
     origin = fitted - velocity * elapsed[:, None]
     checks = _noise_checks(tracks, noise) | walks
@@ -89,8 +93,11 @@ def _noise_checks(tracks: Standardised, noise: NoiseModel) -> dict[str, Floats |
     }
 
 
-def _timing_covariance(velocity: Floats, start_se: Floats, duration: Floats) -> Floats:
-    """What doubt about when a segment starts and ends adds to doubt about its mean velocity."""
-    slip = (velocity - np.roll(velocity, 1, axis=0)) * start_se[:, None]
-    at_start = slip[:, :, None] * slip[:, None, :]
-    return (at_start + np.roll(at_start, -1, axis=0)) / (2 * duration[:, None, None] ** 2)
+def _with_timing(lines: Records, start_variance: Floats, duration: Floats) -> Floats:
+    """Variance of each mean velocity, allowing for doubt about when the segment starts and ends."""
+    jump = lines["velocity"] - np.roll(lines["velocity"], 1, axis=0)
+    slip = jump**2 * start_variance[:, None]
+    timing = (slip + np.roll(slip, -1, axis=0)) / (2 * duration[:, None]) ** 2
+    fitting = np.maximum(lines["velocity_variance"], 0)
+    variance: Floats = fitting + timing + 2 * ERROR_CORRELATION * np.sqrt(fitting * timing)
+    return variance

@@ -409,7 +409,7 @@ def sum_over_knots(
 # ------------------------------------------------------------------------------------------------
 # Learning a track's priors and the size of its noise, by expectation-maximisation
 
-MOST_PASSES = 4
+MOST_PASSES = 6
 # The batch's typical noise counts as this many of a track's own points.
 BATCH_POINTS = 20
 # No velocity in a track is further than this many tau from mu, or the filter could lose the track.
@@ -456,10 +456,10 @@ REACH = 2
 # The search for a knot ends once the odds have fallen this far below the best.
 HOPELESS = 1e-9
 # A knot's time is the mean over the intervals around it whose odds are above this share of its own.
-FOOT = 0.1
+FOOT = 0.03
 # The prior allows changes too small to see. They are summed over but never reported: the odds of a
 # knot are discounted unless its squared z-score is well above this.
-VISIBLE = 15
+VISIBLE = 12
 # A track is cut only if knots make it this many times likelier than one segment does.
 LEAST_EVIDENCE = 30.0
 
@@ -723,7 +723,7 @@ def smooth(path: Records, model: Record) -> None:
 # Batches: the points of many tracks, the offsets at which they start, and a model for each
 
 # Learning stops once another pass would gain less log likelihood than this.
-CONVERGED = 1.0
+CONVERGED = 0.7
 
 
 @kernel

@@ -16,9 +16,12 @@ MEDIAN_OF_NORMAL = 0.6745
 BEND_VARIANCE = 6
 # A bend of this many standard deviations is not noise.
 SHARP = 4
-# A stretch is noisy when the median bend in a window of 2 x 7 + 1 points is twice the track's.
-HALF_WINDOW = 7
-NOISY = 2
+# A burst is a window of 2 x 7 + 1 points whose median bend is twice the track's.
+HALF_BURST = 7
+BURST = 2
+# Slow changes in the noise are followed over 2 x 30 + 1 points, once they exceed this variance.
+HALF_SPELL = 30
+SPELL = 1.2
 # A track that stands exactly still in this share of its steps has rounded positions.
 STANDSTILLS = 0.05
 # Noise is never taken as less than this share of a step, or the filters would run out of digits.
@@ -59,18 +62,34 @@ def doubt_spikes(path: Records, axis: int, bends: Floats, roughness: float) -> N
 
 
 @step
-def doubt_noisy_stretches(path: Records, axis: int, sizes: Floats, roughness: float) -> None:
-    """Add the variance by which a stretch, such as one out of focus, exceeds the rest."""
-    limit = NOISY * MEDIAN_OF_NORMAL * math.sqrt(roughness)
-    width = 2 * HALF_WINDOW + 1
+def doubt_bursts(path: Records, axis: int, sizes: Floats, roughness: float) -> None:
+    """Add the variance of bursts, as when a tracker jumps between two objects."""
+    limit = BURST * MEDIAN_OF_NORMAL * math.sqrt(roughness)
+    width = 2 * HALF_BURST + 1
     above = 0
     for i in range(len(path)):
         above += sizes[i] > limit
         if i >= width:
             above -= sizes[i - width] > limit
-        if i >= width - 1 and above > HALF_WINDOW:
+        if i >= width - 1 and above > HALF_BURST:
             local = (np.median(sizes[i + 1 - width : i + 1]) / MEDIAN_OF_NORMAL) ** 2
-            path[i - HALF_WINDOW].doubt[axis] += (local - NOISY * roughness) / BEND_VARIANCE
+            path[i - HALF_BURST].doubt[axis] += (local - BURST * roughness) / BEND_VARIANCE
+
+
+@step
+def doubt_dim_spells(path: Records, axes: int, squares: Floats, scales: Floats) -> None:
+    """Add the variance by which a spell, as when a particle fades or blurs, exceeds the rest."""
+    total, start, stop = 0.0, 1, 1
+    for i in range(len(path)):
+        while stop < min(i + HALF_SPELL + 1, len(path) - 1):
+            total += squares[stop]
+            stop += 1
+        while start < i - HALF_SPELL:
+            total -= squares[start]
+            start += 1
+        excess = max(total / (axes * (stop - start)) - SPELL, 0.0) / BEND_VARIANCE
+        for axis in range(axes):
+            path[i].doubt[axis] = max(path[i].doubt[axis], excess * scales[axis])
 
 
 @step
@@ -151,7 +170,7 @@ def survey(
         fill_path(path, frames[start:stop], positions[start:stop], turns[track])
         model.least_scale, model.tolerance = least_roughness(positions[start:stop]), 1.0
         model.hazard = model.early_hazard = FIRST_HAZARD
-        bends, sizes = np.empty(len(path)), np.empty(len(path))
+        bends, sizes, squares = np.empty(len(path)), np.empty(len(path)), np.zeros(len(path))
         for axis in range(3):
             model.scale[axis] = 1.0
         for axis in range(model.axes):
@@ -161,8 +180,13 @@ def survey(
             roughness = max((np.median(sizes[1:-1]) / MEDIAN_OF_NORMAL) ** 2, model.least_scale)
             model.scale[axis] = roughness
             doubt_spikes(path, axis, bends, roughness)
-            doubt_noisy_stretches(path, axis, sizes, roughness)
+            doubt_bursts(path, axis, sizes, roughness)
             guess_velocities(path, model, axis)
+            for i in range(len(path)):
+                # Sharp bends are knots or spikes, and say nothing about the noise.
+                square = bends[i] * bends[i] / roughness
+                squares[i] += square if square < SHARP * SHARP else 1.0
+        doubt_dim_spells(path, model.axes, squares, model.scale)
 
 
 @kernel
