@@ -1,0 +1,96 @@
+"""The result of finding phases."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from biotempo.data.course import TimeCourse
+from biotempo.phases.settings import PhaseSettings
+
+Verdict = Literal["phases", "smooth", "steady", "undecided", "untested"]
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Phases:
+    """A time course cut into phases, with the evidence for the cuts and the features behind them.
+
+    Times are in the unit of `course`.
+
+    Attributes
+    ----------
+    phases
+        One row a phase: phase (from 1), start and end (its first and last time), times and
+        samples (how many it holds). A course with no break is one phase.
+    breaks
+        One row a break: break (from 1), last_time and next_time (it falls between them), kind
+        ("level" or "co-expression", whichever changes more clearly) and support: the share of
+        resamples of the features that put a break there. Support says whether the features agree
+        on the place, not whether the break is real. It is NaN for the network method, and with
+        fewer than 10 features.
+    p_value
+        Of the test of the whole course against no break. NaN for the network method.
+    verdict
+        What the test found, whether or not `n_breaks` was given: "phases"; "smooth" (gradual
+        change) or "steady" (no change beyond noise), which need replicates; "undecided" (no
+        break was shown, and none is ruled out); or "untested" (the network method).
+    evidence
+        One row for each number of breaks: n_breaks, gain (of the best segmentation over no
+        break), penalty (what the gain has to beat; NaN if that number is too large to judge) and
+        chosen.
+    segmentations
+        The best segmentation for every number of breaks: n_breaks, phase, start, end.
+    drivers
+        One row for each break and feature, by rank: break, rank, feature, difference (the later
+        phase's mean less the earlier one's, on the scale of `course.values`), within_sd (pooled
+        over the two phases' samples), level_score (signed), partner_score (root mean square
+        change in the feature's correlations; NaN if a phase has under 4 times) and row (its
+        position in `course.values`, as names may repeat). The rank follows the score of the
+        break's kind. The scores order the features; they are not tests.
+    sweep
+        For the network method, one row for each break at each weight of the penalty: weight,
+        n_breaks, last_time, next_time, chosen. Empty otherwise.
+    excluded
+        Features that were left out, in reading or here: feature, reason.
+    notes
+        What was assumed or skipped, in plain sentences. Those from reading are in `course.notes`.
+    course
+        The input, without what was left out.
+    settings
+        How the phases were found.
+    """
+
+    phases: pd.DataFrame
+    breaks: pd.DataFrame
+    p_value: float
+    verdict: Verdict
+    evidence: pd.DataFrame
+    segmentations: pd.DataFrame
+    drivers: pd.DataFrame
+    sweep: pd.DataFrame
+    excluded: pd.DataFrame
+    notes: tuple[str, ...]
+    course: TimeCourse
+    settings: PhaseSettings
+
+    def __repr__(self) -> str:
+        spans = " | ".join(map(span_label, self.phases["start"], self.phases["end"]))
+        test = "" if math.isnan(self.p_value) else f", p = {self.p_value:.2g}"
+        return (
+            f"Phases({self.course.time_label} {spans}; verdict {self.verdict}{test}; "
+            f"{len(self.course.values):,} features, {len(self.excluded):,} excluded)"
+        )
+
+
+def span_label(start: float, end: float) -> str:
+    """A phase's first and last time, as text.
+
+    Examples
+    --------
+    >>> span_label(0.0, 7.5), span_label(15.0, 15.0)
+    ('0 to 7.5', '15')
+    """
+    return f"{start:.10g}" if start == end else f"{start:.10g} to {end:.10g}"
