@@ -2,7 +2,7 @@
 
 Time is in frames. Vertices form a linked list, and may lie between points. Each owns the points
 from its time up to the next vertex's, and keeps their moments about their own means. So an error
-costs O(1), with no loss of precision however long the track. A tournament tree finds the next
+costs O(1), and short segments stay precise in a long track. A tournament tree finds the next
 vertex to remove in O(log n).
 """
 
@@ -21,7 +21,7 @@ PASSES = 3
 # In one pass a vertex slides at most this many mean segment lengths, n / k. Summed over all k, that
 # bounds the work by n log n.
 REACH = 4
-# No segment is shorter, in frames: it could pass for a jump, at any speed. Just under 1, for rounding.
+# A briefer segment could stand for a jump, at any speed. In frames; under 1 to allow for rounding.
 SHORTEST = 0.999
 NONE = -1
 
@@ -260,33 +260,60 @@ def merge(times: Floats, heights: Floats, vertices: Records, fewest: int, errors
 
 
 @kernel
-def line_variances(
-    times: Floats, first: Integers, last: Integers, white: float, tether: float, phi: float
-) -> Floats:
-    """How noise moves a straight line fitted to the points `first` to `last` of each segment.
+def _add_line(times: Floats, weights: Floats, level: float, lever: float) -> None:
+    """Add the weights that give level x height + lever x slope of the line fitted to some points.
 
-    The columns are the variances of its slope, of its height at the start, and of that at the end.
-    Each is a weighted sum of the points, of variance sum(w_i w_j cov_ij), and the tether's part of
-    that is a running sum, because its correlation phi^dt multiplies along the track.
+    The height is that at the first point.
     """
-    variances = np.zeros((len(first), 3))
-    for segment in range(len(first)):
-        own = times[first[segment] : last[segment] + 1]
-        mean = spread = 0.0
-        for time in own:
-            mean += time / len(own)
-        for time in own:
-            spread += (time - mean) ** 2
-        levels = (0.0, 1 / len(own), 1 / len(own))
-        arms = (1.0, own[0] - mean, own[-1] - mean)
-        for column in range(3):
-            carried = 0.0
-            for index in range(len(own)):
-                if index:
-                    carried *= phi ** (own[index] - own[index - 1])
-                weight = levels[column] + arms[column] * (own[index] - mean) / spread
-                variances[segment, column] += weight * (
-                    (white + tether) * weight + 2 * tether * carried
-                )
-                carried += weight
-    return variances
+    mean = spread = 0.0
+    for time in times:
+        mean += time / len(times)
+    for time in times:
+        spread += (time - mean) ** 2
+    arm = lever + level * (times[0] - mean)
+    for index in range(len(times)):
+        weights[index] += level / len(times) + arm * (times[index] - mean) / spread
+
+
+@kernel
+def _drain(times: Floats, weights: Floats, white: float, tether: float, phi: float) -> float:
+    """Variance of a weighted sum of the noise. The weights are left at zero.
+
+    The tether's correlation, phi^dt, multiplies along the track, so a running sum carries it.
+    """
+    variance = carried = 0.0
+    for index in range(len(times)):
+        if index:
+            carried *= phi ** (times[index] - times[index - 1])
+        weight, weights[index] = weights[index], 0.0
+        variance += weight * ((white + tether) * weight + 2 * tether * carried)
+        carried += weight
+    return variance
+
+
+@kernel
+def line_variances(
+    times: Floats,
+    first: Integers,
+    stop: Integers,
+    starts: Floats,
+    white: float,
+    tether: float,
+    phi: float,
+) -> tuple[Floats, Floats]:
+    """How noise moves straight lines that are fitted, each alone, to the points `first:stop`.
+
+    Returns the variance of each slope, and that of the gap to the previous line at the time in
+    `starts`. A track starts at time 0, with no gap.
+    """
+    of_slope, of_gap, weights = np.zeros(len(first)), np.zeros(len(first)), np.zeros(len(times))
+    for line in range(len(first)):
+        a, b = first[line], stop[line]
+        _add_line(times[a:b], weights[a:b], 0.0, 1.0)
+        of_slope[line] = _drain(times[a:b], weights[a:b], white, tether, phi)
+        if starts[line] > 0:
+            _add_line(times[a:b], weights[a:b], 1.0, starts[line] - times[a])
+            c, d = first[line - 1], stop[line - 1]
+            _add_line(times[c:d], weights[c:d], -1.0, times[c] - starts[line])
+            of_gap[line] = _drain(times[c:b], weights[c:b], white, tether, phi)
+    return of_slope, of_gap

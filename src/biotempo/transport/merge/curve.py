@@ -60,8 +60,19 @@ def classes_of(lengths: Integers) -> Integers:
     return (np.log(lengths) / math.log(LIKE_LENGTH)).astype(np.int64)
 
 
-def calibrate(length: int, noise: NoiseModel, calibration: Batch | None) -> Curve:
-    """The curve for tracks of `length` frames: from recorded tracks if they serve, else simulated."""
+def curves_for(
+    lengths: Integers, noise: NoiseModel, calibration: Batch | None = None
+) -> dict[int, Curve]:
+    """A curve for each class among these lengths, made for the longest of the class."""
+    classes = classes_of(lengths)
+    return {
+        int(each): _calibrate(int(lengths[classes == each].max()), noise, calibration)
+        for each in np.unique(classes)
+    }
+
+
+def _calibrate(length: int, noise: NoiseModel, calibration: Batch | None) -> Curve:
+    """The curve for tracks of `length` frames: recorded if possible, or else simulated."""
     wanted = int(np.clip(CURVE_POINTS // length, *CURVE_TRACKS))
     pieces = None if calibration is None else _pieces(calibration, length, noise.interval, wanted)
     families = families_of(_simulate(noise, length, wanted) if pieces is None else pieces, noise)
@@ -70,7 +81,7 @@ def calibrate(length: int, noise: NoiseModel, calibration: Batch | None) -> Curv
         [np.interp(-np.log(durations), -np.log(each.durations), each.quality) for each in families]
     )
     mean = qualities.mean(axis=0)
-    if calibration is None:
+    if not noise.calibrated:
         # Each track will have the curve moved to meet its finest fit, so these are treated alike.
         qualities -= qualities[:, :1]
     points = float(np.mean([each.points for each in families]))

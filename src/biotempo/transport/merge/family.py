@@ -11,7 +11,7 @@ from biotempo.piecewise.standard import standardise
 from biotempo.transport.merge import _kernels
 
 # Errors below this share of a track's own variance are rounding, and count as equal.
-EXACT = 1e-13
+EXACT = 1e-14
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,15 +5,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-import numpy as np
-
 from biotempo.core.batches import Progress, executor_or_threads, run_all, split_by_size
 from biotempo.data import Tracks
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.engine import CHUNK_POINTS, Fit, fit_groups, prepare
-from biotempo.piecewise.noise import NoiseModel
 from biotempo.transport.merge.choice import Choice, Chooser
-from biotempo.transport.merge.curve import FEWEST_RECORDED, Curve, calibrate, classes_of, lengths_of
+from biotempo.transport.merge.curve import FEWEST_RECORDED, curves_for, lengths_of
 from biotempo.transport.merge.result import MergeCurves, MergeSettings
 from biotempo.transport.merge.tables import calibration_table, track_tables
 
@@ -51,12 +48,15 @@ def fit_by_merging(
     with executor_or_threads(executor) as workers:
         prepared = prepare(tracks, calibration, workers)
         batches = [prepared.data.batch.take(group.members) for group in prepared.data.groups]
-        choosers = [
-            Chooser(noise, _curves(batch, noise, still, workers), settings)
+        jobs = [
+            partial(curves_for, lengths_of(batch, noise.interval), noise, still)
             for batch, noise, still in zip(
                 batches, prepared.noises, prepared.calibrations, strict=True
             )
         ]
+        choosers = list(
+            map(partial(Chooser, settings=settings), prepared.noises, run_all(jobs, workers))
+        )
         fit = fit_groups(prepared, choosers, workers, progress)
         choices = list(map(partial(_choices, workers=workers), batches, choosers))
     curves = MergeCurves(
@@ -68,17 +68,6 @@ def fit_by_merging(
     if calibration is not None and not settings.prior:
         fit = replace(fit, notes=fit.notes + _departures(curves))
     return fit, curves
-
-
-def _curves(
-    batch: Batch, noise: NoiseModel, calibration: Batch | None, workers: Executor
-) -> dict[int, Curve]:
-    """A curve for each class of length in the batch, as long as its longest track."""
-    lengths = lengths_of(batch, noise.interval)
-    classes = classes_of(lengths)
-    longest = {int(each): int(lengths[classes == each].max()) for each in np.unique(classes)}
-    jobs = [partial(calibrate, length, noise, calibration) for length in longest.values()]
-    return dict(zip(longest, run_all(jobs, workers), strict=True))
 
 
 def _choices(batch: Batch, chooser: Chooser, workers: Executor) -> list[Choice]:

@@ -31,12 +31,12 @@ def polylines(
     slope = (ends["height"] - starts["height"]) / duration
 
     # A line needs two points, so a segment with only one borrows the next.
-    own_last = np.maximum(last - (frames[last] > ends["time"]), first + 1)
-    variances = line_variances(frames, first, own_last, noise.white, noise.tether, noise.phi)
-    of_slope, at_start, at_end = variances.T * scales[track]
+    stop = np.maximum(last + (frames[last] <= ends["time"]), first + 2)
+    of_slope, of_gap = scales[track] * line_variances(
+        frames, first, stop, starts["time"].copy(), noise.white, noise.tether, noise.phi
+    )
     jump = slope - np.roll(slope, 1)
-    timing = _timing_variance(jump, at_start + np.roll(at_end, 1), duration)
-    timing[starts["point"] == 0] = 0
+    timing = _timing_variance(jump, of_gap, duration)
     slip = jump**2 * timing
     variance = of_slope + (slip + np.roll(slip, -1)) / (2 * duration**2)
 
@@ -59,5 +59,5 @@ def _timing_variance(jump: Floats, of_gap: Floats, duration: Floats) -> Floats:
     """Variance of the time of each segment's start, from that of the gap between the two lines."""
     # However slight the jump, a vertex lies somewhere between its neighbours.
     anywhere = (duration + np.roll(duration, 1)) ** 2 / 12
-    variance: Floats = of_gap / (jump**2 + of_gap / anywhere + np.finfo(float).tiny)
+    variance: Floats = np.maximum(of_gap, 0) / (jump**2 + of_gap / anywhere + np.finfo(float).tiny)
     return variance

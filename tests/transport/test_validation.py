@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import biotempo as bt
+from biotempo import simulate
+from biotempo.transport.validation import detection_limits, fit_two_gaussians, parsing_accuracy
+
+
+def segments(*tracks):
+    rows = [(name, value) for name, values in enumerate(tracks) for value in values]
+    return pd.DataFrame(rows, columns=["track", "velocity"])
+
+
+def parse(truth, noise=simulate.WHITE, **options):
+    calibration = simulate.still(noise=noise, rng=99).tracks
+    return bt.parse_tracks(truth.tracks, calibration=calibration, **options)
+
+
+def test_two_gaussians_of_the_papers_figure_3_are_recovered():
+    rng = np.random.default_rng(0)
+    fit = fit_two_gaussians(np.r_[rng.normal(503, 62, 3000), rng.normal(-453, 304, 2000)])
+    assert fit.means == pytest.approx((-453, 503), rel=0.04)
+    assert fit.sds == pytest.approx((304, 62), rel=0.05)
+    assert fit.weights == pytest.approx((0.4, 0.6), abs=0.01)
+    assert fit.density(np.arange(-3000, 3000)).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("values", [[1, 2], [1] * 20, [np.nan, *range(20)]])
+def test_velocities_that_cannot_be_fitted_are_refused(values):
+    with pytest.raises(bt.InputError, match="at least 10 velocities"):
+        fit_two_gaussians(values)
+
+
+def test_accuracy_counts_alternating_triples_within_tracks():
+    # All four triples of the first track alternate, and only the last of the second.
+    result = parsing_accuracy(segments([1, 5, 1, 5, 1, 5], [5, 5, 1, 1, 5, 1]))
+    assert (result.triples, result.accuracy) == (8, pytest.approx(5 / 8))
+
+
+def test_states_in_random_order_score_a_quarter():
+    velocities = np.random.default_rng(0).choice([-1, 1], 5000)
+    assert parsing_accuracy(segments(velocities)).accuracy == pytest.approx(0.25, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("velocities", "reason"),
+    [(np.random.default_rng(0).normal(size=500), "one peak"), ([1, 2, 1], "too few")],
+)
+def test_accuracy_is_undetermined_without_two_states(velocities, reason):
+    result = parsing_accuracy(segments(velocities))
+    assert np.isnan(result.accuracy)
+    assert reason in result.reason
+
+
+@pytest.mark.parametrize("method", ["kalman", "merge"])
+def test_a_real_parse_finds_changes_above_the_limits_and_misses_those_below(method):
+    options = {"noise": simulate.MIXED, "method": method}
+    parsed = parse(simulate.runs_and_pauses(3, noise=simulate.MIXED, rng=0), **options)
+    limits = detection_limits(parsed, speed=0.5).limits.iloc[0]
+    for factor in (0.5, 1.5):
+        length, change = factor * limits[["reversal_length", "speed_change"]]
+        for truth in (
+            simulate.reversals(10, distance=length, noise=simulate.MIXED, rng=1),
+            simulate.speed_changes(10, slow=0.5 - change, noise=simulate.MIXED, rng=1),
+        ):
+            found = simulate.change_scores(truth.vertices, parse(truth, **options).vertices, 0.25)
+            assert (found.recall > 0.9) == (factor > 1)
+
+
+def test_limits_follow_the_units_and_repeat():
+    table = simulate.speed_changes(4, rng=0).tracks.table
+    physical = bt.parse_tracks(bt.read_tracks(table, length_unit="um", time_unit="s"))
+    raw = bt.parse_tracks(bt.read_tracks(table.assign(x=table["x"] * 8, time=table["time"] * 32)))
+    ours, theirs = detection_limits(physical).limits, detection_limits(raw).limits
+    columns = ["reversal_length", "reversal_duration", "speed_change"]
+    assert np.allclose(ours[columns] * [8, 32, 1 / 4], theirs[columns], rtol=0.02)
+    assert ours.equals(detection_limits(physical).limits)
+
+
+def test_still_tracks_have_a_limit_for_speed_but_none_for_reversals():
+    result = detection_limits(parse(simulate.still(5, rng=0)))
+    row = result.limits.iloc[0]
+    assert np.isnan(row["reversal_length"])
+    assert "No track moves" in row["reason"]
+    assert 0.01 < row["speed_change"] < 0.1
+    assert "speed_change" in repr(result)
+
+
+def test_reversals_lost_in_the_noise_have_no_limit():
+    row = detection_limits(parse(simulate.still(5, rng=0)), speed=1e-4).limits.iloc[0]
+    assert np.isnan(row["reversal_length"])
+    assert "No reversal up to" in row["reason"]
+
+
+def test_bad_input_is_refused():
+    truth = simulate.still(2, rng=0)
+    with pytest.raises(bt.InputError, match="parse_tracks"):
+        detection_limits(truth.tracks)
+    with pytest.raises(bt.InputError, match="above zero"):
+        detection_limits(parse(truth), speed=0)
+    with pytest.raises(bt.InputError, match=r"parsed\.segments"):
+        parsing_accuracy(parse(truth))
