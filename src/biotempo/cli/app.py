@@ -6,6 +6,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from biotempo.cli.demo import demo
 from biotempo.cli.inspect import inspect
+from biotempo.cli.phases import phases
 from biotempo.cli.terminal import print_error, tolerate_any_character
 from biotempo.cli.transport import transport
 from biotempo.core.errors import InputError
@@ -27,6 +28,7 @@ app = App(
 app.command(demo)
 app.command(inspect)
 app.command(transport)
+app.command(phases)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from biotempo.cli import phases
 from biotempo.cli.options import Jobs
 from biotempo.cli.terminal import print_heading
 from biotempo.cli.transport import run_and_summarise
@@ -23,7 +24,12 @@ def demo(
         The folder to write to.
     """
     from biotempo.workflow.demo import write_examples
+    from biotempo.workflow.phases_demo import course_settings
 
     settings = write_examples(output)
     print_heading(f"Simulated tracks: {settings.files[0].parent}")
     run_and_summarise(settings, jobs)
+
+    course = course_settings(settings.files[0].parent, output / "phases")
+    print_heading(f"Simulated time course: {course.files[0]}")
+    phases.run_and_summarise(course, jobs)

@@ -10,10 +10,10 @@ from typing import Annotated, Any, TypeVar
 from cyclopts import Group, Parameter, validators
 
 from biotempo.core.errors import InputError
-from biotempo.workflow.settings import RunSettings
+from biotempo.workflow.settings import CommandSettings
 from biotempo.workflow.settings_file import read_settings
 
-Settings = TypeVar("Settings", bound=RunSettings)
+Settings = TypeVar("Settings", bound=CommandSettings)
 
 Output = Annotated[Path | None, Parameter(alias="-o", help="The folder to write to.")]
 Config = Annotated[
@@ -67,7 +67,9 @@ def run_settings(kind: type[Settings], config: Path | None, given: Mapping[str, 
     values = read_settings(config, kind) if config else {}
     values |= {name: value for name, value in given.items() if value not in (None, ())}
     if not values.get("files"):
-        raise InputError(f"Name the files to read, as in: biotempo {kind.command} tracks.csv")
+        raise InputError(
+            f"Name the files to read, as in: biotempo {kind.command} {kind.example_file}"
+        )
     if "output" not in values:
         raise InputError("Name a folder to write to, such as -o out.")
     return kind(**values)

@@ -105,6 +105,10 @@ class Profiles:
         scale: Floats = np.sqrt(np.where(freedom > 0, variance, typical) + typical)
         return scale
 
+    def most_variable(self, count: int) -> Integers:
+        """Rows of the features whose means vary most over time."""
+        return np.argsort(-np.nanvar(self.means, axis=1), kind="stable")[:count]
+
 
 def zero_gaps(values: Floats) -> Floats:
     """The values with 0 for NaN; the same array if it has none."""

@@ -20,7 +20,7 @@ from biotempo.phases.support import break_support
 
 ROTATIONS = 199
 # A term pays this many standard errors of a gain, and this share of all the change in the course.
-STANDARD_ERRORS = 4.0
+STANDARD_ERRORS = 3.0
 SHARE_OF_CHANGE = 0.01
 HIGHEST_DEGREE = 9
 
@@ -163,7 +163,7 @@ def _best_models(
 
 
 def _drifts(times: Floats, highest_degree: int) -> list[Floats]:
-    """Polynomials in time and in its rank: a response sampled at doubling times is smooth in rank."""
+    """Polynomials in time and in rank, in which a response sampled at doubling times is smooth."""
     drifts = [np.full((len(times), 1), len(times) ** -0.5)]
     for clock in (times, np.arange(len(times))):
         scaled = 2 * (clock - clock[0]) / (clock[-1] - clock[0]) - 1

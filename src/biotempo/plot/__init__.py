@@ -1,8 +1,29 @@
 """Figures. Each function takes a result and an optional `ax`, and returns the axes."""
 
 from biotempo.plot.distributions import run_lengths, velocities
+from biotempo.plot.networks import network_change
+from biotempo.plot.phases import (
+    break_evidence,
+    driver_profiles,
+    phase_heatmap,
+    segmentations,
+    time_similarity,
+)
 from biotempo.plot.saving import save
 from biotempo.plot.style import STATE_COLOURS
 from biotempo.plot.tracks import path, track
 
-__all__ = ["STATE_COLOURS", "path", "run_lengths", "save", "track", "velocities"]
+__all__ = [
+    "STATE_COLOURS",
+    "break_evidence",
+    "driver_profiles",
+    "network_change",
+    "path",
+    "phase_heatmap",
+    "run_lengths",
+    "save",
+    "segmentations",
+    "time_similarity",
+    "track",
+    "velocities",
+]

@@ -3,6 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
+from biotempo.phases import Phases, phase_networks
+from biotempo.report import phases
 from biotempo.report.charts import write_svg
 from biotempo.report.content import Report
 from biotempo.report.folder import OutputFolder
@@ -14,7 +16,7 @@ from biotempo.transport import ParsedTracks
 PAGE = "report.html"
 
 
-def write_report(result: ParsedTracks, folder: str | PathLike[str]) -> Path:
+def write_report(result: ParsedTracks | Phases, folder: str | PathLike[str]) -> Path:
     """Write a result's offline page, its tables as CSV, and its figures as SVG.
 
     An earlier report in the folder is replaced, but only once the new one is complete. No other
@@ -23,7 +25,7 @@ def write_report(result: ParsedTracks, folder: str | PathLike[str]) -> Path:
     Parameters
     ----------
     result
-        The result of `parse_tracks`.
+        The result of `parse_tracks` or `find_phases`.
     folder
         Where to write. It is made if need be.
 
@@ -46,10 +48,15 @@ def write_report(result: ParsedTracks, folder: str | PathLike[str]) -> Path:
     ...     bt.write_report(parsed, folder).name
     'report.html'
     """
-    output = OutputFolder(Path(folder).expanduser(), tuple(map(Path, result.tracks.sources)))
-    output.check(FILE_PATTERNS)
+    if isinstance(result, Phases):
+        sources, patterns = result.course.sources, phases.FILE_PATTERNS
+        report = phases.phases_report([phases.Condition(result, phase_networks(result))])
+    else:
+        sources, patterns, report = result.tracks.sources, FILE_PATTERNS, transport_report(result)
+    output = OutputFolder(Path(folder).expanduser(), tuple(map(Path, sources)))
+    output.check(patterns)
     with output.replacing() as staged:
-        write_files(transport_report(result), staged)
+        write_files(report, staged)
     return output.path / PAGE
 
 

@@ -1,9 +1,15 @@
-"""Tracks whose true motion is known, and scores against that truth."""
+"""Tracks and time courses whose truth is known, and scores against that truth."""
 
 from biotempo.simulate.cargo import reversals, runs_and_pauses, speed_changes, still
 from biotempo.simulate.diffusion import diffusion
 from biotempo.simulate.microtubules import SimulatedMicrotubules, dynamic_instability
 from biotempo.simulate.noise import MIXED, TETHER, WHITE, Noise
+from biotempo.simulate.phases import (
+    SimulatedCourse,
+    replicated_steps,
+    rewired_modules,
+    switching_profiles,
+)
 from biotempo.simulate.recording import SimulatedTracks
 from biotempo.simulate.scores import ChangeScores, change_scores
 
@@ -13,13 +19,17 @@ __all__ = [
     "WHITE",
     "ChangeScores",
     "Noise",
+    "SimulatedCourse",
     "SimulatedMicrotubules",
     "SimulatedTracks",
     "change_scores",
     "diffusion",
     "dynamic_instability",
+    "replicated_steps",
     "reversals",
+    "rewired_modules",
     "runs_and_pauses",
     "speed_changes",
     "still",
+    "switching_profiles",
 ]

@@ -6,6 +6,7 @@ from biotempo import simulate
 from biotempo.report.content import Table
 from biotempo.report.folder import OutputFolder
 from biotempo.report.tables import write_csv
+from biotempo.workflow.phases_demo import course_tables
 from biotempo.workflow.settings import TransportSettings
 
 CARGO, STILL, TRUTH = "simulated-cargo", "simulated-still", "simulated-cargo-truth"
@@ -16,7 +17,7 @@ FRAME_INTERVAL = 0.05  # s
 
 def write_examples(folder: Path) -> TransportSettings:
     """Write the example files to `folder/examples`, to be analysed into `folder/transport`."""
-    tables = _simulated_tables()
+    tables = [*_simulated_tables(), *course_tables()]
     examples = OutputFolder(folder / "examples")
     examples.check(["README.txt", *(f"{table.name}.csv" for table in tables)])
     with examples.replacing() as staged:
@@ -56,4 +57,4 @@ def _simulated_tables() -> list[Table]:
 
 def _readme(tables: list[Table]) -> str:
     files = "".join(f"{table.name}.csv\n    {table.caption}\n" for table in tables)
-    return f"These tracks were simulated by biotempo demo. They are not measurements.\n\n{files}"
+    return f"These files were simulated by biotempo demo. They are not measurements.\n\n{files}"

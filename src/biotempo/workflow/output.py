@@ -9,7 +9,7 @@ from biotempo.core.errors import InputError
 from biotempo.report.content import Report
 from biotempo.report.folder import OutputFolder
 from biotempo.report.writing import write_files
-from biotempo.workflow.settings import RunSettings
+from biotempo.workflow.settings import CommandSettings
 from biotempo.workflow.settings_file import FILE_NAME, read_settings, settings_text
 
 
@@ -22,7 +22,7 @@ class RunOutput:
 
     @classmethod
     def checked(
-        cls, settings: RunSettings, inputs: Iterable[Path], patterns: Iterable[str]
+        cls, settings: CommandSettings, inputs: Iterable[Path], patterns: Iterable[str]
     ) -> Self:
         """Refuse the folder unless the settings and files matching `patterns` can be written."""
         folder = OutputFolder(settings.output, tuple(inputs))
@@ -41,7 +41,7 @@ class RunOutput:
                 (staged / FILE_NAME).write_text(self.settings_text, "utf-8", errors="replace")
 
 
-def _repeats(file: Path, settings: RunSettings) -> bool:
+def _repeats(file: Path, settings: CommandSettings) -> bool:
     kind = type(settings)
     try:
         stored = kind(**read_settings(file, kind))

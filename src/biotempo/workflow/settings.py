@@ -20,12 +20,21 @@ class ReadSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunSettings(ReadSettings):
-    """What the commands that analyse tracks have in common."""
+class CommandSettings:
+    """What every command that writes an output folder has."""
 
     command: ClassVar[str]
+    example_file: ClassVar[str]
 
+    files: tuple[Path, ...]
     output: Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSettings(ReadSettings, CommandSettings):
+    """What the commands that analyse tracks have in common."""
+
+    example_file: ClassVar[str] = "tracks.csv"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ import tomli_w
 
 from biotempo.core.errors import InputError
 from biotempo.core.version import __version__
-from biotempo.workflow.settings import RunSettings
+from biotempo.workflow.settings import CommandSettings
 
 FILE_NAME = "settings.toml"
 FORMAT_VERSION = 1
@@ -25,13 +25,18 @@ EXPECTED: Mapping[object, str] = {
     str: "text in quotes",
     str | None: "text in quotes",
     float | str | None: "a number, or text in quotes",
+    int: "a whole number",
+    int | None: "a whole number",
+    float: "a number",
+    float | None: "a number",
     Path: "a path in quotes",
+    Path | None: "a path in quotes",
     tuple[Path, ...]: 'a list of paths, such as ["tracks.csv"]',
     Mapping[str, str] | None: 'a table of text, such as { track = "ID" }',
 }
 
 
-def settings_text(settings: RunSettings) -> str:
+def settings_text(settings: CommandSettings) -> str:
     """The file's content. Paths are absolute, so that it works from any folder."""
     header = dict(zip(HEADER_KEYS, (FORMAT_VERSION, __version__, settings.command), strict=True))
     values = {key: _stored(value) for key, value in vars(settings).items() if value is not None}
@@ -39,7 +44,7 @@ def settings_text(settings: RunSettings) -> str:
     return comment + tomli_w.dumps(header | values)
 
 
-def read_settings(file: Path, kind: type[RunSettings]) -> dict[str, Any]:
+def read_settings(file: Path, kind: type[CommandSettings]) -> dict[str, Any]:
     """The fields of `kind` that the file sets. Relative paths start from the file's folder."""
     stored = _read_toml(file)
     _check_header(file, stored, kind.command)
@@ -66,11 +71,15 @@ def _loaded(file: Path, key: str, value: object, field_type: object) -> object:
         return file.parent / Path(text).expanduser()
 
     match value:
-        case str() if field_type is Path:
+        case str() if field_type in (Path, Path | None):
             return path(value)
         case str() if field_type in (str, str | None, float | str | None):
             return value
-        case int() | float() if field_type == float | str | None and not isinstance(value, bool):
+        case bool():
+            pass  # which would otherwise pass for a number
+        case int() if field_type in (int, int | None):
+            return value
+        case int() | float() if field_type in (float, float | None, float | str | None):
             return value
         case list() if field_type == tuple[Path, ...] and _all_text(value):
             return tuple(map(path, value))

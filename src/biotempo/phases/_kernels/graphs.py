@@ -64,7 +64,9 @@ def row_ranks(windows: Floats) -> Floats:
 
 
 @kernel
-def pack_edges(strengths: NDArray[np.float32], threshold: float, first_node: int, rows: Bits) -> None:
+def pack_edges(
+    strengths: NDArray[np.float32], threshold: float, first_node: int, rows: Bits
+) -> None:
     """Set a bit for each strength whose size passes the threshold.
 
     Row i is the node in column ``first_node + i``, if there is one, and is not joined to itself.

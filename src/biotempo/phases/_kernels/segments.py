@@ -87,7 +87,7 @@ def least_costs(costs: Floats, min_length: int, max_breaks: int) -> Floats:
 
 @kernel
 def trace_breaks(costs: Floats, least: Floats, min_length: int, count: int) -> Integers:
-    """For each course, the `count` breaks that reach the cost in `least`. Ties go to the earliest."""
+    """For each course, the `count` breaks that reach the cost in `least`. Ties go early."""
     courses, times = len(costs), costs.shape[1] - 1
     breaks = np.zeros((courses, count), np.int64)
     for course in range(courses):

@@ -89,13 +89,12 @@ def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
     >>> list(phase_networks(phases).edges.columns)
     ['phase', 'source', 'target', 'similarity']
     """
-    if not (isinstance(max_nodes, Integral) and 2 <= max_nodes <= MOST_NODES):
-        raise InputError(f"--max-nodes must be from 2 to {MOST_NODES:,}, not {max_nodes!r}.")
+    require_node_count(max_nodes)
     settings, profiles = phases.settings, Profiles.of(phases.course)
     by_sample = settings.rule == "replicate"
     values = z_scores(profiles.values) if by_sample else profiles.standardised
     cuts = np.r_[0, phases.phases["samples" if by_sample else "times"].cumsum()]
-    rows = _leading_rows(phases, profiles.values, max_nodes)
+    rows = _leading_rows(phases, profiles, max_nodes)
     features = phases.course.values.index[rows]
     names = _distinct(features)
 
@@ -122,9 +121,15 @@ def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
     )
 
 
-def _leading_rows(phases: Phases, values: Floats, count: int) -> Integers:
+def require_node_count(max_nodes: int) -> None:
+    """Refuse a number of nodes whose edge list would be empty or unwieldy."""
+    if not (isinstance(max_nodes, Integral) and 2 <= max_nodes <= MOST_NODES):
+        raise InputError(f"--max-nodes must be from 2 to {MOST_NODES:,}, not {max_nodes!r}.")
+
+
+def _leading_rows(phases: Phases, profiles: Profiles, count: int) -> Integers:
     if phases.drivers.empty:
-        return np.argsort(-np.nanvar(values, axis=1), kind="stable")[:count]
+        return profiles.most_variable(count)
     by_rank = phases.drivers.sort_values("rank", kind="stable")
     return by_rank["row"].drop_duplicates().to_numpy()[:count]
 

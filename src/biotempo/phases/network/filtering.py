@@ -6,6 +6,7 @@ from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
 from biotempo.phases.network.distances import neighbours, possible_segments
 from biotempo.phases.planning import FEWEST_FEATURES, course_name
+from biotempo.phases.profiles import Profiles
 from biotempo.phases.settings import FEWEST_FOR_CORRELATION, PUBLISHED_MIN_CV, PhaseSettings
 
 # Rough seconds on one core for each segment: a pair of nodes under each similarity, and a triple
@@ -37,8 +38,8 @@ def network_features(course: TimeCourse, settings: PhaseSettings) -> tuple[TimeC
         is_steady = np.nanstd(unlogged, axis=1, ddof=1) < min_cv * abs(np.nanmean(unlogged, axis=1))
         course = course.exclude(is_steady, f"coefficient of variation below {min_cv:g}")
     if settings.max_features:
-        order = np.argsort(-np.nanvar(course.values.to_numpy(), axis=1), kind="stable")
-        is_surplus = np.argsort(order) >= settings.max_features
+        kept = Profiles.of(course).most_variable(settings.max_features)
+        is_surplus = ~np.isin(np.arange(len(course.values)), kept)
         course = course.exclude(is_surplus, f"not among the {settings.max_features} most variable")
 
     _require_feasible(course, settings, min_cv)

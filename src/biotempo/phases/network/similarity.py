@@ -62,7 +62,10 @@ def _soft_bins(windows: Floats) -> Strengths:
     above_least = windows - windows.min(axis=1, keepdims=True)
     ranges = above_least.max(axis=1, keepdims=True)
     places = (BINS - 1) * above_least / np.where(ranges > 0, ranges, 1)
-    return cast("Strengths", np.maximum(1 - abs(places - np.arange(BINS)[:, None, None]), 0).astype(np.float32))
+    return cast(
+        "Strengths",
+        np.maximum(1 - abs(places - np.arange(BINS)[:, None, None]), 0).astype(np.float32),
+    )
 
 
 def _mutual_information(first: Strengths, second: Strengths) -> Strengths:

@@ -1,0 +1,200 @@
+"""A time course with its phases: the data, the evidence, and the features behind a break."""
+
+from itertools import cycle, pairwise
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from biotempo.core.arrays import Floats
+from biotempo.core.errors import InputError
+from biotempo.data.course import TimeCourse
+from biotempo.phases import Phases
+from biotempo.phases.profiles import Profiles, z_scores
+from biotempo.plot.labels import short_name
+from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
+
+BREAK_COLOUR = "#222222"
+CHOSEN_COLOUR = "#0072b2"
+# Okabe and Ito's colours, without the yellow, which is faint on white.
+FEATURE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+DIVERGING = "RdBu_r"
+Z_LIMIT = 2.5
+MOST_TIME_LABELS = 8
+
+
+def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None) -> Axes:
+    """Draw the most variable features in every sample, with a line at each break.
+
+    The features are not chosen by the breaks, so the picture is a fair check on them. Rows are
+    z-scores, clustered by their profiles; a missing value is grey.
+
+    Parameters
+    ----------
+    phases
+        The result of `find_phases`.
+    features
+        How many to draw.
+    ax
+        Where to draw; by default a new figure.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> from matplotlib.figure import Figure
+    >>> phases = bt.find_phases(bt.simulate.replicated_steps(rng=0).course)
+    >>> bt.plot.phase_heatmap(phases, ax=Figure().subplots()).get_ylabel()
+    '300 most variable features'
+    """
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    profiles = Profiles.of(phases.course)
+    values = profiles.values[profiles.most_variable(max(features, 2))]
+    scores = z_scores(values)
+    scores = np.where(np.isnan(values), np.nan, scores)[leaves_list(linkage(scores, "ward"))]
+    ax = labelled_axes(ax, _time_label(phases.course), f"{len(scores):,} most variable features")
+    _draw_matrix(ax, scores, Z_LIMIT, "z-score")
+    ax.set_yticks([])
+    ax.set_xticks(*_time_ticks(profiles.times, profiles.offsets[:-1] + (profiles.counts - 1) / 2))
+    for first in profiles.offsets[_gaps(phases).astype(int) + 1]:
+        ax.axvline(first - 0.5, color=BREAK_COLOUR, linewidth=1.5)
+    return ax
+
+
+def time_similarity(phases: Phases, *, ax: Axes | None = None) -> Axes:
+    """Draw the correlation between every two times, over standardised features, and box the phases.
+
+    Parameters
+    ----------
+    phases, ax
+        As for `phase_heatmap`.
+    """
+    profiles = Profiles.of(phases.course)
+    by_time = z_scores(profiles.standardised.T)
+    label = _time_label(phases.course)
+    ax = labelled_axes(ax, label, label)
+    _draw_matrix(ax, by_time @ by_time.T / by_time.shape[1], 1.0, "Correlation")
+    ticks = _time_ticks(profiles.times)
+    ax.set_xticks(*ticks)
+    ax.set_yticks(*ticks)
+    edges = np.r_[-0.5, _gaps(phases), len(profiles.times) - 0.5]
+    for low, high in pairwise(edges):
+        ax.plot([low, high, high, low, low], [low, low, high, high, low], color=BREAK_COLOUR)
+    return ax
+
+
+def break_evidence(phases: Phases, *, ax: Axes | None = None) -> Axes:
+    """Draw the gain, less its penalty, against the number of breaks, and ring the chosen number.
+
+    Parameters
+    ----------
+    phases, ax
+        As for `phase_heatmap`.
+    """
+    table = phases.evidence.assign(net=phases.evidence["gain"] - phases.evidence["penalty"])
+    chosen = table[table["chosen"]]
+    ax = labelled_axes(ax, "Number of breaks", "Gain less penalty")
+    ax.axhline(0, color=MEASURED_COLOUR, linewidth=1)
+    ax.plot(table["n_breaks"], table["net"], "o-", color=BREAK_COLOUR, markersize=4, linewidth=1)
+    ax.plot(chosen["n_breaks"], chosen["net"], "o", color=CHOSEN_COLOUR, fillstyle="none", ms=12)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.margins(0.08)
+    return ax
+
+
+def segmentations(phases: Phases, *, ax: Axes | None = None) -> Axes:
+    """Draw the best segmentation for every number of breaks, with the chosen one in colour.
+
+    Parameters
+    ----------
+    phases, ax
+        As for `phase_heatmap`.
+    """
+    table, times = phases.segmentations, phases.course.times
+    first, last = (np.searchsorted(times, table[end]) for end in ("start", "end"))
+    colours = np.where(table["n_breaks"] == len(phases.breaks), CHOSEN_COLOUR, MEASURED_COLOUR)
+    ax = labelled_axes(ax, _time_label(phases.course), "Number of breaks")
+    widths = last - first + 1
+    ax.barh(table["n_breaks"], widths, left=first - 0.5, color=colours, edgecolor="white", lw=2)
+    ax.set_xticks(*_time_ticks(times))
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set_ylim(table["n_breaks"].max() + 0.5, -0.5)
+    return ax
+
+
+def driver_profiles(
+    phases: Phases, break_number: int = 1, *, count: int = 6, ax: Axes | None = None
+) -> Axes:
+    """Draw the leading features of a break, each less its mean: lines for means, dots for samples.
+
+    Parameters
+    ----------
+    phases, ax
+        As for `phase_heatmap`.
+    break_number
+        Which break, from 1.
+    count
+        How many features.
+    """
+    if break_number not in set(phases.breaks["break"]):
+        raise InputError(
+            f"There is no break {break_number}: the course has {len(phases.breaks)}. "
+            "To see the drivers of a break that was not found, give find_phases n_breaks."
+        )
+    profiles = Profiles.of(phases.course)
+    leaders = phases.drivers[phases.drivers["break"] == break_number].head(count)
+    unit = "Value" if phases.course.transform == "none" else "log2 value"
+    ax = labelled_axes(ax, _time_label(phases.course), f"{unit} less its mean")
+    lines = []
+    for row, colour in zip(leaders["row"], cycle(FEATURE_COLOURS)):
+        mean = np.nanmean(profiles.values[row])
+        lines += ax.plot(profiles.means[row] - mean, color=colour, linewidth=1.2)
+        ax.plot(profiles.time_of_sample, profiles.values[row] - mean, ".", color=colour, ms=3)
+    for number, gap in enumerate(_gaps(phases), start=1):
+        is_own = number == break_number
+        ax.axvline(gap, color=BREAK_COLOUR if is_own else MEASURED_COLOUR, linewidth=1, zorder=0)
+    ax.set_xticks(*_time_ticks(profiles.times))
+    low, high = ax.get_ylim()
+    ax.set_ylim(low, high + 0.3 * (high - low))  # room for the key
+    names = [short_name(name, 14) for name in leaders["feature"]]
+    key = ax.legend(
+        lines,
+        names,
+        ncols=3,
+        loc="upper center",
+        fontsize="x-small",
+        handlelength=1,
+        columnspacing=1,
+        edgecolor="none",
+        framealpha=1,
+        borderaxespad=0,
+    )
+    for text in key.get_texts():
+        text.set_parse_math(False)
+    return ax
+
+
+def _draw_matrix(ax: Axes, values: Floats, limit: float, label: str) -> None:
+    ax.set_facecolor(MEASURED_COLOUR)
+    image = ax.imshow(
+        values, DIVERGING, aspect="auto", interpolation="none", vmin=-limit, vmax=limit
+    )
+    ax.figure.colorbar(image, ax=ax, label=label, fraction=0.2, pad=0.03)
+
+
+def _gaps(phases: Phases) -> Floats:
+    """Where the breaks fall on an axis that gives each time one unit."""
+    return np.searchsorted(phases.course.times, phases.breaks["next_time"]) - 0.5
+
+
+def _time_ticks(times: Floats, places: Floats | None = None) -> tuple[Floats, list[str]]:
+    """Times are drawn evenly spaced, so that early, close samples stay apart."""
+    every = -(-len(times) // MOST_TIME_LABELS)
+    places = np.arange(len(times), dtype=float) if places is None else places
+    return places[::every], [f"{time:g}" for time in times[::every]]
+
+
+def _time_label(course: TimeCourse) -> str:
+    label = short_name(course.time_label).replace("$", r"\$")
+    is_even = np.allclose(np.diff(course.times, 2), 0)
+    return f"{label[:1].upper()}{label[1:]}{'' if is_even else ', not to scale'}"
