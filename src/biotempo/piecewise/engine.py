@@ -15,8 +15,9 @@ from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.piecewise.along import Columns, Measured, measure
 from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.estimation import estimate_noise
 from biotempo.piecewise.groups import Group, Sorted, calibration_for, require_like, sort_tracks
-from biotempo.piecewise.noise import NoiseModel, estimate_noise
+from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.polylines import Polylines, fit_polylines
 
 Fitter = Callable[[Batch], Polylines]

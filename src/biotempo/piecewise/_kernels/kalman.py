@@ -6,7 +6,7 @@ On each axis a measurement is y = p + u + e:
 - the tether u is a stationary Ornstein-Uhlenbeck process, whose correlation is phi a frame;
 - the error e is white, but now and then a point is an outlier that says nothing.
 
-Knots are shared by the axes. They arrive at a constant hazard, at most one between two points and
+Knots are shared by the axes. They arrive at a hazard learned from the track, at most one between two points and
 none in the first or last interval. Time is in frames, and densities omit their factors of 2 pi.
 
 A track is fitted in three passes, each linear in its length. `sum_over_knots` goes forward and
@@ -462,82 +462,104 @@ FOOT = 0.03
 VISIBLE = 12
 # A track is cut only if knots make it this many times likelier than one segment does.
 LEAST_EVIDENCE = 30.0
+# No segment lasts less than this many frames, or its speed could be anything.
+BRIEFEST = 0.5
 
 
 @step
-def observe(
-    beliefs: Floats, i: int, j: int, path: Records, model: Record, outlier: float
-) -> tuple[float, float]:
-    """Carry the beliefs at point i to its neighbour j. Returns that point's density and trust."""
-    dt = path[max(i, j)].interval
+def step_back(behind: Floats, i: int, path: Records, model: Record, outlier: float) -> float:
+    """Carry the beliefs at point i + 1 back to point i, and take it in. Returns its density."""
+    point, dt = path[i], path[i + 1].interval
     phi = correlation(model, dt)
-    axes = model.axes
     surprise, all_precision = 0.0, 1.0
-    for axis in range(axes):
-        b = advance(load(beliefs[axis], i), dt * (j - i), phi, tether_variance(model, axis))
-        miss, precision = innovation(
-            b, path[j].position[axis], error_variance(path[j], model, axis)
-        )
+    for axis in range(model.axes):
+        b = advance(load(behind[axis], i + 1), -dt, phi, tether_variance(model, axis))
+        store(behind[axis], i, b)
+        miss, precision = innovation(b, point.position[axis], error_variance(point, model, axis))
         surprise += miss * miss * precision
         all_precision *= precision
-    density, trust = point_likelihood(surprise, all_precision, outlier)
-    for axis in range(axes):
-        b = advance(load(beliefs[axis], i), dt * (j - i), phi, tether_variance(model, axis))
-        miss, precision = innovation(
-            b, path[j].position[axis], error_variance(path[j], model, axis)
-        )
-        store(beliefs[axis], j, correct(b, miss, precision, trust))
-    return density, trust
+    density, point.trust = point_likelihood(surprise, all_precision, outlier)
+    for axis in range(model.axes):
+        b = load(behind[axis], i)
+        miss, precision = innovation(b, point.position[axis], error_variance(point, model, axis))
+        store(behind[axis], i, correct(b, miss, precision, point.trust))
+    return density
+
+
+@step
+def gap_between(
+    a: Belief, b: Belief, dt: float, tether: float
+) -> tuple[float, float, float, float]:
+    """How far apart two independent beliefs put the path, dt / 2 later, given one tether.
+
+    Returns the gap and its precision; then the squared z-score and the precision of their
+    agreement on the tether.
+    """
+    lead = dt / 2
+    gap = a.p - b.p + lead * (a.v - b.v)
+    variance = a.pp + b.pp + dt * (a.pv + b.pv) + (0.25 + UNIFORM) * dt * dt * (a.vv + b.vv)
+    # Condition on the two tethers being equal...
+    a_link = a.pu + lead * a.vu
+    link = a_link + b.pu + lead * b.vu
+    discord, discord_precision = a.u - b.u, 1 / (a.uu + b.uu)
+    gap -= link * discord * discord_precision
+    variance -= link * link * discord_precision
+    # ...then divide by the tether's prior, which both beliefs have counted.
+    u = a.u - a.uu * discord * discord_precision
+    link = a_link - link * a.uu * discord_precision
+    excess = 1 / max(tether - a.uu * b.uu * discord_precision, tether / 4)
+    return (
+        gap + link * u * excess,
+        1 / (variance + link * link * excess),
+        discord * discord * discord_precision - u * u * excess,
+        discord_precision * excess * tether * tether,
+    )
 
 
 @step
 def meeting(
-    ahead: Floats, behind: Floats, i: int, dt: float, model: Record, axes: int
+    ahead: Floats, behind: Floats, i: int, dt: float, model: Record
 ) -> tuple[float, float, float]:
     """How well the lines before point i and after point i + 1 meet at a knot between them.
 
-    Returns the density of their meeting, and the mean and variance of its time after point i.
+    Returns the density of their meeting, discounted if they hardly differ, and the mean and
+    variance of its time after point i. Moving the knot closes the gap at the rate of the jump in
+    velocity, so the time can be integrated out as one more Gaussian.
     """
     phi = correlation(model, dt)
-    lead, blur = dt / 2, UNIFORM * dt * dt
-    surprise, all_precision = 0.0, 1.0
-    time_precision, time_pull = 1 / blur, 0.0
-    seen = 1e-9
-    for axis in range(axes):
+    surprise, all_precision, visibility = 0.0, 1.0, 0.0
+    time_precision, time_pull = 1 / (UNIFORM * dt * dt), 0.0
+    for axis in range(model.axes):
         tether = tether_variance(model, axis)
-        a = load(ahead[axis], i)
-        b = advance(load(behind[axis], i + 1), -dt, phi, tether)
+        a, b = load(ahead[axis], i), advance(load(behind[axis], i + 1), -dt, phi, tether)
+        gap, precision, tether_surprise, tether_precision = gap_between(a, b, dt, tether)
         jump = a.v - b.v
-        gap = a.p - b.p + lead * jump
-        variance = a.pp + b.pp + 2 * lead * (a.pv + b.pv) + (lead * lead + blur) * (a.vv + b.vv)
-        # Both sides must agree on the tether...
-        a_link = a.pu + lead * a.vu
-        link = a_link + b.pu + lead * b.vu
-        discord, discord_precision = a.u - b.u, 1 / (a.uu + b.uu)
-        gap -= link * discord * discord_precision
-        variance -= link * link * discord_precision
-        # ...whose prior each of them has counted, so take it out once.
-        u = a.u - a.uu * discord * discord_precision
-        link = a_link - link * a.uu * discord_precision
-        excess = 1 / max(tether - a.uu * b.uu * discord_precision, tether / 4)
-        gap += link * u * excess
-        precision = 1 / (variance + link * link * excess)
-        surprise += discord * discord * discord_precision - u * u * excess + gap * gap * precision
-        all_precision *= discord_precision * excess * precision * tether * tether
+        surprise += gap * gap * precision + tether_surprise
+        all_precision *= precision * tether_precision
         time_precision += jump * jump * precision
         time_pull -= jump * gap * precision
-        seen += jump * jump / (a.vv + b.vv) + gap * gap * precision
+        visibility += jump * jump / (a.vv + b.vv) + gap * gap * precision
     shift = time_pull / time_precision
     density = math.exp((time_pull * shift - surprise) / 2)
-    density *= math.sqrt(all_precision / (blur * time_precision))
-    density *= (seen / (seen + VISIBLE)) ** 3
-    return density, lead + shift, 1 / time_precision
+    density *= math.sqrt(all_precision / (UNIFORM * dt * dt * time_precision))
+    return density * (visibility / (visibility + VISIBLE)) ** 3, dt / 2 + shift, 1 / time_precision
 
 
 @step
-def locate(candidates: Floats, peak: int, low: int, high: int) -> tuple[float, float]:
+def mass_around(odds: Floats, centre: int, low: int, high: int) -> float:
+    """The odds within reach of an interval, the nearest counting most."""
+    mass = 0.0
+    for offset in range(-REACH, REACH + 1):
+        if low <= centre + offset <= high:
+            mass += odds[centre + offset] * (1 - (offset / (REACH + 1)) ** 2)
+    return mass
+
+
+@step
+def locate(
+    odds: Floats, times: Floats, variances: Floats, peak: int, low: int, high: int
+) -> tuple[float, float]:
     """Mean and variance of a knot's time, over the hill of odds around interval `peak`."""
-    odds, times, variances = candidates[0], candidates[1], candidates[2]
     start, stop = max(peak - REACH, low), min(peak + REACH, high)
     foot = FOOT * odds[start : stop + 1].max()
     while start > low and odds[start - 1] > foot:
@@ -554,65 +576,63 @@ def locate(candidates: Floats, peak: int, low: int, high: int) -> tuple[float, f
     return times[peak] + mean, square / total - mean * mean
 
 
+@step
+def settle(
+    path: Records, i: int, time: float, variance: float, model: Record, behind: Floats
+) -> None:
+    """Mark a knot in the interval after point i, and take the backward filter through it."""
+    dt = path[i + 1].interval
+    path[i].lead, path[i].lead_variance = min(max(time - path[i].time, 0.0), dt), variance
+    for axis in range(model.axes):
+        b = load(behind[axis], i + 1)
+        b = turn(b, path[i].lead - dt, variance, model.mu[axis], model.tau2[axis])
+        store(behind[axis], i + 1, b)
+
+
 @kernel
 def choose_knots(
     path: Records, model: Record, densities: Floats, chances: Floats, ahead: Floats
 ) -> None:
     """Settle the knots from the last to the first, and mark them and the outliers in `path`.
 
-    A filter runs back from the latest settled knot. At each interval it meets the forward pass,
-    which gives the odds that the previous knot lies there.
+    A filter runs back from the end of a segment, whose last point is `origin`. At each interval it
+    meets the forward pass, which gives the odds that the segment starts there.
     """
-    axes, last = len(ahead), len(path) - 1
-    outlier = outlier_density(model)
-    behind = np.empty((axes, 9, len(path)))
-    candidates = np.zeros((3, len(path)))
-    odds = candidates[0]
-    for axis in range(axes):
+    last = len(path) - 1
+    outlier, early, late = outlier_density(model), model.early_hazard, model.hazard
+    behind, candidates = np.empty_like(ahead), np.zeros((3, len(path)))
+    odds, times, variances = candidates[0], candidates[1], candidates[2]
+    for axis in range(model.axes):
         store(behind[axis], last, first_belief(path[last], model, axis))
     origin, end = last, path[last].time
     while True:
-        # How well one segment explains the points that it has taken, against the forward pass.
-        fit, unbroken = 1 / densities[origin], 1.0
-        best, peak = 0.0, -1
-        i = origin
+        # `fit` compares the segment with the forward pass, over the points that it has taken.
+        fit, prior, best, peak = 1 / densities[origin], 1.0, 0.0, -1
+        i, high = origin, origin - 2
         while i > 0:
             i -= 1
-            chance = chances[i] if i < origin - 1 else 0.0
             dt = path[i + 1].interval
-            density, lead, candidates[2, i] = meeting(ahead, behind, i, dt, model, axes)
             age = end - path[i].time - dt / 2
-            unbroken = survival(model.early_hazard, model.hazard, age)
-            if origin < last:
-                unbroken *= hazard(model.early_hazard, model.hazard, age)
-            odds[i] = fit * unbroken * chance * density
-            candidates[1, i] = path[i].time + lead
-            centre = min(i + REACH, origin - 1)
-            mass = 0.0
-            for j in range(i, min(centre + REACH, origin - 1) + 1):
-                mass += odds[j] * (1 - (abs(j - centre) / (REACH + 1)) ** 2)
-            if mass > best:
-                best, peak = mass, centre
-            density, path[i].trust = observe(behind, i + 1, i, path, model, outlier)
-            fit = min(fit * density / densities[i], 1e200)
-            if max(fit if origin == last else fit * unbroken, odds[i]) < HOPELESS * best:
+            prior = survival(early, late, age) * (hazard(early, late, age) if origin < last else 1)
+            odds[i] = 0.0
+            if 0 < i <= high:
+                density, lead, variances[i] = meeting(ahead, behind, i, dt, model)
+                odds[i], times[i] = fit * prior * chances[i] * density, path[i].time + lead
+                mass = mass_around(odds, min(i + REACH, high), i, high)
+                if mass > best:
+                    best, peak = mass, min(i + REACH, high)
+            fit = min(fit * step_back(behind, i, path, model, outlier) / densities[i], 1e200)
+            if max(fit * prior if origin < last else fit, odds[i]) < HOPELESS * best:
                 break
-        if i == 0 and origin == last and fit * LEAST_EVIDENCE > 1:
+        reaches_start = fit * prior >= best or (origin == last and fit * LEAST_EVIDENCE > 1)
+        if peak < 0 or (i == 0 and reaches_start):
             return
-        if peak < 0 or (i == 0 and fit * unbroken >= best):
-            return
-        low, high = max(i, 1), min(origin - 2, last - 2)
-        time, variance = locate(candidates, peak, low, high)
-        i = high
+        low = max(i, 1)
+        time, variance = locate(odds, times, variances, peak, low, high)
+        time, i = min(time, end - BRIEFEST), high
         while i > low and path[i].time > time:
             i -= 1
-        dt = path[i + 1].interval
-        path[i].lead = min(max(time - path[i].time, 0.0), dt)
-        path[i].lead_variance = variance
-        for axis in range(axes):
-            b = load(behind[axis], i + 1)
-            b = turn(b, path[i].lead - dt, variance, model.mu[axis], model.tau2[axis])
-            store(behind[axis], i + 1, b)
+        settle(path, i, time, variance, model, behind)
         origin, end = i + 1, path[i].time + path[i].lead
 
 
@@ -722,7 +742,7 @@ def smooth(path: Records, model: Record) -> None:
 # ------------------------------------------------------------------------------------------------
 # Batches: the points of many tracks, the offsets at which they start, and a model for each
 
-# Learning stops once another pass would gain less log likelihood than this.
+# Learning stops once another pass would gain less log likelihood than this in 1,000 points.
 CONVERGED = 0.7
 
 
@@ -738,7 +758,7 @@ def find_knots(points: Records, offsets: Integers, models: Records) -> Floats:
         for _ in range(MOST_PASSES):
             models[track] = learned[track]
             sums = sum_over_knots(path, model, densities[start:stop], chances, ahead)
-            if learn(learned[track], path, sums) < CONVERGED:
+            if learn(learned[track], path, sums) < CONVERGED * max(len(path) / 1000, 1):
                 break
         choose_knots(path, model, densities[start:stop], chances, ahead)
     return densities

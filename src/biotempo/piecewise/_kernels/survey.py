@@ -21,7 +21,7 @@ HALF_BURST = 7
 BURST = 2
 # Slow changes in the noise are followed over 2 x 30 + 1 points, once they exceed this variance.
 HALF_SPELL = 30
-SPELL = 1.2
+SPELL = 1.3
 # A track that stands exactly still in this share of its steps has rounded positions.
 STANDSTILLS = 0.05
 # Noise is never taken as less than this share of a step, or the filters would run out of digits.
