@@ -44,7 +44,9 @@ def ratio_interval(numerators: Floats, denominators: Floats) -> Estimate:
     ratio, margin = _ratio_with_margin(numerators, denominators)
     if not ratio > 0:
         return Estimate(ratio)
-    return Estimate(ratio, ratio * math.exp(-margin / ratio), ratio * math.exp(margin / ratio))
+    # Two very unequal units could make the factor overflow.
+    factor = math.exp(np.minimum(margin / ratio, 100))
+    return Estimate(ratio, ratio / factor, ratio * factor)
 
 
 def share_interval(parts: Floats, wholes: Floats) -> Estimate:

@@ -47,7 +47,7 @@ def subtract_drift(tracks: Tracks, drift: pd.DataFrame) -> Tracks:
     positions = tracks.table[tracks.axes].to_numpy(copy=True)
     curves = dict(iter(drift.groupby(MOVIE)))
     for movie, rows in _movies(tracks).items():
-        curve = curves[movie] if movie in curves else drift
+        curve = curves[movie]
         for index, axis in enumerate(tracks.axes):
             positions[rows, index] -= np.interp(times[rows], curve["time"], curve[axis])
     table = tracks.table.assign(**dict(zip(tracks.axes, positions.T, strict=True)))
@@ -118,7 +118,7 @@ def _best_window(one: Floats, other: Floats) -> int:
         misses = _smoothed(one, window) - other, _smoothed(other, window) - one
         return float(np.var(misses, axis=1).sum())
 
-    return min((2**power - 1 for power in range(1, len(one).bit_length() + 2)), key=error)
+    return min(((1 << power) - 1 for power in range(1, len(one).bit_length() + 2)), key=error)
 
 
 def _smoothed(values: Floats, window: int) -> Floats:

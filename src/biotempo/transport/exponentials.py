@@ -10,6 +10,7 @@ bootstrap hardly grows with the number of runs.
 """
 
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -39,6 +40,11 @@ class Cells:
         nodes = FINE_LENGTH * np.sinh(np.linspace(0, np.arcsinh(longest / FINE_LENGTH), NODES))
         return cls(np.tile(nodes, 2), np.repeat([0.0, 1.0], NODES))
 
+    @cached_property
+    def at_starts(self) -> Floats:
+        """The log likelihood of each cell, in a column for each starting mixture."""
+        return _evaluate(self, _starts())[0].T
+
     def count(self, lengths: Floats, ended: Flags, sample: Integers) -> Floats:
         """One row a sample. A run is shared between two nodes, so that its length is kept."""
         nodes = self.lengths[:NODES]
@@ -61,7 +67,7 @@ def likelihood_ratios(cells: Cells, counts: Floats) -> Floats:
 
 def fit_two(cells: Cells, counts: Floats, start: Floats | None = None) -> tuple[Floats, Floats]:
     """The parameters and log likelihood of each sample, by damped Newton steps."""
-    best = _best_starts(cells, counts) if start is None else start.copy()
+    best = _starts()[np.argmax(counts @ cells.at_starts, axis=1)] if start is None else start.copy()
     terms, shares = _evaluate(cells, best)
     height = (counts * terms).sum(axis=1)
     damping = np.full(len(counts), 0.01)
@@ -82,16 +88,16 @@ def fit_two(cells: Cells, counts: Floats, start: Floats | None = None) -> tuple[
     return best, height
 
 
-def _best_starts(cells: Cells, counts: Floats) -> Floats:
+@cache
+def _starts() -> Floats:
     """The likelihood has several peaks, so each sample starts from the best of many mixtures."""
     shares, ratios = np.meshgrid(expit(np.linspace(-5, 6, 23)), np.geomspace(1.5, 100, 14))
     share, ratio = shares.ravel(), ratios.ravel()
     # Censoring leaves the overall mean uncertain, and longer than that of a single exponential.
     short_rates = np.outer(share + (1 - share) * ratio, [1, 0.8, 0.6, 0.4])
     columns = logit(share)[:, None], np.log(short_rates), np.log(short_rates / ratio[:, None])
-    starts = np.stack(np.broadcast_arrays(*columns), axis=-1).reshape(-1, 3).clip(-UPPER, UPPER)
-    best: Floats = starts[np.argmax(counts @ _evaluate(cells, starts)[0].T, axis=1)]
-    return best
+    starts: Floats = np.stack(np.broadcast_arrays(*columns), axis=-1).reshape(-1, 3)
+    return starts.clip(-UPPER, UPPER)
 
 
 def _evaluate(cells: Cells, parameters: Floats) -> tuple[Floats, Floats]:
@@ -106,7 +112,7 @@ def _evaluate(cells: Cells, parameters: Floats) -> tuple[Floats, Floats]:
 def _step(
     cells: Cells, counts: Floats, parameters: Floats, shares: Floats, damping: Floats
 ) -> Floats:
-    """Newton's step, with Louis's information: that of labelled runs, less what labels would add."""
+    """Newton's step, with Louis's information: that of labelled runs, less that of the labels."""
     weight, rates = expit(parameters[:, 0]), np.exp(parameters[:, 1:])
     members = np.stack([counts * shares, counts * (1 - shares)], axis=1)
     size, exposure = counts.sum(axis=1), rates * (members @ cells.lengths)
@@ -127,4 +133,5 @@ def _step(
     along /= np.abs(curvature) + damping[:, None]
     move = scale * np.einsum("sij,sj->si", axes, along)
     move /= np.maximum(np.abs(move).max(axis=1, keepdims=True), 1)
-    return np.clip(parameters + move, -UPPER, UPPER)
+    moved: Floats = np.clip(parameters + move, -UPPER, UPPER)
+    return moved

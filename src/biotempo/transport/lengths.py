@@ -1,4 +1,4 @@
-"""Run lengths: one exponential or two?"""
+"""Run lengths: one exponential against two."""
 
 import math
 from dataclasses import dataclass
@@ -36,7 +36,8 @@ FEWEST_FOR_ONE, FEWEST_FOR_TWO = 5, 30
 FEWEST_TRACKS = 5  # to resample
 RESAMPLES = 399
 # Simulation stops after the first batch if this many reach the observed ratio, as p is then large.
-FIRST_BATCH, ENOUGH_EXCEEDING = 57, 15
+BATCH, ENOUGH_EXCEEDING = 57, 15
+LONGEST_SIMULATED = 15  # means, which one run in three million exceeds
 # The chi-square has bins of about this many runs.
 RUNS_A_BIN, MOST_BINS = 6, 20
 
@@ -170,9 +171,9 @@ def fit_run_lengths(
     Examples
     --------
     >>> import biotempo as bt
-    >>> parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(20, rng=0).tracks, polarity=1)
-    >>> fit_run_lengths(parsed).fits[["direction", "exponentials"]].to_numpy().tolist()
-    [['plus', 1.0], ['minus', 1.0]]
+    >>> parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(100, rng=0).tracks, polarity=1)
+    >>> fit_run_lengths(parsed).fits[["direction", "mean"]].round(1).to_numpy().tolist()
+    [['plus', 0.7], ['minus', 0.7]]
     """
     given = None if min_length is None else MIN_LENGTH.resolve(min_length, parsed.tracks)
     settings = RunLengthSettings(given, censor, pool, seed)
@@ -180,7 +181,7 @@ def fit_run_lengths(
     rows, curves = [], []
     for condition, direction, group in by_direction(parsed, runs, pool):
         labels = {"condition": condition, "direction": direction}
-        row, curve = _fit_group(parsed, condition, group, settings)
+        row, curve = _fit_group(parsed, group, settings)
         rows.append(labels | row)
         if curve:
             curves.append(pd.DataFrame(labels | curve))
@@ -190,7 +191,9 @@ def fit_run_lengths(
     fits["exponentials"] = (1.0 + (adjusted <= SIGNIFICANCE)).where(adjusted.notna())
     return RunLengths(
         fits=fits,
-        curves=pd.concat(curves, ignore_index=True) if curves else _no_curves(),
+        curves=pd.concat(curves, ignore_index=True)
+        if curves
+        else pd.DataFrame(columns=CURVE_COLUMNS),
         excluded=left_out(parsed),
         notes=diffusion_notes(parsed) + _notes(fits),
         parsed=parsed,
@@ -198,15 +201,11 @@ def fit_run_lengths(
     )
 
 
-def _no_curves() -> pd.DataFrame:
-    return pd.DataFrame(columns=CURVE_COLUMNS)
-
-
 def _fit_group(
-    parsed: ParsedTracks, condition: str, runs: pd.DataFrame, settings: RunLengthSettings
+    parsed: ParsedTracks, runs: pd.DataFrame, settings: RunLengthSettings
 ) -> tuple[dict[str, object], dict[str, object]]:
     """A row of `fits`, and the columns of its curves."""
-    visible = shortest_visible_run(parsed.noise[parsed.noise["condition"] == condition], runs)
+    visible = shortest_visible_run(parsed.noise, runs)
     limit = visible.length if settings.min_length is None else settings.min_length
     begun = runs[~runs["cut_start"]] if settings.censor else runs
     sample = _sample(begun, limit, visible.duration, settings.censor)
@@ -223,7 +222,8 @@ def _fit_group(
     if ends < FEWEST_FOR_ONE:
         return row, {}
 
-    mean = spacing_interval(*(np.bincount(sample.track, each) for each in sample[:2]))  # type: ignore[arg-type]
+    totals = pd.DataFrame({"excess": sample.excess, "ended": sample.ended}).groupby(sample.track)
+    mean = spacing_interval(*totals.sum().to_numpy(dtype=float).T)
     row |= _columns("mean", mean)
     row["reduced_chi2_one"] = _reduced_chi2(sample, Mixture(mean.value, mean.value, 0.5), 1)
     excess, observed = _kaplan_meier(sample)
@@ -255,8 +255,7 @@ def _fit_mixture(
     sample: Sample, unit: float, limit: float, rng: np.random.Generator
 ) -> tuple[Mixture, dict[str, object]]:
     excess = sample.excess / unit
-    # Simulated runs must fit on the grid too, and one in e^15 is longer than this.
-    cells = Cells.up_to(max(excess.max(), 15))
+    cells = Cells.up_to(max(excess.max(), LONGEST_SIMULATED))
     by_track = cells.count(excess, sample.ended, sample.track)
     counts = by_track.sum(axis=0, keepdims=True)
     ratio = float(likelihood_ratios(cells, counts)[0])
@@ -285,30 +284,28 @@ def _p_value(ratio: float, cells: Cells, room: Floats, rng: np.random.Generator)
     """Simulate one exponential, with each run cut short where its own track would cut it."""
 
     def simulate() -> Floats:
-        lengths = rng.standard_exponential((FIRST_BATCH, len(room)))
-        return cells.count(
-            np.minimum(lengths, room), lengths < room, np.arange(FIRST_BATCH)[:, None]
-        )
+        lengths = rng.standard_exponential((BATCH, len(room)))
+        return cells.count(np.minimum(lengths, room), lengths < room, np.arange(BATCH)[:, None])
 
     ratios = likelihood_ratios(cells, simulate())
     if np.count_nonzero(ratios >= ratio) < ENOUGH_EXCEEDING:
-        others = np.concatenate([simulate() for _ in range(RESAMPLES // FIRST_BATCH - 1)])
+        others = np.concatenate([simulate() for _ in range(RESAMPLES // BATCH - 1)])
         ratios = np.r_[ratios, likelihood_ratios(cells, others)]
     return simulated_p_value(ratio, ratios)
 
 
 def _reduced_chi2(sample: Sample, model: Mixture, parameters: int) -> float:
-    """Pearson's, on a histogram of run ends. A run is expected to end only while it is watched."""
-    ends = sample.excess[sample.ended]
-    bins = min(len(ends) // RUNS_A_BIN, MOST_BINS)
-    edges = np.unique(np.r_[0, np.quantile(ends, np.linspace(0, 1, bins + 1)[1:-1]), np.inf])
-    freedom = len(edges) - 1 - parameters
-    if freedom < 1:
+    """Pearson's, in bins that expect equally many ends. A run can end only while it is watched."""
+    bins = min(int(sample.ended.sum()) // RUNS_A_BIN, MOST_BINS)
+    if bins <= parameters:
         return math.nan
     hazards = model.hazard(sample.excess)
-    expected = np.diff([np.minimum(hazards, edge).sum() for edge in model.hazard(edges)])
-    observed, _ = np.histogram(ends, edges)
-    return float(((observed - expected) ** 2 / np.maximum(expected, 1e-12)).sum() / freedom)
+    ordered = np.sort(hazards)
+    expected_so_far = ordered.cumsum() + ordered * np.arange(len(ordered))[::-1]
+    expected = expected_so_far[-1] / bins
+    edges = np.interp(expected * np.arange(1, bins), np.r_[0, expected_so_far], np.r_[0, ordered])
+    observed = np.bincount(np.searchsorted(edges, hazards[sample.ended]), minlength=bins)
+    return float(((observed - expected) ** 2).sum() / expected / (bins - parameters))
 
 
 def _kaplan_meier(sample: Sample) -> tuple[Floats, Floats]:

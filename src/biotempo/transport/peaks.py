@@ -1,4 +1,4 @@
-"""Does a distribution of measured values have more than one peak?
+"""A test of whether a distribution of measured values has more than one peak.
 
 Gaussian blur never gives a single peak a second one. So each value gets the kernel that brings its
 own error up to a common blur, and a valley that remains is not the work of unequal errors. A valley
@@ -91,8 +91,10 @@ def find_peaks(values: Floats, errors: Floats, cluster: Integers, seed: int) -> 
 
 def _kernels(values: Floats, errors: Floats, blur: float, grid: Floats) -> Floats:
     widths = np.sqrt(blur**2 - np.minimum(errors, MOST_ERROR * blur) ** 2)[:, None]
-    kernels: Floats = np.exp(-0.5 * np.minimum(((grid - values[:, None]) / widths) ** 2, 60))
-    return kernels * blur / widths
+    # Capped, since arithmetic on numbers near underflow is slow.
+    squares = np.minimum(((grid - values[:, None]) / widths) ** 2, 60)
+    kernels: Floats = np.exp(-squares / 2) * blur / widths
+    return kernels
 
 
 def _blur(

@@ -112,7 +112,7 @@ def _by_track(tracks: Tracks, given: object, option: str) -> dict[Hashable, Any]
 
 
 def _outwards(fit: Fit, references: Floats) -> Floats:
-    """The sign of the velocity that leads away from each track's point; NaN if none clearly does."""
+    """The sign of the velocity that leads away from each track's point; NaN if unclear."""
     vertex_track, track = track_index(fit.vertices), track_index(fit.segments)
     positions = fit.vertices[list(AXES[: references.shape[1]])].to_numpy()
     relative = positions - references[vertex_track]

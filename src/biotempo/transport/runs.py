@@ -14,7 +14,7 @@ DIRECTIONS = (*ORIENTED, *UNORIENTED)
 
 def starts_track(table: pd.DataFrame) -> Flags:
     """Which rows of a table of segments or runs are the first of their track."""
-    return np.diff(pd.factorize(table["track"])[0], prepend=-1) != 0
+    return _changes(table["track"])
 
 
 def track_index(table: pd.DataFrame) -> Integers:
@@ -55,7 +55,7 @@ def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
     """Merge neighbouring segments of one kind. Diffusive tracks have neither runs nor pauses."""
     segments = segments[segments["kind"] != DIFFUSIVE]
     opens_track = starts_track(segments)
-    starts_run = opens_track | (np.diff(pd.factorize(segments["kind"])[0], prepend=-1) != 0)
+    starts_run = opens_track | _changes(segments["kind"])
     first, last = np.flatnonzero(starts_run), np.flatnonzero(np.roll(starts_run, -1))
     start, end = segments["start"].to_numpy()[first], segments["end"].to_numpy()[last]
     length = np.abs(np.add.reduceat(segments["displacement"].to_numpy(), first))
@@ -78,3 +78,8 @@ def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
 def no_runs(segments: pd.DataFrame) -> pd.DataFrame:
     """The table of runs, with no rows."""
     return join_runs(segments.head(0).assign(kind=""))
+
+
+def _changes(column: "pd.Series[str]") -> Flags:
+    changes: Flags = np.diff(pd.factorize(column)[0], prepend=-1) != 0
+    return changes

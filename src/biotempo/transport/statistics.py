@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from biotempo.core.arrays import Floats
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import LABELS
 from biotempo.stats import (
     Estimate,
@@ -165,7 +166,7 @@ def _totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
     return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True).astype(counts)
 
 
-def _reverses(kinds: np.ndarray, track: np.ndarray) -> np.ndarray:
+def _reverses(kinds: NDArray[np.str_], track: Integers) -> Flags:
     """Which runs are followed, in their track, by a run the other way."""
     moving = np.flatnonzero(kinds != PAUSE)
     this, following = moving[:-1], moving[1:]
@@ -220,7 +221,11 @@ def _reason(parsed: ParsedTracks, estimate: Estimate, totals: pd.DataFrame) -> s
 
 
 def _notes(totals: pd.DataFrame) -> tuple[str, ...]:
-    notes = ["Intervals take the track as the unit, so they hold for these preparations only."]
+    notes = [
+        "Intervals take the track as the unit, so they hold for these preparations only.",
+        "Means are of the runs that were found. Shorter ones hide in the noise, and are allowed "
+        "for only in the fit of run lengths.",
+    ]
     if totals["state"].isin(UNORIENTED).any():
         notes.append(
             "Forward is each track's own net direction, so forward runs are the longer by "

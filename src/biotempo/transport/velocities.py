@@ -1,4 +1,4 @@
-"""Preferred velocities: do well-measured segments gather at more than one speed?"""
+"""Preferred velocities: whether well-measured segments gather at more than one speed."""
 
 import math
 from dataclasses import dataclass
@@ -19,12 +19,15 @@ from biotempo.transport.selection import (
     left_out,
     summary,
 )
+from biotempo.transport.visibility import shortest_visible_run
 
 FEWEST_SEGMENTS = 30
 # No valley can be deeper than the root of the number of tracks, and chance makes one of about 2.5.
 FEWEST_TRACKS = 10
 # Noise lifts some pauses over the pause speed, where they would make a peak of their own.
 STANDARD_ERRORS_FROM_REST = 3
+# So would a pause with a run too short to find at each end, which is fitted as one slow segment.
+HIDDEN_RUNS = 2
 FEWEST_BINS, MOST_BINS = 10, 60
 
 GROUP = ["condition", "direction"]
@@ -55,11 +58,11 @@ class PreferredVelocities:
     ----------
     tests
         One row a condition and direction: moving (segments over the pause speed), segments (that
-        pass the filter), tested (those also 3 standard errors from rest), tracks, peaks (1 unless
-        p_adjusted is at most 0.05; NaN if not tested), p_value, p_adjusted (for the other
+        pass the filter), tested (those of them that cannot be misread pauses), tracks, peaks (1
+        unless p_adjusted is at most 0.05; NaN if not tested), p_value, p_adjusted (for the other
         directions of the condition), median_se, and reason (why there is no test).
     peaks
-        One row a peak: condition, direction, speed.
+        One row a peak: condition, direction, speed. A lone peak is just the highest point.
     histogram
         One row a bin of the filtered speeds: condition, direction, low, high, segments.
     segments
@@ -129,7 +132,7 @@ def preferred_velocities(
     rows, found, kept = [], [], []
     for condition, direction, moving in by_direction(parsed, segments, pool):
         passing = _filtered(moving, settings).assign(direction=direction)[SEGMENT_COLUMNS]
-        row, peaks = _test(passing, settings)
+        row, peaks = _test(passing, shortest_visible_run(parsed.noise, moving).length, settings)
         rows.append({"condition": condition, "direction": direction, "moving": len(moving)} | row)
         found.append(peaks)
         kept.append(passing)
@@ -160,9 +163,12 @@ def _filtered(moving: pd.DataFrame, settings: VelocitySettings) -> pd.DataFrame:
 
 
 def _test(
-    passing: pd.DataFrame, settings: VelocitySettings
+    passing: pd.DataFrame, visible_length: float, settings: VelocitySettings
 ) -> tuple[dict[str, object], Peaks | None]:
-    tested = passing[passing["speed"] > STANDARD_ERRORS_FROM_REST * passing["velocity_se"]]
+    tested = passing[
+        (passing["speed"] > STANDARD_ERRORS_FROM_REST * passing["velocity_se"])
+        & (passing["speed"] * passing["duration"] > HIDDEN_RUNS * visible_length)
+    ]
     reason = _obstacle(tested, settings)
     row: dict[str, object] = {
         "segments": len(passing),
@@ -185,8 +191,8 @@ def _obstacle(tested: pd.DataFrame, settings: VelocitySettings) -> str:
         return NO_FILTER
     if len(tested) < FEWEST_SEGMENTS:
         return (
-            f"the test needs {FEWEST_SEGMENTS} segments that pass the filter (--max-rms, "
-            f"--min-duration), not {len(tested)}"
+            f"the test needs {FEWEST_SEGMENTS} segments that stand out from the noise and pass "
+            f"the filter (--max-rms, --min-duration), not {len(tested)}"
         )
     if (tracks := tested["track"].nunique()) < FEWEST_TRACKS:
         return f"the test needs {FEWEST_TRACKS} tracks, not {tracks}"

@@ -18,9 +18,10 @@ class ShortestRun(NamedTuple):
 
 
 def shortest_visible_run(noise: pd.DataFrame, runs: pd.DataFrame) -> ShortestRun:
-    """The shortest run at the median speed that outgrows the noise of every row of `noise`."""
+    """The shortest run at the median speed that outgrows all the noise of the runs' condition."""
     if runs.empty:
         return ShortestRun(np.nan, np.nan)
+    noise = noise[noise["condition"] == runs["condition"].iloc[0]]
     speed = float(runs["speed"].median())
     white, tether, relaxation, frame = (
         noise[name].to_numpy()

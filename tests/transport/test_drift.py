@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import biotempo as bt
+from biotempo.transport.drift import measure_drift
+
+
+def sway(times):
+    return 0.2 * times + 0.3 * np.sin(times)
+
+
+def edited(tracks, change):
+    return replace(tracks, table=change(tracks.table).reset_index(drop=True))
+
+
+def drifting(tracks, drift=sway):
+    return edited(tracks, lambda table: table.assign(x=table["x"] + drift(table["time"])))
+
+
+@pytest.fixture(scope="module")
+def beads():
+    return bt.simulate.still(6, rng=1).tracks
+
+
+@pytest.fixture(scope="module")
+def cargo():
+    return bt.simulate.runs_and_pauses(10, rng=0).tracks
+
+
+def test_corrected_tracks_are_parsed_as_if_the_stage_had_stood_still(cargo, beads):
+    steady = bt.parse_tracks(cargo, calibration=beads)
+    parsed = bt.parse_tracks(drifting(cargo), drift=drifting(beads), calibration=drifting(beads))
+    assert parsed.settings.drift_corrected
+    assert (parsed.drift["x"] - sway(parsed.drift["time"])).std() < 0.002
+    assert len(parsed.runs) == pytest.approx(len(steady.runs), abs=2)
+    assert parsed.noise["step_sd"][0] == pytest.approx(steady.noise["step_sd"][0], rel=0.05)
+
+
+def test_shaking_that_the_still_tracks_share_is_not_smoothed_away(cargo, beads):
+    def shake(times):
+        return 0.03 * np.sin(70 * times)
+
+    drift = measure_drift(drifting(beads, shake), cargo)
+    assert (drift["x"] - shake(drift["time"])).std() < 0.003
+
+
+def test_still_tracks_may_come_and_go_or_be_alone(cargo, beads):
+    def relay(table):
+        return table[(table["track"].cat.codes < 3) == (table["time"] < 10)]
+
+    def overlapping(table):
+        return table.loc[relay(table).index.union(table.index[table["time"].between(9, 11)])]
+
+    for change in (overlapping, lambda table: table.head(600)):
+        drift = measure_drift(edited(drifting(beads), change), cargo)
+        assert (drift["x"] - sway(drift["time"])).std() < 0.01
+    with pytest.raises(bt.InputError, match="do not cover"):
+        measure_drift(edited(beads, relay), cargo)
+
+
+def test_each_replicate_has_its_own_drift(cargo, beads):
+    def in_two(table):
+        return table.assign(replicate=pd.Categorical((table["track"].cat.codes % 2).astype(str)))
+
+    def odd_ones_drift(table):
+        return table.assign(x=table["x"] + (table["replicate"] == "1") * table["time"])
+
+    still = edited(edited(beads, in_two), odd_ones_drift)
+    drift = measure_drift(still, edited(cargo, in_two))
+    assert drift.groupby("replicate")["x"].last().tolist() == pytest.approx([0, 19.97], abs=0.02)
+    with pytest.raises(bt.InputError, match="No drift track belongs to condition all, replicate 0"):
+        measure_drift(beads, edited(cargo, in_two))
+
+
+def test_drift_from_another_movie_is_refused(cargo, beads):
+    with pytest.raises(bt.InputError, match="Each movie has its own drift"):
+        measure_drift(beads, replace(cargo, sources=("a.csv", "b.csv")))
+    with pytest.raises(bt.InputError, match="axes or units"):
+        measure_drift(replace(beads, length_unit="px"), cargo)

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+import biotempo as bt
+from biotempo.transport import run_statistics
+
+
+def measures(parsed, **options):
+    return run_statistics(parsed, **options).conditions.set_index(["state", "measure"])
+
+
+def test_measures_match_a_hand_calculation(by_hand, perfect_parse):
+    expected = {
+        ("run", "length"): 11 / 3,
+        ("run", "duration"): 13 / 3,
+        ("run", "speed"): 11 / 13,
+        ("run", "frequency"): 3 / 20,
+        ("run", "reversal_frequency"): 1 / 20,
+        ("plus", "time_share"): 4 / 20,
+        ("minus", "length"): 6 / 2,
+        ("minus", "reversal_frequency"): 0,
+        ("pause", "duration"): 7 / 3,
+        ("pause", "time_share"): 7 / 20,
+    }
+    found = measures(perfect_parse(by_hand))["value"]
+    assert found[list(expected)].tolist() == pytest.approx(list(expected.values()))
+    assert measures(perfect_parse(by_hand), censor=False)["value"]["run", "length"] == 11 / 4
+
+
+def test_each_track_has_a_row_for_each_state_that_it_could_show(by_hand, perfect_parse):
+    tracks = run_statistics(perfect_parse(by_hand, [1, np.nan])).tracks
+    a, b = (tracks[tracks["track"] == name].set_index("state") for name in "ab")
+    assert a["count"].to_dict() == {"run": 2, "plus": 1, "minus": 1, "pause": 2}
+    assert b["time_share"].to_dict() == {"run": 0.7, "forward": 0.7, "backward": 0, "pause": 0.3}
+    assert np.isnan(a.loc["pause", "speed"])
+
+
+def test_every_missing_number_has_a_reason(by_hand, perfect_parse):
+    table = measures(perfect_parse(by_hand.assign(condition=by_hand["track"])))
+    assert table["low"].isna().all()
+    assert (table["reason"] != "").all()
+    assert table.loc[("run", "speed"), "reason"].tolist() == ["an interval needs two tracks"] * 2
+
+
+def test_the_mean_length_of_a_mixture_survives_censoring(true_segments, perfect_parse):
+    parsed = perfect_parse(true_segments(np.random.default_rng(0), 4000, 3, [0.078, 0.852]))
+    assert parsed.runs.query("kind == 'plus'")["length"].mean() < 0.8 * 0.465
+    assert measures(parsed)["value"]["run", "length"] == pytest.approx(0.465, rel=0.05)
+
+
+def test_copies_of_a_run_within_a_track_do_not_narrow_the_interval(true_segments, perfect_parse):
+    def width(seconds):
+        segments = true_segments(np.random.default_rng(0), 10, seconds, [0.6])
+        segments["velocity"] *= 1 + segments["track"] / 5
+        speed = measures(perfect_parse(segments)).loc["run", "speed"]
+        return speed["high"] - speed["low"]
+
+    assert width(300) == pytest.approx(width(30), rel=0.2)
+
+
+def test_parsed_tracks_give_the_simulated_statistics():
+    parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(150, rng=0).tracks)
+    found = measures(parsed)["value"]
+    assert found["run", "length"] == pytest.approx(0.6 * 1.2, rel=0.06)
+    assert found["pause", "time_share"] == pytest.approx(1 / 3, rel=0.06)
