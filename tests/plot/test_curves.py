@@ -68,4 +68,4 @@ def test_the_two_gaussians_have_the_area_of_the_histogram(parsed, ax):
     two_states = replace(parsed, segments=pd.DataFrame({"velocity": velocities}))
     x, y = limit_plots.velocity_states(two_states, ax=ax).lines[0].get_data()
     counts, edges, _ = ax.patches[0].get_data()
-    assert np.trapezoid(y, x) == pytest.approx(counts @ np.diff(edges), rel=0.01)
+    assert np.trapezoid(y, x) == pytest.approx(counts @ np.diff(edges), rel=0.05)

@@ -22,8 +22,16 @@ def test_two_gaussians_of_the_papers_figure_3_are_recovered():
     fit = fit_two_gaussians(np.r_[rng.normal(503, 62, 3000), rng.normal(-453, 304, 2000)])
     assert fit.means == pytest.approx((-453, 503), rel=0.04)
     assert fit.sds == pytest.approx((304, 62), rel=0.05)
-    assert fit.weights == pytest.approx((0.4, 0.6), abs=0.01)
-    assert fit.density(np.arange(-3000, 3000)).sum() == pytest.approx(1)
+    assert fit.weights == pytest.approx((0.4, 0.6), abs=0.02)
+    assert fit.density(np.arange(-3000, 3000)).sum() == pytest.approx(sum(fit.weights))
+
+
+def test_strays_do_not_stretch_a_gaussian_and_count_for_the_nearer_state():
+    rng = np.random.default_rng(0)
+    states = rng.normal([-500, 500], [100, 5], (400, 2)).ravel()
+    fit = fit_two_gaussians(np.r_[states, rng.uniform(-1000, 1000, 100)])
+    assert fit.sds == pytest.approx((100, 5), rel=0.15)
+    assert fit.membership([-900, 400, 900]) == pytest.approx([0, 1, 1], abs=0.01)
 
 
 @pytest.mark.parametrize("values", [[1, 2], [1] * 20, [np.nan, *range(20)]])

@@ -14,7 +14,12 @@ SOURCES = {"calibration": "still tracks", "simulated": "simulated noise"}
 
 
 def calibration_curve(
-    parsed: ParsedTracks, name: object = None, *, ax: Axes | None = None, key: bool = True
+    parsed: ParsedTracks,
+    name: object = None,
+    *,
+    ax: Axes | None = None,
+    key: bool = True,
+    label: str = "",
 ) -> Axes:
     """Draw fit quality against mean segment duration: for noise alone, and for one track.
 
@@ -32,6 +37,8 @@ def calibration_curve(
         Where to draw; by default a new figure.
     key
         Whether to add a legend.
+    label
+        What the legend calls the curve; by default, where it came from.
 
     Examples
     --------
@@ -52,28 +59,28 @@ def calibration_curve(
     ax.set_xscale("log")
     ax.xaxis.set_major_formatter("{x:g}")
     if name is None:
-        _draw_groups(ax, curves.calibration, units)
+        _draw_groups(ax, curves.calibration, units, label)
     else:
-        _draw_track(ax, curves, name)
+        _draw_track(ax, curves, name, label)
     if key:
         for text in ax.legend(frameon=False).get_texts():
             text.set(parse_math=False, usetex=False)
     return ax
 
 
-def _draw_groups(ax: Axes, calibration: pd.DataFrame, units: UnitLabels) -> None:
+def _draw_groups(ax: Axes, calibration: pd.DataFrame, units: UnitLabels, label: str) -> None:
     groups = calibration.groupby(["condition", "frame_interval"], sort=False)
     for (condition, interval), rows in groups:
         curve = rows[rows["frames"] == rows["frames"].max()]
         detail = f": {short_name(condition)}, every {interval:.3g} {units.time}"
-        _draw_curve(ax, curve, detail if len(groups) > 1 else "")
+        _draw_curve(ax, curve, label, detail if len(groups) > 1 else "")
 
 
-def _draw_track(ax: Axes, curves: MergeCurves, name: object) -> None:
+def _draw_track(ax: Axes, curves: MergeCurves, name: object, label: str) -> None:
     choice, fits = rows_of(curves.choices, name).iloc[0], rows_of(curves.fits, name)
     curve = curves.calibration[curves.calibration["curve"] == choice["curve"]].copy()
     curve[["quality", "lower", "upper"]] += choice["shift"]
-    _draw_curve(ax, curve, ", at this track's level" if choice["shift"] else "")
+    _draw_curve(ax, curve, label, ", at this track's level" if choice["shift"] else "")
     ax.plot(fits["duration"], fits["quality"], ".--", color="black", linewidth=0.7, label="track")
     ax.plot(
         choice["duration"],
@@ -88,8 +95,8 @@ def _draw_track(ax: Axes, curves: MergeCurves, name: object) -> None:
     ax.set_title(f"Track {short_name(name)}", parse_math=False, usetex=False)
 
 
-def _draw_curve(ax: Axes, curve: pd.DataFrame, detail: str) -> None:
-    label = SOURCES[curve["source"].iloc[0]] + detail
+def _draw_curve(ax: Axes, curve: pd.DataFrame, label: str, detail: str) -> None:
+    label = (label or SOURCES[curve["source"].iloc[0]]) + detail
     (line,) = ax.plot(curve["duration"], curve["quality"], label=label)
     band = curve["duration"], curve["lower"], curve["upper"]
     ax.fill_between(*band, color=line.get_color(), alpha=0.2, linewidth=0)

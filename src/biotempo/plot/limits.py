@@ -18,7 +18,7 @@ DESIGNS = {
     "reversal": ("reversal_length", "Length of reversal"),
     "speed_change": ("speed_change", "Change of speed"),
 }
-BINS = 60
+BINS = (30, 300)
 
 
 def detection_limits(
@@ -99,11 +99,14 @@ def velocity_states(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     velocities = parsed.segments["velocity"].to_numpy()
     states, unit = fit_two_gaussians(velocities), UnitLabels.of(parsed.tracks).speed
     ax = labelled_axes(ax, f"Segment velocity ({unit})", "Segments")
-    counts, edges = np.histogram(velocities, BINS)
+    # Bins no wider than the narrower peak, or the curve would tower over them.
+    counts, edges = np.histogram(
+        velocities, int(np.clip(np.ptp(velocities) / min(states.sds), *BINS))
+    )
     ax.stairs(counts, edges, fill=True, color=MEASURED_COLOUR)
-    grid = np.linspace(edges[0], edges[-1], 10 * BINS)
+    grid = np.linspace(edges[0], edges[-1], 10 * len(counts))
     expected = states.density(grid) * len(velocities) * (edges[1] - edges[0])
-    ax.plot(grid, expected, color=STATE_COLOURS["fit"])
+    ax.plot(grid, expected, linewidth=1, color=STATE_COLOURS["fit"])
     pairs = zip(states.means, states.sds, strict=True)
     ax.set_title(" and ".join(f"{mean:.3g} ± {sd:.2g}" for mean, sd in pairs) + f" {unit} (sd)")
     return ax

@@ -32,7 +32,7 @@ def share_split(curves):
 @pytest.mark.parametrize("dimensions", [1, 2, 3])
 @pytest.mark.parametrize("calibrated", [True, False])
 def test_changes_of_speed_are_found(dimensions, calibrated):
-    truth = simulate.speed_changes(6, dimensions=dimensions, rng=0)
+    truth = simulate.speed_changes(20, dimensions=dimensions, rng=0)
     calibration = still(dimensions=dimensions) if calibrated else None
     fit, _ = fit_by_merging(truth.tracks, calibration=calibration)
     assert f1(truth, fit) > 0.95

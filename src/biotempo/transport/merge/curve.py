@@ -5,11 +5,13 @@ length, and each class is compared with still tracks of its own length.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from biotempo.core.arrays import Floats, Integers
+from biotempo.core.batches import split_by_size
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.groups import SAME_INTERVAL
 from biotempo.piecewise.noise import NoiseModel
@@ -52,7 +54,8 @@ def lengths_of(batch: Batch, interval: float) -> Integers:
     """Each track's length in frames."""
     spans = (batch.times[batch.offsets[1:] - 1] - batch.times[batch.starts]) / interval
     frames = np.clip(np.rint(spans) + 1, batch.sizes, MOST_FRAMES_A_POINT * batch.sizes)
-    return frames.astype(np.int64)
+    lengths: Integers = frames.astype(np.int64)
+    return lengths
 
 
 def classes_of(lengths: Integers) -> Integers:
@@ -74,9 +77,18 @@ def curves_for(
 def _calibrate(length: int, noise: NoiseModel, calibration: Batch | None) -> Curve:
     """The curve for tracks of `length` frames: recorded if possible, or else simulated."""
     wanted = int(np.clip(CURVE_POINTS // length, *CURVE_TRACKS))
-    pieces = None if calibration is None else _pieces(calibration, length, noise.interval, wanted)
-    families = families_of(_simulate(noise, length, wanted) if pieces is None else pieces, noise)
     durations = _grid(length)
+    simulated = _average(_simulate(noise, length, wanted), noise, durations, recorded=False)
+    pieces = None if calibration is None else _pieces(calibration, length, noise.interval, wanted)
+    if pieces is None:
+        return simulated
+    curve = _average([pieces], noise, durations, recorded=True)
+    # A few tracks can agree by chance, and their narrow band would then split still tracks.
+    return replace(curve, sd=np.maximum(curve.sd, simulated.sd))
+
+
+def _average(still: Iterable[Batch], noise: NoiseModel, durations: Floats, recorded: bool) -> Curve:
+    families = [family for batch in still for family in families_of(batch, noise)]
     qualities = np.array(
         [np.interp(-np.log(durations), -np.log(each.durations), each.quality) for each in families]
     )
@@ -85,8 +97,7 @@ def _calibrate(length: int, noise: NoiseModel, calibration: Batch | None) -> Cur
         # Each track will have the curve moved to meet its finest fit, so these are treated alike.
         qualities -= qualities[:, :1]
     points = float(np.mean([each.points for each in families]))
-    sd = qualities.std(axis=0, ddof=1)
-    return Curve(durations, mean, sd, len(families), points, recorded=pieces is not None)
+    return Curve(durations, mean, qualities.std(axis=0, ddof=1), len(families), points, recorded)
 
 
 def _grid(length: int) -> Floats:
@@ -122,15 +133,18 @@ def _pieces(calibration: Batch, length: int, interval: float, wanted: int) -> Ba
     return Batch(calibration.times[rows] * ratio / stride, calibration.positions[rows], offsets)
 
 
-def _simulate(noise: NoiseModel, length: int, count: int) -> Batch:
+def _simulate(noise: NoiseModel, length: int, count: int) -> Iterator[Batch]:
+    """Still tracks, a few at a time, so that very long ones fit in memory."""
     # Only here, because the simulators import scipy.signal, which is slow to load.
     from biotempo.simulate import Noise
 
     memory = -1 / math.log(noise.phi) if noise.phi > 0 else 0.0
     source = Noise(math.sqrt(noise.white), math.sqrt(noise.tether), memory)
-    errors = source.sample((len(noise.units), count, length), frame_interval=1, rng=SEED)
-    return Batch(
-        np.tile(np.arange(length) * noise.interval, count),
-        np.ascontiguousarray(errors.reshape(len(noise.units), -1).T * noise.units),
-        np.arange(count + 1) * length,
-    )
+    rng, axes = np.random.default_rng(SEED), len(noise.units)
+    for chunk in split_by_size(np.full(count, length), CURVE_POINTS):
+        errors = source.sample((axes, len(chunk), length), frame_interval=1, rng=rng)
+        yield Batch(
+            np.tile(np.arange(length) * noise.interval, len(chunk)),
+            np.ascontiguousarray(errors.reshape(axes, -1).T * noise.units),
+            np.arange(len(chunk) + 1) * length,
+        )

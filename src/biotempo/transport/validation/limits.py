@@ -47,7 +47,8 @@ class DetectionLimits:
         a limit is NaN or only a bound; otherwise empty).
     trials
         One row a simulation: condition, frame_interval, design ("reversal" or "speed_change"),
-        size, found (the share of true changes) and accuracy (see `parsing_accuracy`).
+        size, found (the share of true changes, beyond those hit by luck) and accuracy (see
+        `parsing_accuracy`).
     excluded
         Tracks that had no part in the noise or the speed: track, reason.
     tracks

@@ -33,7 +33,7 @@ TOLERANCE = 0.25
 
 @dataclass(frozen=True)
 class Score:
-    """The share of true changes that were found, and the paper's accuracy."""
+    """The share of true changes that were found, beyond luck, and the paper's accuracy."""
 
     found: float
     accuracy: float
@@ -117,4 +117,8 @@ class Bench:
         changes = simulate.change_scores(
             truth.vertices, vertices.assign(track=names), TOLERANCE * RUN_DURATION
         )
-        return Score(changes.recall, parsing_accuracy(pd.DataFrame(measured.segments)).accuracy)
+        # Where false changes are many, some fall near a true one by luck.
+        runs = len(batch) * RUNS_A_TRACK
+        not_by_luck = math.exp(-2 * TOLERANCE * (changes.found - changes.matched) / runs)
+        found = max(1 - (1 - changes.recall) / not_by_luck, 0.0)
+        return Score(found, parsing_accuracy(pd.DataFrame(measured.segments)).accuracy)
