@@ -22,6 +22,8 @@ MISSING_NUMBERS = MISSING_NAMES | {
 
 # Text that fits in an integer, and is told apart as quickly as one.
 SHORT_TEXT = np.dtype("S8")
+# Any odd number can be multiplied out again; this one, from the golden ratio, mixes bits well.
+_SCRAMBLE = 0x9E3779B97F4A7C15
 
 NUMBER = re.compile(r"\s*[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
 
@@ -39,21 +41,28 @@ def is_fractional(cells: Iterable[str]) -> bool:
 def as_names(cells: pd.Series | NDArray[Any]) -> pd.Categorical:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
     if cells.dtype == SHORT_TEXT:
-        codes, integers = pd.factorize(np.asarray(cells).view(np.uint64))
-        values = [value.decode() for value in integers.view(SHORT_TEXT).tolist()]
+        codes, values = _factorize_short(np.asarray(cells))
     else:
         codes, distinct = pd.factorize(cells)
         values = distinct.tolist()
     # Values that differ only in their spaces or type become one name. A missing cell has the
     # code -1, and so takes the empty name at the end.
     names: dict[str, int] = {}
-    merged = np.array([names.setdefault(_as_name(value), len(names)) for value in [*values, ""]])
-    return pd.Categorical.from_codes(merged[codes], pd.Index(names, dtype=object), validate=False)
+    merged = [names.setdefault(_as_name(value), len(names)) for value in [*values, ""]]
+    recoded = np.array(merged, np.int32)[codes]
+    return pd.Categorical.from_codes(recoded, pd.Index(names, dtype=object), validate=False)
+
+
+def _factorize_short(cells: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], list[str]]:
+    """Take each cell's bytes for an integer, scrambled since pandas hashes digits badly."""
+    codes, scrambled = pd.factorize(cells.view(np.uint64) * np.uint64(_SCRAMBLE), size_hint=2**16)
+    distinct = (scrambled * np.uint64(pow(_SCRAMBLE, -1, 2**64))).view(SHORT_TEXT)
+    return codes, [value.decode() for value in distinct.tolist()]
 
 
 def _as_name(value: object) -> str:
     # pandas holds whole numbers as floats when one of them is missing.
-    if isinstance(value, float | np.floating) and value.is_integer():
+    if isinstance(value, (float, np.floating)) and value.is_integer():
         return str(int(value))
     # An accent can be saved in two ways that look the same.
     return unicodedata.normalize("NFC", str(value).strip())

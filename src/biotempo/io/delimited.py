@@ -1,4 +1,4 @@
-"""CSV and its relatives, parsed by pandas."""
+"""CSV and its relatives."""
 
 import csv
 import re
@@ -19,22 +19,30 @@ from biotempo.io.decimals import decimal_mark
 from biotempo.io.layout import HeaderScore, find_layout
 from biotempo.io.phrases import counted
 from biotempo.io.table import MOST_SUBHEADERS, Columns, RowTest, Table
+from biotempo.io.text import head_of
 
 if TYPE_CHECKING:
     from _csv import Reader
 
 # The cheapest type to parse. Leaving columns out would stop pandas from noticing overlong rows.
-_UNUSED = "S1"
-# Below this size, pandas takes longer to start than Python takes to finish.
+_UNUSED = np.dtype("S1")
+# Below this size, NumPy has finished before pandas has started.
 _SMALL_BYTES = 2**16
+_TAIL_BYTES = 2**16
+_BLANK_LINE = re.compile(rb"\n[ \t\r]*\n|\A\s")
+_PLAIN_NUMBERS = re.compile(r"[-+.\deE]*")
 
 
 class DelimitedTable(Table):
-    """The table in a file's text. Without a header, its columns are called "1", "2" and so on."""
+    """The table in text, or in UTF-8. Without a header, its columns are "1", "2" and so on."""
 
-    def __init__(self, text: str, name: str, score_header: HeaderScore) -> None:
-        self._layout = layout = find_layout(text, name, score_header)
-        self._body = _without_lone_returns(text[layout.rows_start :].encode())
+    def __init__(
+        self, text: str | bytes, name: str, score_header: HeaderScore, *, matrix: bool = False
+    ) -> None:
+        self._content = _without_lone_returns(text.encode() if isinstance(text, str) else text)
+        self._layout = layout = find_layout(
+            head_of(self._content), name, score_header, matrix=matrix
+        )
         widest = max(map(len, layout.first_rows), default=0)
         self.name = name
         self.has_header = layout.headers is not None
@@ -49,9 +57,6 @@ class DelimitedTable(Table):
 
     def read(self, numbers: Collection[int], names: Collection[int]) -> Columns:
         """Convert some columns to numbers, and others to names."""
-        if len(self._body) < _SMALL_BYTES:
-            with suppress(ValueError, csv.Error):
-                return self._read_small(numbers, names)
         try:
             return self._read_quickly(numbers, names)
         except ValueError:
@@ -64,6 +69,10 @@ class DelimitedTable(Table):
 
     def locate(self, row: int) -> str:
         """The row's line in the file."""
+        if b'"' not in self._content and not _BLANK_LINE.search(
+            self._content, self._body().tell() - 1
+        ):
+            return self._line(row + 1)
         reader = self._reader()
         # As in pandas, blank lines are not rows, and a quoted cell may span lines.
         rows = (cells for cells in reader if len(cells) > 1 or "".join(cells).strip(" \t"))
@@ -85,9 +94,7 @@ class DelimitedTable(Table):
             return [], self
         reader = self._reader()
         next(islice(reader, rows - 1, None), None)
-        skipped = sum(map(len, islice(BytesIO(self._body), reader.line_num)))
         rest = copy(self)
-        rest._body = self._body[skipped:]
         rest._layout = replace(
             self._layout,
             lines_before_rows=self._layout.lines_before_rows + reader.line_num,
@@ -95,60 +102,73 @@ class DelimitedTable(Table):
         )
         return found, rest
 
-    def _reader(self, *, strict: bool = False) -> "Reader":
-        lines = TextIOWrapper(BytesIO(self._body), encoding="utf-8", newline="")
-        return csv.reader(
-            lines, delimiter=self._layout.separator, skipinitialspace=True, strict=strict
-        )
+    def _body(self) -> BytesIO:
+        """The rows of data, which are not copied."""
+        body = BytesIO(self._content)
+        for _ in range(self._layout.lines_before_rows):
+            body.readline()
+        return body
+
+    def _reader(self) -> "Reader":
+        lines = TextIOWrapper(self._body(), encoding="utf-8", newline="")
+        return csv.reader(lines, delimiter=self._layout.separator, skipinitialspace=True)
 
     def _refuse_cut_last_row(self) -> None:
         """A file that stops within a row may stop within a number."""
-        if self._body.endswith(b"\n"):
+        if self._content.endswith(b"\n"):
             return
-        *earlier, last = self._body[-_SMALL_BYTES:].split(b"\n")
+        *earlier, last = self._content[-_TAIL_BYTES:].split(b"\n")
         separator = self._layout.separator.encode()
         # The first of the earlier lines may be only the end of one.
         counts = [line.count(separator) for line in earlier[1:] if line.strip()]
         is_short = last.count(separator) < min(len(self.headers) - 1, *counts) if counts else False
         if is_short and last.strip(separator + b" \t\x1a") and not last.endswith(b'"'):
-            place = self._line(self._body.count(b"\n") + 1)
+            line = self._content.count(b"\n") + 1
             raise InputError(
-                f"{self.name}, {place}: the file ends in the middle of a row, so it was cut "
+                f"{self.name}, line {line}: the file ends in the middle of a row, so it was cut "
                 "short. Copy or export it again, or delete that line."
             )
-
-    def _read_small(self, numbers: Collection[int], names: Collection[int]) -> Columns:
-        """Read a regular table with decimal points, or raise a ValueError."""
-        rows = self._layout.first_rows
-        if len(rows) != self._body.count(b"\n") or b'"' in self._body:
-            rows = list(self._reader(strict=True))
-        cells = list(zip(*filter(None, rows), strict=True))
-        if len(cells) < max(2, self._width) or any(map(any, cells[len(self.headers) :])):
-            raise ValueError("The rows do not match the header.")
-        for column in numbers:
-            # Python would read 1_000, and 1.002 may mean a thousand and two beside semicolons.
-            if self._layout.separator == ";" or "_" in "".join(cells[column]):
-                raise ValueError("The numbers need a closer look.")
-        return Columns(
-            {column: np.array(cells[column], np.float64) for column in numbers},
-            {column: as_names(np.array(cells[column], object)) for column in names},
-        )
 
     def _line(self, line_of_body: int) -> str:
         return f"line {self._layout.lines_before_rows + line_of_body}"
 
     def _read_quickly(self, numbers: Collection[int], names: Collection[int]) -> Columns:
-        """Leave the numbers to pandas, with the decimal mark that the first rows use."""
-        first_cells = [cell for column in numbers for cell in self.preview(column)]
-        decimal = decimal_mark(first_cells, self._layout.separator)
-        # pandas would read a column of True and False as numbers.
-        if decimal is None or any(map(is_text, first_cells)):
-            raise ValueError("The first rows leave the numbers in doubt.")
+        """Leave the numbers to a library, with the decimal mark that the first rows use."""
+        decimal = self._first_decimal_mark(numbers)
+        if decimal == "." and len(self._content) < _SMALL_BYTES:
+            with suppress(ValueError):
+                return self._read_small(numbers, names)
         short = [column for column in names if all(map(_is_short, self.preview(column)))]
         cells = self._parse(numbers, names, decimal, short)
         if any(_may_be_cut(cells[column]) for column in short):
             cells = self._parse(numbers, names, decimal)
         return _as_columns(cells, numbers, names)
+
+    def _first_decimal_mark(self, numbers: Collection[int]) -> str:
+        separator = self._layout.separator
+        cells = [cell for column in numbers for cell in self.preview(column)]
+        if separator != ";" and _PLAIN_NUMBERS.fullmatch("".join(cells)):
+            return "."
+        decimal = decimal_mark(cells, separator)
+        # pandas would read a column of True and False as numbers.
+        if decimal is None or any(map(is_text, cells)):
+            raise ValueError("The first rows leave the numbers in doubt.")
+        return decimal
+
+    def _read_small(self, numbers: Collection[int], names: Collection[int]) -> Columns:
+        """Read a table with no quotes, gaps or extra cells, or raise a ValueError."""
+        rows = self._body().read().decode()
+        if '"' in rows or not rows.strip() or self._width > len(self.headers):
+            raise ValueError("The table is not a plain one.")
+        types = dict.fromkeys(numbers, "f8") | dict.fromkeys(names, "O")
+        fields = [(str(column), types.get(column, "U1")) for column in range(self._width)]
+        cells = np.loadtxt(
+            rows.split("\n"), fields, comments=None, delimiter=self._layout.separator, ndmin=1
+        )
+        return Columns(
+            {column: cells[str(column)].copy() for column in numbers},
+            {column: as_names(cells[str(column)]) for column in names},
+        )
 
     def _parse_cell_by_cell(self, numbers: Collection[int], names: Collection[int]) -> pd.DataFrame:
         cells = self._parse(numbers=(), texts=[*numbers, *names])
@@ -168,15 +188,16 @@ class DelimitedTable(Table):
         short: Collection[int] = (),
     ) -> pd.DataFrame:
         # Not "category": some versions of pandas would turn the name 007 into 7.
-        types = dict.fromkeys(numbers, "float64") | dict.fromkeys(texts, "object")
-        types |= dict.fromkeys(short, SHORT_TEXT.str)
+        types: dict[Any, Any] = dict.fromkeys(range(self._width), _UNUSED)
+        types |= dict.fromkeys(numbers, np.dtype(float)) | dict.fromkeys(texts, np.dtype(object))
+        types |= dict.fromkeys(short, SHORT_TEXT)
         missing: dict[Any, list[str]] = {column: list(MISSING_NUMBERS) for column in numbers}
         try:
             cells = pd.read_csv(
-                BytesIO(self._body),
+                self._body(),
                 sep=self._layout.separator,
                 names=range(self._width),
-                dtype=dict.fromkeys(range(self._width), _UNUSED) | types,
+                dtype=types,
                 decimal=decimal,
                 keep_default_na=False,
                 na_values=missing,

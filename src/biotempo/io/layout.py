@@ -1,9 +1,9 @@
 """Finding the table in delimited text: its separator, its header, and where its rows start."""
 
 import csv
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from io import StringIO
 from itertools import islice
 
 from biotempo.core.errors import InputError
@@ -12,7 +12,7 @@ from biotempo.io.table import MOST_SUBHEADERS, PREVIEW_ROWS
 
 # Commas come last, and so lose ties: "0,5;1,5" is two numbers whichever way it is split.
 _SEPARATORS = "\t;|,"
-_HEAD_CHARACTERS = 2**20
+_LINE = re.compile(r".*\n|.+")
 
 # How many of a row's cells a reader knows as headers. One alone could be chance, or a title.
 HeaderScore = Callable[[list[str]], int]
@@ -35,8 +35,6 @@ class Layout:
         Lines above the table that are not blank.
     lines_before_rows
         Lines above the first row of data, the header's included.
-    rows_start
-        Characters before the first row of data.
     first_rows
         The first rows of data, whose cells may end in spaces.
     """
@@ -45,7 +43,6 @@ class Layout:
     headers: list[str] | None
     title_lines: int
     lines_before_rows: int
-    rows_start: int
     first_rows: list[list[str]]
 
 
@@ -57,10 +54,13 @@ class _Row:
         self.numbers = sum(map(bool, map(NUMBER.fullmatch, self.cells)))
 
 
-def find_layout(text: str, name: str, score_header: HeaderScore) -> Layout:
-    """Choose the separator that best shows a known header and numbers, and then the header."""
-    lines = list(islice(StringIO(text[:_HEAD_CHARACTERS], newline=""), PREVIEW_ROWS)) or [""]
-    return _at_a_glance(lines, score_header) or _by_search(lines, name, score_header)
+def find_layout(head: str, name: str, score_header: HeaderScore, *, matrix: bool = False) -> Layout:
+    """Choose the separator that best shows a known header and numbers, and then the header.
+
+    A `matrix` has a header even if that is all numbers, and may be as R's write.table leaves it.
+    """
+    lines = [line[0] for line in islice(_LINE.finditer(head), PREVIEW_ROWS)] or [""]
+    return _at_a_glance(lines, score_header) or _by_search(lines, name, score_header, matrix)
 
 
 def _at_a_glance(lines: list[str], score_header: HeaderScore) -> Layout | None:
@@ -80,7 +80,7 @@ def _at_a_glance(lines: list[str], score_header: HeaderScore) -> Layout | None:
         and all(_has_two_numbers(row) for row in rows[MOST_SUBHEADERS:_GLANCE_LINES])
         and len(rows) >= _GLANCE_LINES
     )
-    return Layout(separators[0], headers, 0, 1, len(lines[0]), rows) if is_plain else None
+    return Layout(separators[0], headers, 0, 1, rows) if is_plain else None
 
 
 def _has_two_numbers(cells: list[str]) -> bool:
@@ -92,13 +92,15 @@ def _header_score(row: _Row, score_header: HeaderScore) -> int:
     return score if score >= _CONVINCING_SCORE else 0
 
 
-def _by_search(lines: list[str], name: str, score_header: HeaderScore) -> Layout:
+def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: bool) -> Layout:
     splits = {sep: _split(lines, sep) for sep in _SEPARATORS if sep in "".join(lines)}
     splits = {sep: rows for sep, rows in splits.items() if any(row.filled > 1 for row in rows)}
+    if matrix and not splits and any(row.numbers > 1 for row in _split(lines, " ")):
+        splits = {" ": _split(lines, " ")}
     if not splits:
         raise InputError(
             f"{name} is not a table: it has no columns separated by commas, semicolons or tabs. "
-            "Save it as CSV, with a column each for the track, the time and the position."
+            "Save it as CSV, with a header above each column."
         )
 
     def header_score(row: _Row) -> int:
@@ -115,10 +117,13 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore) -> Layout
         top = _first_full_row(rows)
     index = rows.index(top)
     has_header = (
-        header_score(top) > 0
+        matrix
+        or header_score(top) > 0
         or top.numbers < top.filled / 2
         or _heads_numbers(top, rows[index + 1 :])
     )
+    if matrix and _lacks_corner(top, rows[index + 1 :]):
+        top.cells.insert(0, "")
     start = index + has_header
     lines_before_rows = rows[start - 1].last_line if start else 0
     return Layout(
@@ -126,7 +131,6 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore) -> Layout
         top.cells if has_header else None,
         title_lines=sum(row.filled > 0 for row in rows[:index]),
         lines_before_rows=lines_before_rows,
-        rows_start=sum(map(len, lines[:lines_before_rows])),
         first_rows=[row.cells for row in rows[start:]],
     )
 
@@ -143,6 +147,16 @@ def _heads_numbers(top: _Row, below: list[_Row]) -> bool:
     """Whether the row is like "time,1,2,3": its first cell is text, above nothing but numbers."""
     firsts = [row.cells[0] for row in below if row.filled > 1]
     return bool(firsts) and is_text(top.cells[0]) and not any(map(is_text, firsts))
+
+
+def _lacks_corner(top: _Row, below: list[_Row]) -> bool:
+    """Whether the header is one cell short of the rows, as R writes it above row names."""
+    width, *widths = (
+        max(place for place, cell in enumerate(row.cells) if cell)
+        for row in (top, *below)
+        if row.filled
+    )
+    return widths.count(width + 1) > len(widths) / 2
 
 
 def _first_full_row(rows: list[_Row]) -> _Row:

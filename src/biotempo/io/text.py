@@ -1,10 +1,10 @@
 """From a file to its text: decompression, limits on size, and decoding."""
 
+import codecs
 import gzip
 import math
 import zlib
 from collections.abc import Generator
-from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from biotempo.io.workbook import WORKBOOK_SIGNATURES, sheets_as_text
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CHUNK_BYTES = 2**22
+_HEAD_BYTES = 2**20
 _GZIP = b"\x1f\x8b"
 _OTHER_SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
     b"\x89HDF": "an HDF5 file",
@@ -26,24 +27,29 @@ _OTHER_SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
 
 def read_text(path: Path, name: str, encoding: str | None = None) -> str:
     """The text of a file, gzipped or not, or of a workbook's one sheet. Errors call it `name`."""
-    sheets = as_texts(b"".join(read_chunks(path, name)), name, encoding)
+    sheets = as_texts(read_bytes(path, name), name, encoding)
     if len(sheets) > 1:
         raise InputError(
             f"{name} has several sheets: {quoted(list(sheets))}. Save the one to read by itself."
         )
-    return next(iter(sheets.values()))
+    return next(iter(sheets.values())).decode()
 
 
-def read_chunks(path: Path, name: str) -> Generator[bytes, None, None]:
-    """The bytes of a file, a few megabytes at a time, unpacked if it is gzipped."""
+def read_bytes(path: Path, name: str) -> bytes:
+    """The bytes of a file, unpacked if it is gzipped."""
+    return b"".join(read_chunks(path, name, at_once=True))
+
+
+def read_chunks(path: Path, name: str, *, at_once: bool = False) -> Generator[bytes, None, None]:
+    """The bytes of a file, unpacked if it is gzipped, a few megabytes at a time or `at_once`."""
     try:
         size = path.stat().st_size
         check_size(size, name)
         with path.open("rb") as file:
             is_packed = file.peek().startswith(_GZIP)
             stream: BufferedIOBase = gzip.GzipFile(fileobj=file) if is_packed else file
-            total = 0
-            while chunk := stream.read(_CHUNK_BYTES):
+            total, chunk_size = 0, max(size * at_once, _CHUNK_BYTES)
+            while chunk := stream.read(chunk_size):
                 total += len(chunk)
                 check_size(total, name, unpacked_limit(size))
                 yield chunk
@@ -58,26 +64,41 @@ def read_chunks(path: Path, name: str) -> Generator[bytes, None, None]:
         ) from error
 
 
-def as_texts(content: bytes, name: str, encoding: str | None = None) -> dict[str, str]:
-    """Each sheet of a workbook as CSV, by its name. A text file is one sheet, with no name."""
+def as_texts(content: bytes, name: str, encoding: str | None = None) -> dict[str, bytes]:
+    """Each sheet of a workbook as CSV, by its name. A text file is one sheet, with no name.
+
+    The text is in UTF-8, so that most files, however large, are passed on without a copy.
+    """
     if content.startswith(WORKBOOK_SIGNATURES):
-        return sheets_as_text(content, name)
+        return {sheet: text.encode() for sheet, text in sheets_as_text(content, name).items()}
     for signature, kind in _OTHER_SIGNATURES.items():
         if content.startswith(signature):
             raise InputError(f"{name} is {kind}, which is not read. Save the table as CSV.")
-    text = _decode(content, name, encoding).removeprefix("\ufeff")
-    if "\0" in text:
+    if encoding or not _is_utf_8(content):
+        content = _decode(content, name, encoding).encode(errors="replace")
+    text = content.removeprefix(codecs.BOM_UTF8)
+    if b"\0" in text:
         raise _not_text_error(name)
     if not text or text.isspace():
         raise InputError(f"{name} is empty. Export it again.")
     return {"": text}
 
 
+def head_of(text: bytes) -> str:
+    """As much of a text's start as is searched for its format and header."""
+    return text[:_HEAD_BYTES].decode(errors="ignore")
+
+
+def _is_utf_8(content: bytes) -> bool:
+    """The detector would agree, but takes longer than all the rest of reading."""
+    try:
+        return content.isascii() or bool(content.decode())
+    except UnicodeError:
+        return False
+
+
 def _decode(content: bytes, name: str, encoding: str | None) -> str:
     if encoding is None:
-        # The detector would agree, but takes longer than the rest of reading a small file.
-        with suppress(UnicodeError):
-            return content.decode()
         # Numbers and symbols give the detector's sense of language nothing to go on: it would
         # take "µm" for "Âµm". So no match is rejected as noise, and matches go by our order.
         matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)

@@ -26,17 +26,17 @@ def sheets_as_text(content: bytes, name: str) -> dict[str, str]:
             _check_archive(content, name)
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         texts = {
-            sheet.name: _as_csv(book.get_sheet_by_name(sheet.name))
+            sheet.name: _as_csv(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet
         }
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     # Damage raises errors of many kinds, among them Rust panics, which are not Exceptions.
     except BaseException as error:
         raise InputError(
-            f"{name} is a damaged or protected Excel workbook, or another kind of archive. "
-            "Save the table as CSV."
+            f"{name} is a damaged or protected Excel workbook, or another kind of archive "
+            f"({error}). Save the table as CSV."
         ) from error
     texts = {sheet: text for sheet, text in texts.items() if re.search(r'[^\s,"]', text)}
     if not texts:

@@ -94,7 +94,10 @@ def _tracks(recordings: Sequence[Recording], prefixes: list[str]) -> Labels:
     names, sizes = [], []
     for prefix, each in zip(prefixes, recordings, strict=True):
         track = each.labels["track"]
-        points = np.bincount(track.codes)
+        points = np.diff(
+            np.searchsorted(track.codes, np.arange(len(track.names), dtype=track.codes.dtype)),
+            append=len(each),
+        )
         names += [prefix + track.names[code] for code in np.flatnonzero(points).tolist()]
         sizes.append(points[points > 0])
     codes = np.repeat(np.arange(len(names), dtype=np.int32), np.concatenate(sizes))

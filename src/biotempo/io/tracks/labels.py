@@ -59,7 +59,8 @@ class Labels:
 
     def is_in(self, names: Collection[str]) -> NDArray[np.bool_]:
         """Whether each point has one of these names."""
-        return np.array([name in names for name in self.names], np.bool_).take(self.codes)
+        is_listed = np.array([name in names for name in self.names], np.bool_)
+        return is_listed[self.codes] if is_listed.any() else np.zeros(len(self.codes), np.bool_)
 
     def used(self) -> list[str]:
         """The names that occur."""
@@ -68,6 +69,8 @@ class Labels:
     def sorted(self) -> "Labels":
         """The same labels, with only the names that occur, coded in natural order."""
         order = sorted(self._used_codes(), key=lambda code: natural_key(self.names[code]))
+        if order == list(range(len(order))):
+            return Labels(self.codes, self.names[: len(order)])
         recoded = np.zeros(len(self.names), np.int32)
         recoded[order] = np.arange(len(order))
         return Labels(recoded[self.codes], [self.names[code] for code in order])

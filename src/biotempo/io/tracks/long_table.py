@@ -104,7 +104,9 @@ def _points(table: Table, columns: Columns, roles: dict[str, int]) -> Points:
         if role not in NAME_ROLES
     }
     labels = {role: Labels.of(columns.names[roles[role]]) for role in NAME_ROLES if role in roles}
-    return Points(table, np.arange(len(numbers["time"])), numbers, labels, units={})
+    return Points(
+        table, np.arange(len(numbers["time"]), dtype=np.uint32), numbers, labels, units={}
+    )
 
 
 def _describe_columns(table: Table, roles: dict[str, int]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from biotempo.core.errors import InputError
 from biotempo.io.cells import NUMBER
 from biotempo.io.delimited import DelimitedTable
-from biotempo.io.text import as_texts, read_chunks
+from biotempo.io.text import as_texts, head_of, read_bytes, read_chunks
 from biotempo.io.tracks.errors import CompanionError, NoTracksError
 from biotempo.io.tracks.formats import kymobutler, mtrackj
 from biotempo.io.tracks.formats.table_formats import TableFormat, read_as, read_table
@@ -20,7 +20,6 @@ from biotempo.io.tracks.request import Request
 from biotempo.io.tracks.roles import count_known_headers
 from biotempo.io.tracks.sources import Source
 
-_HEAD_CHARACTERS = 2**16
 _DOCUMENTS = (
     (mtrackj.START, mtrackj.as_table, TableFormat("an MTrackJ data file", ())),
     (kymobutler.START, kymobutler.as_table, TableFormat("KymoButler's JSON", ())),
@@ -55,14 +54,15 @@ def open_sheets(source: Source, encoding: str | None) -> Iterator[Sheet]:
                 lambda error: isinstance(error, CompanionError),
             )
             return
-        content = b"".join([head, *chunks])
+        # Reading a large file again, in one piece, is quicker than joining its chunks.
+        is_large = source.path.is_file() and source.path.stat().st_size > len(head)
+        content = read_bytes(source.path, source.name) if is_large else b"".join([head, *chunks])
     texts = as_texts(content, source.name, encoding)
-    del content
     for sheet, text in texts.items():
         yield _text_sheet(text, source.of_sheet(sheet) if len(texts) > 1 else source)
 
 
-def _text_sheet(text: str, source: Source) -> Sheet:
+def _text_sheet(text: bytes, source: Source) -> Sheet:
     def is_stray(error: InputError) -> bool:
         if isinstance(error, CompanionError) or (source.sheet and isinstance(error, NoTracksError)):
             return True
@@ -71,20 +71,21 @@ def _text_sheet(text: str, source: Source) -> Sheet:
     return Sheet(source, lambda request: _read_text(text, source.name, request), is_stray)
 
 
-def _read_text(text: str, name: str, request: Request) -> Recording:
+def _read_text(text: bytes, name: str, request: Request) -> Recording:
+    head = head_of(text)
     for start, as_table, known in _DOCUMENTS:
-        if start.match(text):
-            return read_as(known, as_table(text, name), request)
+        if start.match(head):
+            return read_as(known, as_table(text.decode(), name), request)
     for opening, description in _NOT_READ.items():
-        if re.match(rf"\s*({opening})", text):
+        if re.match(rf"\s*({opening})", head):
             raise InputError(f"{name} is {description}")
     table = DelimitedTable(text, name, lambda cells: count_known_headers(cells, request.choices))
     return read_table(table, request)
 
 
-def _has_row_of_numbers(text: str) -> bool:
+def _has_row_of_numbers(text: bytes) -> bool:
     """Whether any line looks like data rather than prose: two numbers or more, and few words."""
-    for line in text[:_HEAD_CHARACTERS].splitlines():
+    for line in head_of(text).splitlines():
         cells = re.findall(r'[^\s,;|"]+', line)
         if sum(map(bool, map(NUMBER.fullmatch, cells))) >= max(2, len(cells) / 2):
             return True

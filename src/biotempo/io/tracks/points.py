@@ -30,7 +30,7 @@ class Points:
     """
 
     source: Table
-    rows: NDArray[np.int64]
+    rows: NDArray[np.integer]
     numbers: dict[str, NDArray[np.float64]]
     labels: dict[str, Labels]
     units: dict[str, Unit | None]

@@ -1,6 +1,7 @@
 """The tracks of one file or sheet, cleaned and sorted."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from biotempo.data.tracks import SEEDS, PositionKind
 from biotempo.io.cells import MISSING_NAMES
 from biotempo.io.phrases import counted
 from biotempo.io.tracks.labels import Labels
-from biotempo.io.tracks.ordering import stalls, track_order
+from biotempo.io.tracks.ordering import is_in_order, stalls, track_order
 from biotempo.io.tracks.points import Points, Untangler
 from biotempo.io.tracks.polylines import vertex_order
 from biotempo.io.tracks.track_names import name_tracks
@@ -63,14 +64,14 @@ def make_recording(points: Points, untangle: Untangler | None = None) -> Recordi
     """Name the tracks, set aside what is unusable, and sort the rest."""
     points = _drop_idle_columns(points)
     missing = _missing_cells(points)
-    complete = ~np.logical_or.reduce(list(missing.values()))
+    complete = ~reduce(np.logical_or, missing.values())
     if not complete.any():
         raise _no_points_error(points, missing)
 
     named = ~missing["track"] if "track" in missing else complete
     tracked = _spread_over_tracks(name_tracks(points.take(named)))
     kept = tracked.take(complete[named])
-    emptied = set(tracked.labels["track"].names).difference(kept.labels["track"].used())
+    excluded = {} if kept is tracked else _emptied_tracks(tracked, kept)
     kept = _in_order(kept, untangle)
     if not complete.all():
         kept = kept.with_notes(*_describe_dropped_rows(points, missing, kept))
@@ -79,14 +80,16 @@ def make_recording(points: Points, untangle: Untangler | None = None) -> Recordi
         kept.numbers,
         kept.labels,
         {column: unit for column, unit in kept.units.items() if column in kept.numbers},
-        {
-            name: "every row has a missing value"
-            for name in tracked.labels["track"].names
-            if name in emptied
-        },
+        excluded,
         kept.notes,
         kept.position_kind,
     )
+
+
+def _emptied_tracks(before: Points, after: Points) -> dict[str, str]:
+    survivors = set(after.labels["track"].used())
+    emptied = [name for name in before.labels["track"].names if name not in survivors]
+    return dict.fromkeys(emptied, "every row has a missing value")
 
 
 def _drop_idle_columns(points: Points) -> Points:
@@ -97,8 +100,8 @@ def _drop_idle_columns(points: Points) -> Points:
         if column != "track" and labels.used() == [""]
     }
     if (z := points.numbers.get("z")) is not None:
-        z = z[np.isfinite(z)]
-        if z.size == 0 or z.min() == z.max():
+        finite = np.isfinite(z)
+        if not z.min(initial=np.inf, where=finite) < z.max(initial=-np.inf, where=finite):
             reasons["z"] = "it never changes"
     if not reasons:
         return points
@@ -146,6 +149,8 @@ def _spread_over_tracks(points: Points) -> Points:
 def _in_order(points: Points, untangle: Untangler | None) -> Points:
     if "polyline" in points.labels:
         return points.take(vertex_order(points))
+    if is_in_order(points.labels["track"].codes, points.numbers["time"]):
+        return points
     points = _sorted(points)
     if untangle and _repeats(points).size:
         points = _sorted(untangle(points))

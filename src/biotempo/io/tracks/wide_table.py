@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import is_text
+from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.headers import plain_header
 from biotempo.io.phrases import counted, quoted
 from biotempo.io.table import Table
@@ -22,6 +22,9 @@ from biotempo.io.tracks.track_names import distinct_labels
 _BESIDE = re.compile(r"|unnamed \d+|index|row|n|mean|average|avg|median|sd|std|stdev|sem?")
 # Words that give a table away as something other than a position for each track.
 _NOT_TRACKS = MEASUREMENTS | {"y", "z", "time", "frame", "id", "speed", "velocity"}
+# Words that do so unless the headers form a series, with a number or a letter each.
+_MEASURES = {"distance", "displacement", "length", "width", "height", "radius", "angle", "error"}
+_SERIAL = re.compile(r"\d|(^|[\W_])[a-z]$")
 
 
 def read_wide_table(table: Table, request: Request) -> Points | None:
@@ -84,10 +87,15 @@ def read_wide_table(table: Table, request: Request) -> Points | None:
 
 def _are_tracks(table: Table, columns: list[int]) -> bool:
     """Whether columns hold numbers under headers that name things, rather than measures."""
-    headers = [table.headers[column].casefold() for column in columns]
+    headers = [without_unit(table.headers[column]).casefold() for column in columns]
     words = {word for header in headers for word in re.findall(r"[^\W\d_]+", header)}
     # Wells and lettered tracks reach Y and Z too, but only after the other letters.
     if not words.isdisjoint(_NOT_TRACKS - {"y", "z"} if "w" in words else _NOT_TRACKS):
         return False
-    is_series = len(columns) > 1 or any(re.search(r"\d", header) for header in headers)
-    return is_series and not any(all(map(is_text, table.preview(c)[:3] or [""])) for c in columns)
+    if not columns or any(all(map(is_text, table.preview(c)[:3] or [""])) for c in columns):
+        return False
+    if all(map(_SERIAL.search, headers)):
+        return len(columns) > 1 or not headers[0].isalpha()
+    # Under other headers, a column of whole numbers is more likely to name tracks than to be one.
+    are_measured = all(is_fractional(table.preview(column)) for column in columns)
+    return len(columns) > 1 and are_measured and words.isdisjoint(_MEASURES)

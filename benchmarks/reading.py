@@ -1,0 +1,146 @@
+"""Time `read_tracks` against `pandas.read_csv` on simulated files, and measure its memory on XML.
+
+Run `python benchmarks/reading.py`. It writes about 1.5 GB to a temporary folder. Times are the
+least CPU time of three runs.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from biotempo import read_tracks
+
+POINTS_PER_TRACK = 100
+INTERVAL = 0.05
+FEATURES = [
+    "QUALITY",
+    "RADIUS",
+    *(f"{kind}_INTENSITY_CH1" for kind in ("MEAN", "MEDIAN", "MIN", "MAX", "TOTAL", "STD")),
+    "CONTRAST_CH1",
+    "SNR_CH1",
+]
+# On Linux, ru_maxrss would start from the size of the parent process.
+MEASURE_MEMORY = """
+import re, sys, time, pathlib, biotempo
+points = len(biotempo.read_tracks(sys.argv[1]).table)
+peak = re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]
+print(f"{points:,} points in {time.process_time():.1f} s, peak memory {int(peak) / 1024:,.0f} MiB")
+"""
+
+
+def simulated_points(count: int, rng: np.random.Generator) -> pd.DataFrame:
+    track, frame = np.divmod(np.arange(count), POINTS_PER_TRACK)
+    x, y = rng.uniform(0, 100, (2, count)).round(4)
+    return pd.DataFrame({"track": track, "frame": frame, "x": x, "y": y})
+
+
+def as_spots(points: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    """The columns of a TrackMate table, whose rows are in no order within a track."""
+    spots = pd.DataFrame(
+        {
+            "LABEL": "ID" + points.index.astype(str),
+            "ID": points.index,
+            "TRACK_ID": points["track"],
+            "POSITION_X": points["x"],
+            "POSITION_Y": points["y"],
+            "POSITION_Z": 0.0,
+            "POSITION_T": (points["frame"] * INTERVAL).round(2),
+            "FRAME": points["frame"],
+            **{feature: rng.uniform(0, 999, len(points)).round(3) for feature in FEATURES},
+        }
+    )
+    return spots.iloc[np.lexsort([rng.random(len(spots)), spots["TRACK_ID"]])]
+
+
+def write_model(path: Path, megabytes: int, rng: np.random.Generator) -> None:
+    features = " ".join(f'{feature}="{rng.random()}"' for feature in FEATURES)
+    spot = (
+        '<Spot ID="{0}" POSITION_X="{1}" POSITION_Y="{1}" POSITION_Z="0.0" POSITION_T="{2}" '
+        f'FRAME="{{3}}" {features} />\n'
+    )
+    edge = '<Edge SPOT_SOURCE_ID="{0}" SPOT_TARGET_ID="{1}" LINK_COST="0.1609409165929" />\n'
+    tracks = megabytes * 10**6 // (POINTS_PER_TRACK * len(spot + edge))
+    with path.open("w") as file:
+        file.write('<TrackMate><Model spatialunits="micron" timeunits="s"><AllSpots>\n')
+        for index, x in enumerate(rng.uniform(0, 100, tracks * POINTS_PER_TRACK)):
+            frame = index % POINTS_PER_TRACK
+            file.write(spot.format(index, x, frame * INTERVAL, frame))
+        file.write("</AllSpots><AllTracks>\n")
+        for track in range(tracks):
+            ids = range(track * POINTS_PER_TRACK, (track + 1) * POINTS_PER_TRACK - 1)
+            edges = "".join(edge.format(index, index + 1) for index in ids)
+            file.write(f'<Track name="Track_{track}" TRACK_ID="{track}">\n{edges}</Track>\n')
+        file.write("</AllTracks></Model></TrackMate>\n")
+
+
+def cpu_time(job: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        job()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def compare(title: str, source: Path) -> None:
+    files = sorted(source.rglob("*.csv")) if source.is_dir() else [source]
+    ours = cpu_time(lambda: read_tracks(source))
+    theirs = cpu_time(lambda: [pd.read_csv(file) for file in files])
+    print(f"{title}: {ours:.2f} s, read_csv {theirs:.2f} s, ratio {ours / theirs:.2f}", flush=True)
+
+
+def time_tables(folder: Path, rows: int, rng: np.random.Generator) -> None:
+    points, path = simulated_points(rows, rng), folder / "table.csv"
+    tables = {
+        "TrackMate spots, 18 columns": as_spots(points, rng),
+        "4 columns, by track": points,
+        "4 columns, by frame": points.sort_values("frame", kind="stable"),
+        "4 columns, shuffled": points.sample(frac=1, random_state=rng),
+    }
+    for title, table in tables.items():
+        table.to_csv(path, index=False)
+        compare(f"{rows:,} rows, {title}", path)
+
+
+def time_folders(folder: Path, files: int, rng: np.random.Generator) -> None:
+    for rows in (30, 300):
+        for index in range(files):
+            path = folder / str(rows) / f"drug{index % 2}" / f"rep{index % 5}" / f"{index}.csv"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            simulated_points(rows, rng).to_csv(path, index=False)
+        compare(f"{files:,} files of {rows} rows", folder / str(rows))
+
+
+def measure_xml(folder: Path, megabytes: int, rng: np.random.Generator) -> None:
+    path = folder / "model.xml"
+    write_model(path, megabytes, rng)
+    print(f"TrackMate XML of {path.stat().st_size / 1e6:,.0f} MB: ", end="", flush=True)
+    subprocess.run([sys.executable, "-c", MEASURE_MEMORY, path], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=5_000_000)
+    parser.add_argument("--files", type=int, default=2000)
+    parser.add_argument("--xml-megabytes", type=int, default=500)
+    options = parser.parse_args()
+    jobs = {
+        time_tables: options.rows,
+        time_folders: options.files,
+        measure_xml: options.xml_megabytes,
+    }
+    for job, size in jobs.items():
+        if size:
+            with tempfile.TemporaryDirectory() as folder:
+                job(Path(folder), size, np.random.default_rng(0))
+
+
+if __name__ == "__main__":
+    main()
