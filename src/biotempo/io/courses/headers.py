@@ -1,0 +1,116 @@
+"""What the headers of sample sheets, long tables and matrices say about their columns."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from biotempo.core.errors import InputError
+from biotempo.io.courses.times import find_unit, is_dose
+from biotempo.io.headers import words_of
+from biotempo.io.phrases import quoted
+from biotempo.io.table import Table
+
+CourseColumns = Mapping[str, str | None]
+ROLES = ("sample", "time", "replicate", "condition", "feature", "value", "standard_error")
+
+_SERIAL = "( ?(ids?|index|number|num|nr|no|names?))?"
+# Patterns for a header's words in lower case. The first kind that matches holds.
+_KINDS = {
+    "sample": f"sample{_SERIAL}",
+    "time": "t|tp|(sampling |collection |harvest |elapsed |treatment )?time ?(points?)?|age"
+    "|(time|hours?|days?|minutes?|weeks?) (post|after|since|of) .*",
+    "dose": "doses?|dosage|concentration|conc|temperature|temp|ph",
+    "replicate": f"(bio(logical)? ?)?(rep|repl|replicate|repeat)s?{_SERIAL}",
+    "subject": f"(subject|donor|patient|animal|mouse|individual|participant){_SERIAL}",
+    "condition": "(condition|strain|genotype( variation)?|treatment|group|cell ?(line|type)|tissue"
+    f"|drug|agent|stimulus|infection|diet|medium|media|cultivar|ecotype){_SERIAL}",
+    "technical": "(batch|lane|run|plate|well|flow ?cell|file|fastq|bam|path|date|operator|library"
+    r"|lib|barcode|rin|size ?factor|tech(nical)? ?rep(licate)?)( .*|\d+|name)?",
+    "feature": "(ensembl |entrez )?(feature|gene|probe( ?set)?|transcript|protein|peptide|orf"
+    f"|metabolite|compound|analyte|otu|asv|taxon|target|variable){_SERIAL}|(gene ?)?symbol|id ref",
+    "value": "(log ?2? |mean |normali[sz]ed )?(values?|expression|expr|counts?|abundance|intensity"
+    "|level|signal|measurement|response|tpm|cpm|fpkm|rpkm)|mean",
+    "standard_error": "se|sem|std ?err(or)?|standard error",
+    "annotation": f"(entrez ?(gene)?|tax){_SERIAL}|chr|chrom|chromosome|start|end|stop|strand|width"
+    "|(gene |effective |eff )?length|gc( content)?|base ?mean|log2 ?fold ?change|log ?fc|lfc ?se"
+    "|stat|p ?val(ue)?|p ?adj|fdr|g?weight",
+}
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+
+
+@lru_cache(maxsize=4096)
+def kind_of(header: str) -> str | None:
+    """The kind of column with this header, if the header is a familiar one.
+
+    Examples
+    --------
+    >>> kind_of("Time (h)"), kind_of("minute"), kind_of("Strain"), kind_of("wt_0_r1")
+    ('time', 'time', 'condition', None)
+    """
+    name, _ = split_unit(header)
+    if not name:
+        return "time" if split_unit(header)[1] else None
+    return next((kind for kind, usual in _KINDS.items() if re.fullmatch(usual, name)), None)
+
+
+def split_unit(header: str) -> tuple[str, str | None]:
+    """A header's name in lower case, and its unit: "Dose (mg/kg)", "time_min" or just "day"."""
+    words = re.findall(r"[^\W_]+", _BRACKETED.sub(" ", header))
+    if bracketed := _BRACKETED.search(header):
+        unit = find_unit(bracketed[1].strip())
+        return " ".join(words).casefold(), unit.symbol if unit else bracketed[1].strip() or None
+    # Alone, "y", "d" and "CT" are likelier to be something else.
+    if words and (len(words) > 1 or len(words[0]) > 2 or words[0].lower() in ("h", "hr", "zt")):
+        for position in (-1, 0):
+            if (unit := find_unit(words[position])) and (len(words) > 1 or not is_dose(unit)):
+                name = words[:-1] if position else words
+                return " ".join(name).casefold().removesuffix(" in"), unit.symbol
+    return " ".join(words).casefold(), None
+
+
+def count_known_headers(cells: list[str]) -> int:
+    """How many cells are familiar headers. One row of data may hold "strain" or "gene" too."""
+    return len({kind_of(cell) for cell in cells if len(cell) < 60} - {None})
+
+
+def columns_of_kind(table: Table, *kinds: str) -> list[int]:
+    """The columns whose headers are of these kinds, in the order of the kinds."""
+    found = [kind_of(header) for header in table.headers]
+    return [column for kind in kinds for column, each in enumerate(found) if each == kind]
+
+
+def check_choices(columns: CourseColumns | None) -> CourseColumns:
+    """The user's choice of columns, if its roles exist."""
+    if unknown := [str(role) for role in columns or {} if role not in ROLES]:
+        raise InputError(
+            f"--columns has no role {quoted(unknown)} for a time course. Use {', '.join(ROLES)}."
+        )
+    return dict(columns or {})
+
+
+def chosen_columns(table: Table, choices: CourseColumns, role: str) -> list[int] | None:
+    """The columns that the user gave a role, or None if the user said nothing of it.
+
+    Several headers are joined by "+".
+    """
+    if role not in choices:
+        return None
+    if (choice := choices[role]) is None:
+        return []
+    headers = [words_of(header) for header in table.headers]
+    wanted = [choice] if words_of(choice) in headers or role != "condition" else choice.split("+")
+    if absent := [name for name in wanted if words_of(name) not in headers]:
+        raise InputError(
+            f"{table.name} has no column {quoted(absent)}. "
+            f"Give --columns {role}=NAME with one of {quoted(table.headers)}."
+        )
+    return [headers.index(words_of(name)) for name in wanted]
+
+
+def candidates(table: Table, choices: CourseColumns, role: str, *kinds: str) -> list[int]:
+    """The columns chosen for a role, or else those of its kinds that have no other role."""
+    if (chosen := chosen_columns(table, choices, role)) is not None:
+        return chosen
+    taken = [words_of(choice) for choice in choices.values() if choice]
+    usual = columns_of_kind(table, role, *kinds)
+    return [column for column in usual if words_of(table.headers[column]) not in taken]

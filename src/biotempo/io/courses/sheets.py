@@ -1,0 +1,84 @@
+"""Matching a sample sheet to a matrix: by name, never by order."""
+
+import re
+from collections.abc import Callable
+
+import pandas as pd
+
+from biotempo.core.errors import InputError
+from biotempo.io.courses.annotations import EXCLUDE, Annotations, read_cells
+from biotempo.io.courses.design import Design, Matrix
+from biotempo.io.courses.headers import CourseColumns, candidates, chosen_columns
+from biotempo.io.courses.names import without_file_ending
+from biotempo.io.phrases import quoted
+from biotempo.io.table import Table
+
+
+def loose_name(name: str) -> str:
+    """A name without what programs do to names: R's "X1.a" and "bam/1-a.bam" are both "1-a"."""
+    stem = without_file_ending(re.split(r"[/\\]", name)[-1])
+    return re.sub(r"[\W_]", "_", re.sub(r"^X(?=\d)", "", stem)).casefold()
+
+
+class Sheet:
+    """A sample sheet: one row a sample."""
+
+    def __init__(self, table: Table, choices: CourseColumns) -> None:
+        self._table = table
+        self._choices = choices
+        cells = read_cells(table)
+        self._cells = cells[(cells != "").any(axis=1)]
+
+    def listed(self, names: list[str]) -> set[str]:
+        """Those of the names that the sheet knows as samples."""
+        _, spell, found = self._best_match(names)
+        return {name for name in names if name and spell(name) in found}
+
+    def design_of(self, matrix: Matrix) -> Design:
+        """The design of the matrix's samples, in their order."""
+        spellings = [matrix.samples, *([matrix.aliases] if matrix.aliases else [])]
+        names = max(spellings, key=lambda each: len(self.listed(each)))
+        column, spell, _ = self._best_match(names)
+        listed = self._cells[column]
+        keys, wanted = listed.map(spell), pd.Index([spell(name) for name in names])
+        if (repeated := listed[keys.duplicated()]).size:
+            raise InputError(
+                f"{self._table.name} lists {quoted(repeated.to_list())} more than once in the "
+                f"column {self._table.headers[column]!r}. Keep one row for each sample."
+            )
+        if wanted.has_duplicates:
+            twins = quoted(list(wanted[wanted.duplicated()]))
+            raise InputError(
+                f"{matrix.name} has several samples named {twins}, which a sheet cannot tell "
+                "apart. Rename them."
+            )
+        is_dropped = self._cells.map(str.lower).eq(EXCLUDE).any(axis=1)
+        absent = listed[~keys.isin(wanted) & ~is_dropped].to_list()
+        rows = pd.Index(keys).get_indexer(wanted)
+        unlisted = [name for name, row in zip(names, rows, strict=True) if row < 0]
+        if absent or unlisted:
+            raise self._mismatch_error(matrix.name, unlisted, absent)
+        design = Annotations(self._table, self._cells.iloc[rows], self._choices).design()
+        how = "" if spell is str else ", ignoring folders, file endings, case and punctuation"
+        note = f"Matched the samples to the sheet by name{how}."
+        return Design(design.times, design.replicates, design.conditions, (note, *design.notes))
+
+    def _best_match(self, names: list[str]) -> tuple[int, Callable[[str], str], set[str]]:
+        """The column and the spelling under which most names are found, and those names."""
+        usual = candidates(self._table, self._choices, "sample")
+        columns = chosen_columns(self._table, self._choices, "sample") or [*usual, *self._cells]
+        spellings: list[Callable[[str], str]] = [str, loose_name]
+        matches = [
+            (column, spell, set(map(spell, names)) & set(map(spell, self._cells[column])))
+            for spell in spellings
+            for column in columns
+        ]
+        return max(matches, key=lambda match: len(match[2]))
+
+    def _mismatch_error(self, source: str, unlisted: list[str], absent: list[str]) -> InputError:
+        problems = [f"Not in the sheet: {quoted(unlisted)}."] if unlisted else []
+        problems += [f"Only in the sheet: {quoted(absent)}."] if absent else []
+        return InputError(
+            f"{source} and its sample sheet do not match. {' '.join(problems)} Spell the names "
+            f"alike in both. To leave a sample out, list it with the time {EXCLUDE!r}."
+        )

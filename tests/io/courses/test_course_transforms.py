@@ -1,0 +1,82 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from biotempo.core.errors import InputError
+from biotempo.io.courses import read_time_course
+
+
+def frame(values):
+    features, samples = np.shape(values)
+    return pd.DataFrame(
+        values, [f"g{n}" for n in range(features)], [f"{n}h" for n in range(samples)]
+    )
+
+
+def levels():
+    rng = np.random.default_rng(0)
+    return np.exp(rng.normal(3, 2, (500, 1)) + rng.normal(0, 0.3, (500, 6)))
+
+
+@pytest.mark.parametrize(
+    ("change", "transform"),
+    [
+        (np.rint, "counts"),
+        (lambda x: x, "log2"),
+        (lambda x: x / x.sum(axis=0), "log2"),
+        (lambda x: x - 1, "log2"),
+        (np.log2, "none"),
+        (lambda x: np.log2(1 + np.floor(x / 100)), "none"),
+        (lambda x: np.log2(x / x[:, :1]), "none"),
+        (lambda x: x - x.mean(axis=1, keepdims=True), "none"),
+    ],
+)
+def test_the_automatic_transform_suits_the_kind_of_values(change, transform):
+    course = read_time_course(frame(change(levels())))
+    assert course.transform == transform
+    assert np.isfinite(course.values.to_numpy()).all()
+
+
+def test_library_size_is_removed_despite_one_induced_gene():
+    counts = np.arange(10.0, 50)[:, None] * [1, 2, 4]
+    counts[0, 2] = 100_000
+    counts[1] = [0, 1, 0]
+    counts[2] = 0
+    table = frame(counts).rename(index={"g3": "__no_feature"})
+    course = read_time_course(table)
+    np.testing.assert_allclose(course.unlogged.loc["g10"], 40)
+    np.testing.assert_allclose(course.values.loc["g10"], np.log2(41))
+    assert set(course.excluded["feature"]) == {"g1", "g2", "__no_feature"}
+
+
+def test_sparse_counts_are_scaled_by_their_totals():
+    course = read_time_course(frame([[10, 0, 40], [0, 20, 0], [10, 20, 40]]), transform="counts")
+    assert course.unlogged.loc["g2"].tolist() == [20, 20, 20]
+
+
+def test_flat_features_are_listed_and_none_keeps_the_constant_ones():
+    table = frame([[1.5, 2, 3], [2, 2, np.nan], [np.nan] * 3])
+    excluded = read_time_course(table).excluded
+    assert excluded.to_numpy().tolist() == [["g2", "no values"], ["g1", "constant"]]
+    assert read_time_course(table, transform="none").values.index.tolist() == ["g0", "g1"]
+
+
+def test_standard_errors_are_matched_by_name_and_follow_the_log():
+    table = frame([[10.0, 20, 40], [1, 2, 3]])
+    course = read_time_course(table, standard_errors=table.iloc[::-1, ::-1] / 100, transform="log2")
+    np.testing.assert_allclose(course.standard_errors, np.log2(1.01), rtol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("values", "transform", "message"),
+    [
+        ([[1, -2, -3]], "log2", "logs already"),
+        ([[1, -2, 3]], "counts", "not counts"),
+        ([[1, 0, 3]], "counts", "no counts in '1h'"),
+        ([[1, 1, 1]], "auto", "no usable feature"),
+        ([[1, 2, 3]], "sqrt", "not a transform"),
+    ],
+)
+def test_an_impossible_transform_is_refused(values, transform, message):
+    with pytest.raises(InputError, match=message):
+        read_time_course(frame(values), transform=transform)
