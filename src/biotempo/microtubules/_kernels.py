@@ -1,7 +1,7 @@
 """The paper's priority rules, which go through the stretches from left to right.
 
-A stretch is a range of segments, and is judged by its two end points alone. `limits` holds the least
-rates of growth and shortening, in um/s, and then the least size of an event of each kind.
+A stretch is a range of segments, and is judged by its two end points alone. `limits` holds the
+least rates of growth and shortening, in um/s, and then the least size of an event of each kind.
 """
 
 import numpy as np
@@ -37,16 +37,23 @@ def _span(ends: Floats, first: int, last: int) -> tuple[float, float]:
 
 
 @kernel
-def absorb_failures(ends: Floats, opens: Flags, limits: Floats, slow_joins_fall: bool) -> Integers:
+def absorb_failures(ends: Floats, opens: Flags, limits: Floats, published: bool) -> Integers:
     """The kind of each stretch, once those that fail the cut-offs have joined a neighbour.
 
     `ends` has the columns start, end, start length and end length. `opens` marks the stretches
-    that have no left neighbour.
+    that have no left neighbour. Unless the rules are to be as `published`, two things differ:
+
+    - The recording cuts its first and last stretch short, so their rate alone gives their kind. A
+      small fall is not excused, because it would count as a catastrophe.
+    - A slow stretch never joins a fall. A wait at the seed would slow that several times over.
     """
     count = len(ends)
     kinds = np.empty(count, np.int64)
     for at in range(count):
-        kinds[at] = _kind(_span(ends, at, at), limits)
+        span = _span(ends, at, at)
+        by_rate, is_cut = _kind_by_rate(span, limits), opens[at] or opens[(at + 1) % count]
+        is_excused = is_cut and by_rate != SHORTENING and not published
+        kinds[at] = by_rate if is_excused else _kind(span, limits)
     # Where the event that each stretch belongs to begins.
     origins = np.arange(count)
     for at in range(count):
@@ -57,7 +64,7 @@ def absorb_failures(ends: Floats, opens: Flags, limits: Floats, slow_joins_fall:
         own = GROWTH if span[0] >= 0 else SHORTENING
         for choice in range(6):
             kind = ATTENUATION if (choice < 3) == is_slow else own
-            if is_slow and kind == SHORTENING and not slow_joins_fall:
+            if is_slow and kind == SHORTENING and not published:
                 continue
             # Both neighbours, then the left, then the right.
             left, right = choice % 3 != 2, choice % 3 != 1

@@ -16,6 +16,7 @@ from biotempo.microtubules.cutoffs import SLACK
 from biotempo.microtubules.events import microtubule_events
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.segmentation import source_of
+from biotempo.microtubules.tips import is_length
 
 # Each side's verdict on whether a fall reached the seed is its own, so both count as its end.
 TRANSITIONS = {
@@ -43,7 +44,7 @@ class Agreement:
         marked (mean speeds of the events, in um/min), found_count, marked_count, deviation (found
         over marked, less 1) and p_value (the paper's t-test over events).
     per_microtubule
-        The same for each track, in place of each condition. Errors that cancel in `rates` show here.
+        The same for each track. Errors that cancel in `rates` show here.
     transitions
         One row a transition of either side: track, kind ("catastrophe" or "end of shortening"),
         found_time, marked_time (NaN on the side that lacks it) and matched.
@@ -96,7 +97,7 @@ def microtubule_agreement(
     --------
     >>> import biotempo as bt
     >>> simulated = bt.simulate.dynamic_instability(10, rng=0)
-    >>> found = bt.microtubule_events(simulated.tracks)
+    >>> found = microtubule_events(simulated.tracks)
     >>> scores = microtubule_agreement(found, simulated.traced).scores
     >>> bool(scores["f1"].min() > 0.9)
     True
@@ -108,10 +109,7 @@ def microtubule_agreement(
             f"--tolerance must be a time of zero or more, such as 6s, not {tolerance}."
         )
     if not isinstance(marked, MicrotubuleEvents):
-        settings = found.settings
-        marked = microtubule_events(
-            marked, method="traced", cutoffs=settings.cutoffs, seeds=settings.seeds
-        )
+        marked = _classified_alike(marked, found)
     names = _paired_names(found, marked)
     labels = found.microtubules.loc[found.microtubules["track"].isin(names.index), list(LABELS)]
     theirs = _renamed(marked.events, names, labels)
@@ -136,11 +134,24 @@ def microtubule_agreement(
     )
 
 
+def _classified_alike(marked: Tracks, found: MicrotubuleEvents) -> MicrotubuleEvents:
+    """A stated direction is one of the image, so it holds for traced positions but not lengths."""
+    settings = found.settings
+    is_position = isinstance(marked, Tracks) and marked.axes == ["x"] and not is_length(marked)
+    return microtubule_events(
+        marked,
+        method="traced",
+        cutoffs=settings.cutoffs,
+        direction=settings.direction if is_position else "auto",
+        seeds=settings.seeds,
+    )
+
+
 def _paired_names(found: MicrotubuleEvents, marked: MicrotubuleEvents) -> "pd.Series[str]":
     """Pair by whole names, or else by their last parts, since a file's name may come before."""
     ours, theirs = found.microtubules["track"], marked.microtubules["track"]
     if len(found.tracks) == len(marked.tracks) == 1:
-        return pd.Series(theirs.to_numpy(), index=ours.to_numpy())
+        return pd.Series(theirs.to_numpy(), ours.to_numpy(), str)
     deepest = max(str(name).count("/") for name in (*ours, *theirs)) + 1
     for depth in range(deepest, 0, -1):
         our_keys, their_keys = (
@@ -151,10 +162,10 @@ def _paired_names(found: MicrotubuleEvents, marked: MicrotubuleEvents) -> "pd.Se
             break
         places = their_keys.get_indexer(our_keys)
         if (paired := places >= 0).any():
-            return pd.Series(theirs.to_numpy()[places[paired]], index=ours.to_numpy()[paired])
+            return pd.Series(theirs.to_numpy()[places[paired]], ours.to_numpy()[paired], str)
     raise InputError(
-        f"No microtubule in {source_of(marked.tracks)} (such as {theirs.iloc[0]!r}) has the name of "
-        f"one in {source_of(found.tracks)} (such as {ours.iloc[0]!r}). Give both the same names."
+        f"No microtubule in {source_of(marked.tracks)} (such as {theirs.iloc[0]!r}) has the name "
+        f"of one in {source_of(found.tracks)} (such as {ours.iloc[0]!r}). Give both the same names."
     )
 
 
@@ -167,7 +178,7 @@ def _renamed(table: pd.DataFrame, names: "pd.Series[str]", labels: pd.DataFrame)
 
 def _within(table: pd.DataFrame, span: pd.DataFrame, margin: float) -> pd.DataFrame:
     first, last = span.reindex(table["track"]).to_numpy().T
-    return table[(table["time"] >= first - margin) & (table["time"] <= last + margin)]
+    return table[table["time"].between(first - margin, last + margin)]
 
 
 def _rates(ours: pd.DataFrame, theirs: pd.DataFrame, labels: pd.DataFrame, by: str) -> pd.DataFrame:

@@ -22,6 +22,7 @@ _QUANTITIES: dict[str, tuple[Callable[[str], float], str]] = {
     "rate": (lambda text: parse_speed(text) * MINUTE, "0.5um/min"),
     "length": (parse_length, "0.5um"),
     "duration": (parse_duration, "30s"),
+    "factor": (float, "4"),
 }
 
 
@@ -43,6 +44,9 @@ class Cutoffs:
         A tip this close to the seed has reached it, so its regrowth is no rescue.
     gap_duration
         Traced polylines that end and start within this time are one life history.
+    jump_factor
+        A brief fitted rise this many times faster than the condition's usual growth is a tracking
+        error. With 0, none is.
 
     Examples
     --------
@@ -60,16 +64,13 @@ class Cutoffs:
     step_attenuation_duration: float = 4.0
     seed_length: float = 0.6
     gap_duration: float = 5.0
+    jump_factor: float = 4.0
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             is_number = isinstance(value, int | float | np.integer | np.floating)
             if not (is_number and 0 <= value < math.inf) or (value == 0 and name.endswith("rate")):
-                least = "above zero" if name.endswith("rate") else "of zero or more"
-                raise InputError(
-                    f"--{name.replace('_', '-')} must be a number {least}, such as "
-                    f"{_quantity(name)[1]}, not {value!r}. In Python, Cutoffs.parse reads text."
-                )
+                raise _refusal(name, value)
 
     @classmethod
     def parse(cls, **values: str | float) -> Self:
@@ -112,8 +113,16 @@ def _number(name: str, value: str | float) -> float:
         read, _ = _quantity(name)
     try:
         return read(str(value))
-    except InputError as error:
-        raise InputError(f"--{name.replace('_', '-')}: {error}") from None
+    except ValueError:
+        raise _refusal(name, value) from None
+
+
+def _refusal(name: str, value: object) -> InputError:
+    least = "above zero" if name.endswith("rate") else "of zero or more"
+    return InputError(
+        f"--{name.replace('_', '-')} must be a number {least}, such as {_quantity(name)[1]}, not "
+        f"{value!r}. In Python, Cutoffs takes numbers and Cutoffs.parse takes text."
+    )
 
 
 PUBLISHED = Cutoffs()

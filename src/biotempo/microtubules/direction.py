@@ -11,6 +11,7 @@ from biotempo.data import Tracks
 from biotempo.microtubules.cutoffs import GROWTH, Cutoffs
 from biotempo.microtubules.rules import spans
 from biotempo.microtubules.tips import is_length
+from biotempo.stats.grouped import sums
 
 Direction = Literal["auto", "increasing", "decreasing"]
 
@@ -43,7 +44,8 @@ def stated_directions(tracks: Tracks, seeded: Flags, direction: Direction) -> pd
         everywhere & is_length(tracks),
         np.isfinite(polarity),
     ]
-    signs = [1.0, -1.0 if direction == "decreasing" else 1.0, 1.0, polarity]
+    ones = np.ones(len(tracks))
+    signs = [ones, -ones if direction == "decreasing" else ones, ones, polarity]
     return pd.DataFrame(
         {
             "sign": np.select(known, signs, 0.0),
@@ -65,7 +67,7 @@ def inferred_directions(
         signs, bases = _like_their_files(np.where(clear & unknown, slower, np.nan), _files(tracks))
     else:
         # Each tip has an axis of its own, so its neighbours say nothing about its sign.
-        net = np.bincount(track, spans(segments)[0], len(tracks))
+        net = sums(track, spans(segments)[0], len(tracks))
         signs = np.where(np.isnan(ratio), _one_way_signs(rise, fall, net), slower)
         bases = ["guess"] * len(tracks)
     return pd.DataFrame(
@@ -83,8 +85,8 @@ def _motion(
     change, duration = spans(segments)
     # The same cut-offs serve both ways, so that a mirror changes nothing.
     moves = (cutoffs.kinds_by_rate(way * change, duration) == GROWTH) & (duration > 0)
-    distance = np.bincount(track[moves], np.abs(change[moves]), count)
-    time = np.bincount(track[moves], duration[moves], count)
+    distance = sums(track[moves], np.abs(change[moves]), count)
+    time = sums(track[moves], duration[moves], count)
     return distance / np.where((distance >= cutoffs.shortening_length) & (time > 0), time, np.nan)
 
 

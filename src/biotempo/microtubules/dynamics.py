@@ -47,7 +47,7 @@ def _table(
     columns = []
     for name, measure in MEASURES.items():
         top, bottom, counted = terms[name]
-        sums = np.bincount(unit, top), np.bincount(unit, bottom)
+        sums = grouped.sums(unit, top), grouped.sums(unit, bottom)
         value, low, high = _estimates(measure.form, *sums, group_of_unit, level)
         is_count = measure.form in ("frequency", "spacing")
         basis = np.where(level > 0, "Poisson, or t over " + over + " if wider", "Poisson")

@@ -12,6 +12,7 @@ from biotempo.microtubules import tables
 from biotempo.microtubules.cutoffs import PUBLISHED, Cutoffs
 from biotempo.microtubules.direction import Direction
 from biotempo.microtubules.dynamics import dynamics
+from biotempo.microtubules.jumps import Jumps
 from biotempo.microtubules.measures import conventions
 from biotempo.microtubules.notes import assumptions
 from biotempo.microtubules.result import EventSettings, Method, MicrotubuleEvents
@@ -19,6 +20,15 @@ from biotempo.microtubules.rules import events_of_segments, events_of_steps
 from biotempo.microtubules.seeds import Seeds, seed_levels
 from biotempo.microtubules.segmentation import segment, source_of
 from biotempo.microtubules.transitions import with_breaks, with_outcomes
+
+LENGTH_REMEDIES = {
+    "px": "the pixel size (such as --pixel-size 0.1um)",
+    "unknown": "the unit of length (--length-unit um) or the pixel size (--pixel-size 0.1um)",
+}
+TIME_REMEDIES = {
+    "frame": "the frame interval (such as --frame-interval 2s)",
+    "unknown": "the unit of time (--time-unit s) or the frame interval (--frame-interval 2s)",
+}
 
 
 def microtubule_events(
@@ -65,8 +75,11 @@ def microtubule_events(
     settings = EventSettings(method, cutoffs, direction, seeds)
     _require_valid(tracks, settings)
     cut = segment(tracks, settings, executor, progress)
-    apply_rules = events_of_steps if method == "rules" else events_of_segments
-    stretches = apply_rules(cut.segments, cutoffs)
+    if method == "rules":
+        stretches = events_of_steps(cut.segments, cutoffs)
+    else:
+        jumps = Jumps.of(cut, cutoffs)
+        stretches = jumps.unclassified(events_of_segments(jumps.cancelled(cut.segments), cutoffs))
 
     longest_gaps = np.where(cut.facts["traced"], cutoffs.gap_duration, 0.0)
     ordered = with_breaks(stretches.assign(track=cut.track_of(stretches)), longest_gaps)
@@ -97,16 +110,7 @@ def _require_valid(tracks: Tracks, settings: EventSettings) -> None:
     for name, choices in (("method", Method), ("direction", Direction), ("seeds", Seeds)):
         if (value := getattr(settings, name)) not in get_args(choices):
             raise InputError(f"--{name} cannot be {value!r}. Use {', '.join(get_args(choices))}.")
-    remedies = (
-        {
-            "px": "the pixel size (such as --pixel-size 0.1um)",
-            "unknown": "the unit of length (--length-unit um) or the pixel size (--pixel-size 0.1um)",
-        }.get(tracks.length_unit),
-        {
-            "frame": "the frame interval (such as --frame-interval 2s)",
-            "unknown": "the unit of time (--time-unit s) or the frame interval (--frame-interval 2s)",
-        }.get(tracks.time_unit),
-    )
+    remedies = LENGTH_REMEDIES.get(tracks.length_unit), TIME_REMEDIES.get(tracks.time_unit)
     if any(remedies):
         raise InputError(
             f"The cut-offs for events are in um and s, but {source_of(tracks)} is not calibrated. "

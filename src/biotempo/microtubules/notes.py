@@ -6,6 +6,9 @@ import pandas as pd
 from biotempo.microtubules.result import EventSettings
 from biotempo.microtubules.segmentation import Segmented
 
+# A fall of fewer frames may have no whole step within it. So many of them bias the mean rate.
+BRIEF_FRAMES, BRIEF_SHARE = 2, 0.1
+
 
 def assumptions(
     cut: Segmented, microtubules: pd.DataFrame, events: pd.DataFrame, settings: EventSettings
@@ -27,6 +30,11 @@ def assumptions(
             (cut.facts["traced"] & ~cut.facts["sparse"] & cut.kept).sum(),
             "look filmed frame by frame, so --method traced takes their noise for events. "
             "Use --method fit",
+        ),
+        (
+            (microtubules["scatter"] > settings.cutoffs.shortening_length).sum(),
+            "lie further from their fit than the least shortening event is long (see scatter), so "
+            "their events are unreliable. Look at them, and consider leaving them out",
         ),
         (
             microtubules["mirrored"].sum(),
@@ -56,4 +64,18 @@ def assumptions(
             "have polylines that overlap in time. Each counts as time observed",
         ),
     ]
-    return tuple(f"{count:,} of {total:,} microtubules {text}." for count, text in cases if count)
+    notes = [f"{count:,} of {total:,} microtubules {text}." for count, text in cases if count]
+    return (*notes, *_brief_falls(microtubules, events))
+
+
+def _brief_falls(microtubules: pd.DataFrame, events: pd.DataFrame) -> list[str]:
+    filmed = microtubules[microtubules["method"] == "fit"].set_index("track")
+    frames = filmed["observed"] / (filmed["points"] - 1)
+    falls = events[events["kind"] == "shortening"]
+    brief = (falls["duration"] < BRIEF_FRAMES * falls["track"].map(frames)).sum()
+    if brief <= BRIEF_SHARE * len(falls):
+        return []
+    return [
+        f"{brief:,} of {len(falls):,} shortening events last under {BRIEF_FRAMES} frames, and so "
+        "seem slower than they are. Prefer shortening_rate_by_time, or film faster."
+    ]

@@ -51,7 +51,8 @@ class MicrotubuleEvents:
     microtubules
         One row an analysed track: track, condition, replicate, method, points, observed (time,
         without gaps), direction (what it rests on), mirrored, doubtful (the direction is an
-        assumption) and seed_level (the length at the seed; NaN if none is known).
+        assumption), seed_level (the length at the seed; NaN if none is known) and scatter (the
+        median distance of its points from a fit).
     points
         One row a measurement: track, piece (numbered anew after each gap), time, length.
     vertices

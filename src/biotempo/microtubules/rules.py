@@ -6,30 +6,24 @@ recording), start, end, start_length, end_length, start_se and variance (of the 
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.microtubules._kernels import absorb_failures
-from biotempo.microtubules.cutoffs import MINUTE, SHORTENING, SLACK, UNCLASSIFIED, Cutoffs
+from biotempo.microtubules.cutoffs import MINUTE, SLACK, UNCLASSIFIED, Cutoffs
 
 
 def events_of_steps(steps: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
     """The published rules, applied to the steps between measured points."""
     kinds = _bridged(cutoffs.kinds_of_steps(*spans(steps)), steps["piece"].to_numpy())
-    stretches = _join(steps, kinds)
-    return _join(stretches, _prioritised(stretches, cutoffs, slow_joins_fall=True))
+    stretches = joined(steps, kinds)
+    return joined(stretches, _prioritised(stretches, cutoffs, published=True))
 
 
 def events_of_segments(segments: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
     """The rules for fitted or traced segments, whose rates can be believed."""
-    stretches = _join(segments, cutoffs.kinds_by_rate(*spans(segments)))
-    # A wait at the seed would otherwise count as shortening, and slow it several times over.
-    kinds = _prioritised(stretches, cutoffs, slow_joins_fall=False)
-    # The recording cuts its first and last stretch short, so their size says nothing. A small fall
-    # is not excused, because it would count as a catastrophe.
-    opens = starts_of(stretches["piece"].to_numpy())
-    by_rate = stretches["kind"].to_numpy()
-    excused = (opens | np.roll(opens, -1)) & (kinds == UNCLASSIFIED) & (by_rate != SHORTENING)
-    return _join(stretches, np.where(excused, by_rate, kinds))
+    stretches = joined(segments, cutoffs.kinds_by_rate(*spans(segments)))
+    return joined(stretches, _prioritised(stretches, cutoffs, published=False))
 
 
 def spans(stretches: pd.DataFrame) -> tuple[Floats, Floats]:
@@ -38,7 +32,7 @@ def spans(stretches: pd.DataFrame) -> tuple[Floats, Floats]:
     return end_length - start_length, end - start
 
 
-def starts_of(values: Integers) -> Flags:
+def starts_of(values: NDArray[np.integer]) -> Flags:
     """Where each run of equal values, of zero or more, starts."""
     starts: Flags = np.diff(values, prepend=-1) != 0
     return starts
@@ -58,7 +52,7 @@ def _bridged(kinds: Integers, pieces: Integers) -> Integers:
     return np.repeat(np.where(is_bridge, before, runs), np.diff(first, append=len(kinds)))
 
 
-def _prioritised(stretches: pd.DataFrame, cutoffs: Cutoffs, slow_joins_fall: bool) -> Integers:
+def _prioritised(stretches: pd.DataFrame, cutoffs: Cutoffs, published: bool) -> Integers:
     limits = SLACK * np.array(
         [
             cutoffs.growth_rate / MINUTE,
@@ -69,10 +63,10 @@ def _prioritised(stretches: pd.DataFrame, cutoffs: Cutoffs, slow_joins_fall: boo
         ]
     )
     opens = starts_of(stretches["piece"].to_numpy())
-    return absorb_failures(_ends(stretches), opens, limits, slow_joins_fall)
+    return absorb_failures(_ends(stretches), opens, limits, published)
 
 
-def _join(stretches: pd.DataFrame, kinds: Integers) -> pd.DataFrame:
+def joined(stretches: pd.DataFrame, kinds: Integers) -> pd.DataFrame:
     """Merge neighbours of one kind."""
     starts = starts_of(kinds) | starts_of(stretches["piece"].to_numpy())
     first, last = np.flatnonzero(starts), np.flatnonzero(np.roll(starts, -1))

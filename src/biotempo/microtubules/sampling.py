@@ -29,7 +29,8 @@ def look_traced(tracks: Tracks) -> Flags:
 
     filmed = (counts > FEW_INTERVALS) & (frame >= FULL_COVERAGE * mean)
     is_sparse = frame < SPARSE_COVERAGE * mean
-    filmed |= (counts >= MANY_INTERVALS) & (~is_sparse | (mean <= DENSE_INTERVAL))
+    is_dense = np.bincount(track, intervals, len(tracks)) <= DENSE_INTERVAL * counts
+    filmed |= (counts >= MANY_INTERVALS) & (~is_sparse | is_dense)
     traced = is_sparse & ~filmed & (counts > FEW_INTERVALS)
     if filmed.any() or traced.any():
         rest_is_traced = traced.sum() > filmed.sum()
@@ -65,4 +66,4 @@ def _intervals(tracks: Tracks) -> tuple[Integers, Floats]:
 
 def _quantile(values: Floats, groups: Integers, count: int, level: float) -> Floats:
     quantiles = pd.Series(values).groupby(groups).quantile(level, interpolation="lower")
-    return quantiles.reindex(range(count)).to_numpy()
+    return np.asarray(quantiles.reindex(range(count)), float)

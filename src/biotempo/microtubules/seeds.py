@@ -1,4 +1,4 @@
-"""Where each microtubule's seed is. Regrowth from there is no rescue, and waiting there no pause."""
+"""Where each seed is. Regrowth from there is no rescue, and waiting there is no pause."""
 
 from typing import Literal
 
@@ -28,16 +28,18 @@ def seed_levels(events: pd.DataFrame, absolute: Flags, seeds: Seeds, reach: floa
         return np.full(len(absolute), np.nan)
     if seeds == "zero":
         return np.zeros(len(absolute))
-    ends = np.minimum(events["start_length"], events["end_length"])
-    lowest = pd.Series(ends).groupby(events["track"]).min().reindex(range(len(absolute))).to_numpy()
+    ends = events[["start_length", "end_length"]].to_numpy().min(axis=1)
+    lowest = np.full(len(absolute), np.nan)
+    np.fmin.at(lowest, events["track"].to_numpy(), ends)
     negative = absolute & (lowest < -2 * reach)
     from_zero = absolute & ~negative & (negative.sum() <= NEGATIVE_SHARE * absolute.sum())
-    return np.fmax(np.where(from_zero, 0.0, np.nan), _floors(events, lowest, reach))
+    floors = _floors(events, lowest, reach)
+    return np.where(from_zero & ~(floors > reach / 2), 0.0, floors)
 
 
 def _floors(events: pd.DataFrame, lowest: Floats, reach: float) -> Floats:
     """The level at which shortening stops time after time, and below which the tip never goes."""
-    falls = events[(events["kind"] == SHORTENING) & ~events["closes"]]
+    falls = events[(events["kind"] == SHORTENING) & events["track"].duplicated(keep="last")]
     track, stops = falls["track"].to_numpy(), falls["end_length"]
     typical_fall = (falls["start_length"] - stops).groupby(track).transform("median").to_numpy()
     is_low = stops.to_numpy() - lowest[track] <= np.minimum(

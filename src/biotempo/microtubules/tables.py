@@ -58,8 +58,25 @@ def microtubules(cut: Segmented, method: str, seed_levels: Floats) -> pd.DataFra
         mirrored=(facts["sign"] < 0) & (len(tracks.axes) == 1),
         doubtful=facts["basis"].isin(DOUBTFUL),
         seed_level=seed_levels,
+        scatter=_scatter(cut) if method == "fit" else np.nan,
     )
     return table[cut.kept].reset_index(drop=True)
+
+
+def _scatter(cut: Segmented) -> Floats:
+    """For each fitted track, the median distance of its points from the fit."""
+    histories, line = cut.histories, vertices(cut, cut.segments)
+    piece = histories.piece_of_point
+    # Pieces are laid end to end in time, so that one interpolation serves them all.
+    stride = 2 * np.ptp(histories.time)
+    on_line = np.sort(np.r_[cut.segments["piece"], cut.segments["piece"].unique()])
+    fit = np.interp(
+        histories.time + stride * piece, line["time"] + stride * on_line, line["length"]
+    )
+    track = histories.track_of_piece[piece]
+    is_fitted = np.isin(piece, on_line) & ~cut.facts["traced"].to_numpy()[track]
+    distances = pd.Series(np.where(is_fitted, np.abs(histories.along - fit), np.nan))
+    return np.asarray(distances.groupby(track).median(), float)
 
 
 def excluded(cut: Segmented) -> pd.DataFrame:

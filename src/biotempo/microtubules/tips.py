@@ -68,4 +68,5 @@ def _along_paths(positions: Floats, starts: Integers, sizes: Integers) -> Floats
     scale = np.where(is_curved, 2 * curvature, 1.0)
     slope = scale * (along - tilt / 2)
     arc = (slope * np.hypot(1, slope) + np.arcsinh(slope)) / (2 * scale)
-    return np.where(is_curved, arc, along)
+    distances: Floats = np.where(is_curved, arc, along)
+    return distances

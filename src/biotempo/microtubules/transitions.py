@@ -43,7 +43,7 @@ def with_outcomes(events: pd.DataFrame, seed_tops: Floats) -> pd.DataFrame:
     is_fall = kind == SHORTENING
     outcome = np.select(
         [
-            is_fall & (trough <= top),
+            is_fall & ((trough <= top) | (np.roll(at_seed, -1) & ~events["closes"].to_numpy())),
             following == UNCLASSIFIED,
             following == kind,
             is_fall,

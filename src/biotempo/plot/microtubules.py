@@ -104,7 +104,7 @@ def against_tracing(
 
     lone = rows_of(agreement.transitions, name).query("kind == 'catastrophe' and not matched")
     times = lone["found_time"].fillna(lone["marked_time"]).to_numpy()
-    _mark(ax, times, np.interp(times, fit["time"], fit["length"]), "X", "unmatched")
+    _mark(ax, times, np.interp(times, fit["time"], fit["length"]), "x", "unmatched")
     if key:
         _key_beside(ax)
     return ax
@@ -190,7 +190,7 @@ def _strokes(events: pd.DataFrame) -> Floats:
 
 def _mark(ax: Axes, times: Floats, lengths: Floats, marker: str, label: str) -> None:
     if len(times):
-        ax.plot(times, lengths, marker, color="black", mfc="white", markersize=6, label=label)
+        ax.plot(times, lengths, marker, color="black", mfc="white", markersize=7, label=label)
 
 
 def _key_beside(ax: Axes) -> None:

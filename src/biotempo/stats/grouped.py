@@ -1,7 +1,7 @@
 """The intervals of `stats.intervals` for thousands of groups at once.
 
-Each function takes one pair of terms for each independent unit, and the group, from 0 to
-`count` - 1, that the unit is in. It returns three rows: value, low and high.
+Each interval function takes one pair of terms for each independent unit, and the group, from 0
+to `count` - 1, that the unit is in. It returns three rows: value, low and high.
 """
 
 import numpy as np
@@ -11,6 +11,11 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.stats.intervals import TAIL
 
 _SIDES = np.array([[-1.0], [1.0]])
+
+
+def sums(groups: Integers, terms: Floats, count: int = 0) -> Floats:
+    """The sum of the terms in each group."""
+    return np.asarray(np.bincount(groups, terms, count), float)
 
 
 def ratio_intervals(tops: Floats, bottoms: Floats, groups: Integers, count: int) -> Floats:
@@ -28,11 +33,12 @@ def share_intervals(parts: Floats, wholes: Floats, groups: Integers, count: int)
 
 def poisson_intervals(counts: Floats, exposures: Floats, groups: Integers, count: int) -> Floats:
     """Events for each unit of exposure, with Garwood's exact intervals."""
-    totals = np.bincount(groups, counts, count)
+    totals = sums(groups, counts, count)
     distinct, places = np.unique(totals, return_inverse=True)
     low = np.where(distinct > 0, gammaincinv(distinct, TAIL), 0)[places]
     high = gammaincinv(distinct + 1, 1 - TAIL)[places]
-    return np.vstack([totals, low, high]) / _positive(np.bincount(groups, exposures, count))
+    exposure = _positive(sums(groups, exposures, count))
+    return np.vstack([totals / exposure, low / exposure, high / exposure])
 
 
 def rate_intervals(counts: Floats, exposures: Floats, groups: Integers, count: int) -> Floats:
@@ -45,12 +51,12 @@ def rate_intervals(counts: Floats, exposures: Floats, groups: Integers, count: i
 def _ratios_with_margins(
     tops: Floats, bottoms: Floats, groups: Integers, count: int
 ) -> tuple[Floats, Floats]:
-    total = _positive(np.bincount(groups, bottoms, count))
-    ratio = np.bincount(groups, tops, count) / total
+    total = _positive(sums(groups, bottoms, count))
+    ratio = sums(groups, tops, count) / total
     squares = (tops - ratio[groups] * bottoms) ** 2 / _positive(1 - bottoms / total[groups])
     units, places = np.unique(np.bincount(groups, tops + bottoms > 0, count), return_inverse=True)
     multiplier = stdtrit(units - 1, 1 - TAIL)[places]
-    return ratio, multiplier * np.sqrt(np.bincount(groups, squares, count)) / total
+    return ratio, multiplier * np.sqrt(sums(groups, squares, count)) / total
 
 
 def _positive(values: Floats) -> Floats:

@@ -1,0 +1,109 @@
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import biotempo as bt
+from biotempo.microtubules import Cutoffs, microtubule_agreement, microtubule_events
+
+KOK = Path(__file__).parents[3] / "shared" / "data" / "microtubules"
+TIME = np.arange(0, 301.0, 2)
+
+
+def filmed(*vertices, name="a"):
+    noise = np.random.default_rng(0).normal(0, 0.03, len(TIME))
+    length = np.interp(TIME, *np.transpose(vertices)) + noise
+    return pd.DataFrame({"track": name, "time": TIME, "length": length})
+
+
+def test_the_fit_recovers_known_events(read):
+    table = filmed((0, 3), (101, 8), (111, 4), (200, 4), (300, 7))
+    events = microtubule_events(read(table)).events
+    assert events["kind"].tolist() == ["growth", "shortening", "attenuation", "growth"]
+    assert events["outcome"].tolist() == ["catastrophe", "rescue", "growth", "unseen"]
+    assert events["censored"].tolist() == [True, False, False, True]
+    np.testing.assert_allclose(events["start"], [0, 101, 111, 200], atol=2)
+    np.testing.assert_allclose(events["rate"], [2.97, -24, 0, 1.8], rtol=0.03, atol=0.05)
+
+
+def test_threads_change_nothing(simulated, found):
+    with ThreadPoolExecutor(1) as one:
+        again = microtubule_events(simulated.tracks, executor=one)
+    pd.testing.assert_frame_equal(again.per_microtubule, found.per_microtubule)
+
+
+def test_a_leap_to_another_end_and_back_is_no_catastrophe(read):
+    table = filmed((0, 2), (100, 6), (106, 9), (112, 6.48), (300, 14))
+    assert microtubule_events(read(table)).events["kind"].tolist() == ["growth"]
+    believed = microtubule_events(read(table), cutoffs=Cutoffs(jump_factor=0))
+    assert believed.transitions["kind"].tolist() == ["catastrophe", "rescue"]
+
+
+def test_a_gap_in_a_film_is_not_time_observed(read):
+    table = filmed((0, 2), (100, 6), (200, 1), (300, 5)).query("not 100 < time < 200")
+    found = microtubule_events(read(table))
+    assert found.events["kind"].tolist() == ["growth", "growth"]
+    assert found.microtubules["observed"].item() == pytest.approx(200)
+
+
+@pytest.mark.parametrize("kept", [0.9, 0.6])
+def test_a_film_with_missing_frames_is_still_fitted(read, simulated, kept):
+    table = simulated.tracks.table.sample(frac=kept, random_state=0)
+    assert set(microtubule_events(read(table)).microtubules["method"]) == {"fit"}
+
+
+def test_traced_vertices_are_recognised_and_never_smoothed(simulated):
+    by_default = microtubule_events(simulated.traced)
+    assert set(by_default.microtubules["method"]) == {"traced"}
+    as_told = microtubule_events(simulated.traced, method="traced")
+    pd.testing.assert_frame_equal(by_default.events, as_told.events)
+
+
+def test_gaps_between_polylines_are_no_exposure(trace):
+    found = trace((0, 2), (60, 4), (66, 2), (500, 2), (560, 4), polyline=[1, 1, 1, 2, 2])
+    values = found.per_microtubule.set_index("measure")["value"]
+    assert (values["catastrophe_frequency"], values["rescue_frequency"]) == (0.5, 0)
+
+
+def test_a_line_for_each_phase_is_one_history(trace):
+    found = trace((61, 4), (67, 2), (0, 2), (60, 4), polyline=[1, 1, 2, 2])
+    assert found.transitions["kind"].tolist() == ["catastrophe"]
+
+
+def test_a_vertical_leg_is_a_catastrophe_without_a_rate(trace):
+    found = trace((0, 2), (60, 4), (60, 2), (120, 4), polyline=1)
+    assert found.transitions["kind"].tolist() == ["catastrophe", "rescue"]
+    assert np.isnan(found.per_condition.set_index("measure").loc["shortening_rate", "value"])
+
+
+def test_bad_tracks_are_listed_and_the_rest_reported(read):
+    good = filmed((0, 2), (300, 12))
+    tables = good, good.head(3).assign(track="short"), good.assign(track="still", length=1.0)
+    twice = good.assign(track="twice", time=TIME // 4)
+    found = microtubule_events(read(pd.concat([*tables, twice])))
+    assert found.excluded["track"].tolist() == ["short", "still", "twice"]
+    assert set(found.per_microtubule["track"]) == {"a"}
+    with pytest.raises(bt.InputError, match="fewer than 5 points"):
+        microtubule_events(read(tables[1]))
+
+
+def test_uncalibrated_input_is_refused_with_the_options():
+    table = pd.DataFrame({"frame": range(9), "x_px": range(9)})
+    with pytest.raises(bt.InputError, match=r"--pixel-size.*--frame-interval"):
+        microtubule_events(bt.read_tracks(table))
+
+
+@pytest.mark.parametrize("option", ["method", "direction", "seeds"])
+def test_an_unknown_choice_is_refused(simulated, option):
+    with pytest.raises(bt.InputError, match=f"--{option}"):
+        microtubule_events(simulated.tracks, **{option: "best"})
+
+
+@pytest.mark.skipif(not KOK.exists(), reason="needs the public data")
+def test_real_lengths_agree_with_their_authors_tracing():
+    found = microtubule_events(bt.read_tracks(KOK / "kok_lengths.csv"))
+    agreement = microtubule_agreement(found, bt.read_tracks(KOK / "kok_traced_vertices.csv"))
+    assert agreement.scores["f1"][0] > 0.89
+    assert agreement.rates["deviation"].abs().max() < 0.15

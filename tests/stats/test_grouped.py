@@ -1,0 +1,20 @@
+import numpy as np
+import pytest
+
+from biotempo.stats import grouped, rate_interval, ratio_interval, share_interval
+
+
+@pytest.mark.parametrize(
+    ("at_once", "one_by_one"),
+    [
+        (grouped.ratio_intervals, ratio_interval),
+        (grouped.share_intervals, share_interval),
+        (grouped.rate_intervals, rate_interval),
+    ],
+)
+def test_groups_get_the_intervals_that_each_would_alone(at_once, one_by_one):
+    rng = np.random.default_rng(0)
+    groups, bottoms = rng.integers(5, size=60), rng.integers(1, 9, 60)
+    tops = rng.binomial(bottoms, 0.4).astype(float)
+    expected = [one_by_one(tops[groups == group], bottoms[groups == group]) for group in range(6)]
+    np.testing.assert_allclose(at_once(tops, bottoms, groups, 6).T, expected)
