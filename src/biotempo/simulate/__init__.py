@@ -2,6 +2,11 @@
 
 from biotempo.simulate.cargo import reversals, runs_and_pauses, speed_changes, still
 from biotempo.simulate.diffusion import diffusion
+from biotempo.simulate.experiments import (
+    SimulatedExperiment,
+    cargo_experiment,
+    microtubule_experiment,
+)
 from biotempo.simulate.microtubules import SimulatedMicrotubules, dynamic_instability
 from biotempo.simulate.noise import MIXED, TETHER, WHITE, Noise
 from biotempo.simulate.phases import (
@@ -20,11 +25,14 @@ __all__ = [
     "ChangeScores",
     "Noise",
     "SimulatedCourse",
+    "SimulatedExperiment",
     "SimulatedMicrotubules",
     "SimulatedTracks",
+    "cargo_experiment",
     "change_scores",
     "diffusion",
     "dynamic_instability",
+    "microtubule_experiment",
     "replicated_steps",
     "reversals",
     "rewired_modules",
