@@ -177,6 +177,22 @@ def test_headers_may_be_plain_times_that_repeat(save, corner):
     assert course.time_label == "time (min)"
 
 
+@pytest.mark.parametrize(
+    ("text", "features"),
+    [
+        ("time,T,pH\n0,1,3\n5,2,4\n", ["T", "pH"]),
+        ("time,protein,mRNA\n0,1,3\n5,2,4\n", ["protein", "mRNA"]),
+        ("sample,a,b\nwt_0h,1,3\nwt_5h,2,4\n", ["a", "b"]),
+        ("id,time,value\n7,0,1\n7,5,2\n8,0,3\n8,5,4\n", ["7", "8"]),
+        ("metabolite,time,concentration\na,0,1\na,5,2\nb,0,3\nb,5,4\n", ["a", "b"]),
+    ],
+)
+def test_a_header_with_two_meanings_is_read_by_its_place(save, text, features):
+    course = read_time_course(save(text), transform="none")
+    assert course.values.index.tolist() == features
+    assert (course.values.to_numpy().tolist(), course.times.tolist()) == ([[1, 2], [3, 4]], [0, 5])
+
+
 def test_a_long_table_gives_standard_errors_and_gaps(save):
     text = "gene,dose,mean,sem\na,1,5.5,0.1\na,10,6,0.2\nb,10,7,0.3\n"
     course = read_time_course(save(text), transform="none")
@@ -189,6 +205,10 @@ def test_a_long_table_gives_standard_errors_and_gaps(save):
     [
         ("gene,0h,2h\na,1,2\nb,3,4x\nc,5,6\n", "line 3, column '2h'"),
         ("a,5,2.5,7\nb,3,4,1\n", "no header"),
+        ("time,0,0,2\nreplicate,1,2,1\na,5.5,6,7\n", "second header"),
+        ("gene,0h,,2h,\na,5.5,6,7,8\nb,1,2,3,4\n", "sample sheet"),
+        ("gene,0h_mean,0h_sd,2h_mean,2h_sd\na,5.5,6,7,8\n", "--standard-errors"),
+        ("gene,strain,0h,2h\na,wt,1,2\na,ko,3,4\n", "once for each 'strain'"),
         ("track,time,x\n1,0,2\n1,1,3\n", "holds tracks"),
         (SHEET.to_csv(index=False), "holds no measurements"),
         (TEXTS["GEO titles"][:-40], "stops before its table ends"),

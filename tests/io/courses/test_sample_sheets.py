@@ -30,6 +30,12 @@ def test_names_that_programs_changed_still_match():
     assert read_time_course(matrix, samples=sheet).values.iloc[0].tolist() == [3, 2, 1]
 
 
+def test_numbered_samples_are_not_matched_to_the_times():
+    sheet = pd.DataFrame({"time": [0, 1, 2], "id": [2, 1, 0]})
+    course = read_time_course(pd.DataFrame([[5, 6, 7]]), samples=sheet)
+    assert course.values.iloc[0].tolist() == [7, 6, 5]
+
+
 def test_samples_that_do_not_match_are_named():
     with pytest.raises(InputError, match=r"Not in the sheet: 'z'\. Only in the sheet: 'c'"):
         read(matrix=MATRIX.rename(columns={"c": "z"}), time=TIMES)

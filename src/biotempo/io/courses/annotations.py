@@ -45,7 +45,7 @@ class Annotations:
 
     def design(self, names: Sequence[list[str]] = ()) -> Design:
         """The design that the columns give. Any lists of `names` supply what they lack."""
-        inferred, failure = _first_design(names, self._table.name)
+        inferred, failure = first_design(names, self._table.name)
         column = self._time_column(has_fallback=inferred is not None)
         if column is not None:
             times = self._read_times(column)
@@ -242,12 +242,12 @@ def design_from_frame(
     return Annotations(table, cells, choices).design(names)
 
 
-def _first_design(
+def first_design(
     names: Sequence[list[str]], source: str
 ) -> tuple[Design | None, NoDesignError | None]:
     """The design in the first list of names that has one, or else why the first has none."""
     failure = None
-    for each in names:
+    for each in filter(None, names):
         try:
             return design_from_names(each, source), None
         except NoDesignError as error:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from biotempo.core.errors import InputError
-from biotempo.io.courses.times import find_unit, is_dose
+from biotempo.io.cells import is_text
+from biotempo.io.courses.times import find_unit, is_dose, parse_label
 from biotempo.io.headers import words_of
 from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
@@ -35,6 +36,7 @@ _KINDS = {
     "|(gene |effective |eff )?length|gc( content)?|base ?mean|log2 ?fold ?change|log ?fc|lfc ?se"
     "|stat|p ?val(ue)?|p ?adj|fdr|g?weight",
 }
+_LONGEST_HEADER = 60
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -69,8 +71,10 @@ def split_unit(header: str) -> tuple[str, str | None]:
 
 
 def count_known_headers(cells: list[str]) -> int:
-    """How many cells are familiar headers. One row of data may hold "strain" or "gene" too."""
-    return len({kind_of(cell) for cell in cells if len(cell) < 60} - {None})
+    """How many kinds of familiar header a row has. Two times with units count as two kinds."""
+    words = [cell for cell in cells if len(cell) < _LONGEST_HEADER and is_text(cell)]
+    times = {time for time in map(parse_label, words) if time and not is_dose(time.unit)}
+    return max(len(set(map(kind_of, words)) - {None}), min(len(times), 2))
 
 
 def columns_of_kind(table: Table, *kinds: str) -> list[int]:

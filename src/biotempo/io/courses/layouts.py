@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from biotempo.core.errors import InputError
 from biotempo.io.cells import MISSING_NUMBERS
+from biotempo.io.courses.annotations import first_design
 from biotempo.io.courses.design import Matrix
 from biotempo.io.courses.headers import CourseColumns, candidates, kind_of
 from biotempo.io.courses.long import find_long_columns, read_long_table
@@ -67,4 +68,6 @@ def _has_a_row_a_sample(table: Table, choices: CourseColumns, sheet: Sheet | Non
         cells = [cell for cell in table.preview(column) if cell not in MISSING_NUMBERS]
         if column > 0 or sum(parse_label(cell) is not None for cell in cells) > len(cells) / 2:
             return True
-    return False
+    if sheet or kind_of(table.headers[0]) != "sample":
+        return False
+    return first_design([table.preview(0)], table.name)[0] is not None

@@ -7,9 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.courses.annotations import Annotations
 from biotempo.io.courses.design import Design, Matrix, numbered_apart, refuse_too_large
-from biotempo.io.courses.headers import CourseColumns, candidates, kind_of
+from biotempo.io.courses.headers import CourseColumns, candidates, columns_of_kind, kind_of
 from biotempo.io.courses.wide import holds_text
 from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
@@ -45,10 +46,15 @@ def find_long_columns(table: Table, choices: CourseColumns) -> LongColumns | Non
     ]
     words = [column for column in unfamiliar if holds_text(table, column)]
     if values and not features:
-        features = words[:1]
-    if not features:
+        features = words or [c for c in unfamiliar if not is_fractional(table.preview(c))]
+    # Above numbers, and with no "value" beside it, "protein" heads a feature of its own.
+    has_names = features and any(map(is_text, table.preview(features[0])))
+    if not features or not (values or has_names or "feature" in choices):
         return None
     values = values or [column for column in unfamiliar if column not in words]
+    # Beside a time, a concentration may be what was measured.
+    values = values or [c for c in columns_of_kind(table, "dose") if c != places[0]]
+    design = [column for column in design if column not in values]
     if len(values) != 1:
         found = quoted([table.headers[column] for column in values] or table.headers)
         raise InputError(
@@ -102,7 +108,7 @@ def read_long_table(
 
 def _codes(cells: pd.DataFrame, columns: list[int]) -> NDArray[np.int64]:
     """A number for each combination of the columns, in order of appearance."""
-    return cells.groupby(columns, sort=False, observed=True).ngroup().to_numpy(np.int64)
+    return cells.groupby(columns, sort=False, observed=True).ngroup().to_numpy().astype(np.int64)
 
 
 def _sample_columns(cells: pd.DataFrame, columns: LongColumns) -> list[int]:

@@ -48,6 +48,7 @@ _BARE = re.compile(r"(?<![^\s_.,/-])(?P<number>\d+(?:\.\d+)?)(?![^\s_.,/-])")
 _WHOLE_NAME = re.compile(rf"X?(?P<number>[-−]?{NUMERAL}(?:e[-+]?\d+)?)")
 _ZERO = re.compile(r"(?<![^\s_-])[tT]?0(?![^\s_-])")
 _ACCESSION = re.compile(r"(GSM|[SED]R[RXS])\d+|S\d+|sample\d+", re.IGNORECASE)
+_STATISTIC = re.compile("sd|se|sem|std|stdev|stderr", re.IGNORECASE)
 _FILLER = re.compile(rf"{RANK_WORDS}|x|at|post|after", re.IGNORECASE)
 
 
@@ -292,6 +293,8 @@ def _conditions(words: list[list[str]], times: Times, *, has_replicates: bool) -
     distinct = set(labels)
     if len(distinct) == 1:
         return None
+    if any(_STATISTIC.fullmatch(word) for each in words for word in each):
+        raise _UnclearError("mix measurements with their errors, which go in --standard-errors")
     times_seen = Counter(label for label, _ in set(zip(labels, times.numbers, strict=True)))
     brief = [label for label in distinct if times_seen[label] == 1]
     if len(brief) == len(distinct) == len(set(times.numbers)):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.io.courses.annotations import EXCLUDE, Annotations, read_cells
+from biotempo.io.courses.annotations import EXCLUDE, Annotations, first_design, read_cells
 from biotempo.io.courses.design import Design, Matrix
 from biotempo.io.courses.headers import CourseColumns, candidates, chosen_columns
 from biotempo.io.courses.names import without_file_ending
@@ -61,12 +61,23 @@ class Sheet:
         design = Annotations(self._table, self._cells.iloc[rows], self._choices).design()
         how = "" if spell is str else ", ignoring folders, file endings, case and punctuation"
         note = f"Matched the samples to the sheet by name{how}."
-        return Design(design.times, design.replicates, design.conditions, (note, *design.notes))
+        notes = [note, *design.notes]
+        named, _ = first_design([names], matrix.name)
+        if named and named.conditions and not design.conditions:
+            notes.append(
+                f"The sheet gives no conditions, so {quoted(sorted(set(named.conditions)))} in the "
+                "sample names are taken as replicates. If they are not, add a condition column."
+            )
+        return Design(design.times, design.replicates, design.conditions, tuple(notes))
 
     def _best_match(self, names: list[str]) -> tuple[int, Callable[[str], str], set[str]]:
         """The column and the spelling under which most names are found, and those names."""
         usual = candidates(self._table, self._choices, "sample")
-        columns = chosen_columns(self._table, self._choices, "sample") or [*usual, *self._cells]
+        # Row numbers, times and replicates may all match samples that are named 1, 2, 3.
+        last = candidates(self._table, self._choices, "time", "dose", "replicate")
+        headers = self._table.headers
+        others = sorted(set(range(len(headers))) - set(last), key=lambda c: (not headers[c], c))
+        columns = chosen_columns(self._table, self._choices, "sample") or [*usual, *others, *last]
         spellings: list[Callable[[str], str]] = [str, loose_name]
         matches = [
             (column, spell, set(map(spell, names)) & set(map(spell, self._cells[column])))

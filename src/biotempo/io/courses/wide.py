@@ -10,12 +10,21 @@ from biotempo.core.errors import InputError
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER
 from biotempo.io.courses.annotations import Annotations, read_cells
 from biotempo.io.courses.design import Matrix, numbered_apart, refuse_too_large
-from biotempo.io.courses.headers import ROLES, CourseColumns, candidates, chosen_columns, kind_of
+from biotempo.io.courses.headers import (
+    ROLES,
+    CourseColumns,
+    candidates,
+    chosen_columns,
+    columns_of_kind,
+    kind_of,
+    split_unit,
+)
 from biotempo.io.courses.times import to_number
 from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 
 _NO_HEADER = re.compile(r"|Unnamed: \d+")
+_SECOND_HEADERS = ("time", "timepoint", "replicate", "condition", "sample", "strain", "treatment")
 _FEATURECOUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
 
 
@@ -42,6 +51,7 @@ def read_features_by_samples(
         _refuse_missing_header(table, columns)
     values, names = _read_block(table, columns, name_column)
     kept = np.flatnonzero((names != "") | ~np.isnan(values).all(axis=1))
+    _refuse_design_in_rows(table, names[kept].tolist())
     is_featurecounts = table.headers[: len(_FEATURECOUNTS)] == _FEATURECOUNTS
     notes = [
         f"Read {'featureCounts output' if is_featurecounts else 'a matrix'}, one row a feature."
@@ -59,15 +69,7 @@ def read_features_by_samples(
 
 def read_samples_by_features(table: Table, choices: CourseColumns, *, has_sheet: bool) -> Matrix:
     """Read a table with one row a sample: columns that describe it, and a column a feature."""
-    roles = {column for role in ROLES for column in chosen_columns(table, choices, role) or ()}
-    describing = [
-        column
-        for column, header in enumerate(table.headers)
-        if column in roles
-        or kind_of(header) not in (None, "value", "feature", "annotation")
-        or _NO_HEADER.fullmatch(header)
-        or holds_text(table, column)
-    ]
+    describing = _describing_columns(table, choices)
     columns = [column for column in range(len(table.headers)) if column not in describing]
     if not columns:
         raise InputError(
@@ -90,7 +92,28 @@ def read_samples_by_features(table: Table, choices: CourseColumns, *, has_sheet:
     design = None if has_sheet else annotations.design([] if annotations.has_times else names)
     features = [table.headers[column] for column in columns]
     note = f"Read a matrix, one row a sample, with the features {quoted(features)}."
-    return Matrix(table.name, features, samples, values[kept].T, design, notes=(note,))
+    error_columns = candidates(table, choices, "standard_error")
+    errors = None
+    if len(error_columns) == len(columns):
+        errors = _read_block(table, error_columns, None)[0][kept].T
+    return Matrix(table.name, features, samples, values[kept].T, design, errors, notes=(note,))
+
+
+def _describing_columns(table: Table, choices: CourseColumns) -> list[int]:
+    """The columns that are not features, in a table with one row a sample."""
+    chosen = {column for role in ROLES for column in chosen_columns(table, choices, role) or ()}
+    times = candidates(table, choices, "time", "dose")
+
+    def describes(column: int, header: str) -> bool:
+        if column in chosen or _NO_HEADER.fullmatch(header) or holds_text(table, column):
+            return True
+        if (column in times[1:] and not split_unit(header)[1]) or kind_of(header) == "dose":
+            # A treatment has a few levels. The gene T, or a pH that was measured, has many.
+            cells = table.preview(column)
+            return column in times[:1] or len(set(cells)) <= len(cells) / 2
+        return kind_of(header) not in (None, "value", "feature", "annotation")
+
+    return [column for column, header in enumerate(table.headers) if describes(column, header)]
 
 
 def _is_sample(table: Table, column: int, is_listed: Callable[[str], bool]) -> bool:
@@ -120,6 +143,22 @@ def _refuse_missing_header(table: Table, samples: list[int]) -> None:
             f"{table.name} seems to have no header: it starts with {quoted(table.headers[:4])}. "
             "Add a first row with 'feature' and then the samples' names."
         )
+
+
+def _refuse_design_in_rows(table: Table, names: list[str]) -> None:
+    """A second header, or a block of rows for each condition, would be read as features."""
+    is_lone_blank = names[:1] == [""] and len(names) > 1 and names.count("") == 1
+    if is_lone_blank or (names and names[0].lower() in _SECOND_HEADERS):
+        raise InputError(
+            f"{table.name}, {table.locate(0)}: this seems to be a second header. Keep one, with "
+            "names such as wt_2h_r1. If the row is a feature, give it another name."
+        )
+    for column in columns_of_kind(table, "condition", "replicate"):
+        if 0 < len(set(names) - {""}) <= len(names) / 2:
+            raise InputError(
+                f"{table.name} has each feature once for each {table.headers[column]!r}. Give each "
+                "sample a column of its own, with names such as wt_2h_r1, or save a long table."
+            )
 
 
 def _feature_column(table: Table, choices: CourseColumns, samples: list[int]) -> int | None:
