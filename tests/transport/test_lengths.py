@@ -6,7 +6,7 @@ import pytest
 from scipy import optimize, stats
 
 import biotempo as bt
-from biotempo.transport import fit_run_lengths
+from biotempo.transport import fit_run_lengths, run_statistics
 from biotempo.transport.exponentials import Cells, likelihood_ratios
 
 PUBLISHED_MEANS = [0.078, 0.852]
@@ -24,6 +24,7 @@ def test_the_mean_is_right_when_a_third_of_the_runs_are_cut(true_segments, film)
     assert runs["cut_end"].mean() > 0.3
     assert runs["length"].mean() < 0.45
     assert fit_run_lengths(parsed).fits["mean"][0] == pytest.approx(0.6, rel=0.05)
+    assert run_statistics(parsed).conditions["value"][0] == pytest.approx(0.6, rel=0.05)
 
 
 def test_the_published_mixture_is_found_in_a_thousand_runs(true_segments, film):

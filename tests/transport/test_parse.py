@@ -132,7 +132,7 @@ def test_brownian_tracks_get_a_coefficient_and_no_runs(coefficient, dimensions):
     statistics = run_statistics(parsed)
     diffusive = (statistics.excluded["reason"] == "diffusive").sum()
     assert diffusive >= 95
-    assert f"Diffusive tracks left out: {diffusive}." in statistics.notes
+    assert f"Diffusive tracks left out: {diffusive}." in statistics.notes[0]
 
 
 @pytest.mark.parametrize("noise", [bt.simulate.WHITE, bt.simulate.TETHER, bt.simulate.MIXED])

@@ -6,20 +6,21 @@ from biotempo.transport import run_statistics
 
 
 def measures(parsed, **options):
-    return run_statistics(parsed, **options).conditions.set_index(["state", "measure"])
+    return run_statistics(parsed, **options).conditions.set_index(["state", "measure"]).sort_index()
 
 
 def test_measures_match_a_hand_calculation(by_hand, perfect_parse):
+    # No change could be seen in three frames, or 0.1 s, at each end of a track.
     expected = {
-        ("run", "length"): 11 / 3,
-        ("run", "duration"): 13 / 3,
+        ("run", "length"): (11 - 0.125 - 0.05) / 3,
+        ("run", "duration"): (13 - 0.2) / 3,
         ("run", "speed"): 11 / 13,
-        ("run", "frequency"): 3 / 20,
+        ("run", "frequency"): 3 / 19.6,
         ("run", "reversal_frequency"): 1 / 20,
         ("plus", "time_share"): 4 / 20,
-        ("minus", "length"): 6 / 2,
+        ("minus", "length"): (6 - 0.05) / 2,
         ("minus", "reversal_frequency"): 0,
-        ("pause", "duration"): 7 / 3,
+        ("pause", "duration"): (7 - 0.2) / 3,
         ("pause", "time_share"): 7 / 20,
     }
     found = measures(perfect_parse(by_hand))["value"]

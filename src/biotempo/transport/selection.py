@@ -35,7 +35,11 @@ def left_out(parsed: ParsedTracks) -> pd.DataFrame:
 def diffusion_notes(parsed: ParsedTracks) -> tuple[str, ...]:
     """How many tracks were left out for diffusing."""
     count = len(parsed.diffusive_tracks)
-    return (f"Diffusive tracks left out: {count:,}.",) if count else ()
+    note = (
+        f"Diffusive tracks left out: {count:,}. A short track of brief runs can pass for one, "
+        "which makes the runs that remain seem longer."
+    )
+    return (note,) if count else ()
 
 
 def summary(name: str, table: pd.DataFrame) -> str:

@@ -1,7 +1,8 @@
 """Run statistics for each track, condition and direction.
 
 Every measure is a ratio of two totals. A mean length is all the distance over the number of runs
-that were seen to end, which is how runs that a track cuts short count without bias.
+that were seen to end, which is how runs that a track cuts short count without bias. A change in a
+track's first or last moments would be missed, so changes are counted over the watched time between.
 """
 
 from collections.abc import Callable
@@ -31,6 +32,7 @@ from biotempo.transport.runs import (
     track_index,
 )
 from biotempo.transport.selection import NO_PAUSE_SPEED, diffusion_notes, left_out, summary
+from biotempo.transport.visibility import shortest_visible_run
 
 ANY_RUN = "run"
 STATES = (ANY_RUN, *DIRECTIONS, PAUSE)
@@ -48,11 +50,11 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "length": Measure("distance", "ended", spacing_interval, "{length}", False),
-    "duration": Measure("time", "ended", spacing_interval, "{time}", True),
+    "length": Measure("watched_distance", "ended", spacing_interval, "{length}", False),
+    "duration": Measure("watched_time", "ended", spacing_interval, "{time}", True),
     "speed": Measure("distance", "time", ratio_interval, "{length}/{time}", False),
     "time_share": Measure("time", "observed", share_interval, "", True),
-    "frequency": Measure("begun", "observed", rate_interval, "1/{time}", True),
+    "frequency": Measure("begun", "watched", rate_interval, "1/{time}", True),
     "reversal_frequency": Measure("reversals", "observed", rate_interval, "1/{time}", False),
 }
 
@@ -74,7 +76,7 @@ class RunStatistics:
     - length, duration: the mean of one run or pause, allowing for those that a track cuts short.
     - speed: distance over time in the state.
     - time_share: the share of the observed time.
-    - frequency: how often the state begins, for each unit of observed time.
+    - frequency: how often the state begins, for each unit of time.
     - reversal_frequency: how often a run in this state is followed by one the other way, with or
       without a pause between, for each unit of observed time.
 
@@ -85,8 +87,10 @@ class RunStatistics:
         interval whose unit is the track), unit, tracks (that show the state), count (of runs or
         pauses), and reason (why a number is missing).
     tracks
-        One row a state of a track: track, condition, replicate, state, the totals (count, begun,
-        ended, reversals, distance, time, observed), and the measures.
+        One row a state of a track: track, condition, replicate, state, the measures, and their
+        totals. Over the whole track: count, reversals, distance, time, and observed (the track's
+        duration). Over its middle, where a change can be seen: begun, ended, watched_distance,
+        watched_time, and watched (the middle's duration).
     excluded
         Tracks that do not count, diffusive ones among them: track, reason.
     notes
@@ -145,25 +149,45 @@ def _totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
     runs = parsed.runs
     labels, track = runs.loc[starts_track(runs), list(LABELS)], track_index(runs)
     kinds = runs["kind"].to_numpy(dtype=str)
+    opens, closes = _watch(parsed, censor)
+    start, end = runs["start"].to_numpy(), runs["end"].to_numpy()
+    watched_time = np.clip(end, opens, closes) - np.clip(start, opens, closes)
     amounts = {
         "count": np.ones(len(runs), dtype=bool),
-        "begun": ~(runs["cut_start"].to_numpy() & censor),
-        "ended": ~(runs["cut_end"].to_numpy() & censor),
         "reversals": _reverses(kinds, track),
         "distance": runs["length"].to_numpy(),
         "time": runs["duration"].to_numpy(),
+        "begun": (opens < start) & (start < closes),
+        "ended": (opens < end) & (end < closes),
+        "watched_distance": watched_time * runs["speed"].to_numpy(),
+        "watched_time": watched_time,
     }
-    observed = np.bincount(track, amounts["time"])
+    spans = {"observed": amounts["time"], "watched": watched_time}
+    spans = {name: np.bincount(track, times) for name, times in spans.items()}
     oriented = labels["track"].isin(parsed.polarity.dropna()["track"]).to_numpy()
     possible = dict.fromkeys(ORIENTED, oriented) | dict.fromkeys(UNORIENTED, ~oriented)
     tables = []
     for state in STATES:
         within = kinds != PAUSE if state == ANY_RUN else kinds == state
         sums = {name: np.bincount(track, amount * within) for name, amount in amounts.items()}
-        table = labels.assign(state=state, **sums, observed=observed)
+        table = labels.assign(state=state, **sums, **spans)
         tables.append(table[possible[state]] if state in possible else table)
     counts = dict.fromkeys(["count", "begun", "ended", "reversals"], int)
     return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True).astype(counts)
+
+
+def _watch(parsed: ParsedTracks, censor: bool) -> tuple[Floats, Floats]:
+    """For each run, the times between which a change in its track would be seen."""
+    runs = parsed.runs
+    if not censor:
+        return np.full(len(runs), -np.inf), np.full(len(runs), np.inf)
+    blind = np.zeros(len(runs))
+    for condition, moving in runs[runs["kind"] != PAUSE].groupby("condition"):
+        blind[runs["condition"] == condition] = shortest_visible_run(parsed.noise, moving).duration
+    track = track_index(runs)
+    opens = runs["start"][runs["cut_start"]].to_numpy()[track] + blind
+    closes = runs["end"][runs["cut_end"]].to_numpy()[track] - blind
+    return opens, np.maximum(opens, closes)
 
 
 def _reverses(kinds: NDArray[np.str_], track: Integers) -> Flags:
