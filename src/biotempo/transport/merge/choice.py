@@ -62,7 +62,7 @@ class Chooser:
         mean, sd = curve.at(family)
         # The finest fit follows any motion, so what it leaves is the track's own noise.
         excess = float(family.quality[-1] - mean[-1])
-        shift = 0.0 if self.noise.calibrated and excess <= WIDE_BAND * sd[-1] else excess
+        shift = excess if curve.floating or excess > WIDE_BAND * sd[-1] else 0.0
         limits = mean + shift + self.band_width(curve) * sd
         if self.settings.prior:
             costs = family.points * family.quality / 2 + self.settings.prior * family.segments

@@ -34,14 +34,18 @@ SEED = 0
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Mean and standard deviation of the fit quality of still tracks, at rising `durations`."""
+    """Mean and standard deviation of the fit quality of still tracks, at rising `durations`.
+
+    A `floating` curve gives only the shape: each track moves it to meet its own finest fit.
+    """
 
     durations: Floats
     mean: Floats
     sd: Floats
     tracks: int
     points: float
-    recorded: bool
+    floating: bool
+    recorded: bool = False
 
     def at(self, family: Family) -> tuple[Floats, Floats]:
         """The mean and the standard deviation to expect of each fit of a track."""
@@ -78,26 +82,27 @@ def _calibrate(length: int, noise: NoiseModel, calibration: Batch | None) -> Cur
     """The curve for tracks of `length` frames: recorded if possible, or else simulated."""
     wanted = int(np.clip(CURVE_POINTS // length, *CURVE_TRACKS))
     durations = _grid(length)
-    simulated = _average(_simulate(noise, length, wanted), noise, durations, recorded=False)
     pieces = None if calibration is None else _pieces(calibration, length, noise.interval, wanted)
+    # An estimate of the noise misses its level by more than the band of a long track allows.
+    floating = not noise.calibrated or (calibration is not None and pieces is None)
+    simulated = _average(_simulate(noise, length, wanted), noise, durations, floating)
     if pieces is None:
         return simulated
-    curve = _average([pieces], noise, durations, recorded=True)
+    curve = _average([pieces], noise, durations, floating=False)
     # A few tracks can agree by chance, and their narrow band would then split still tracks.
-    return replace(curve, sd=np.maximum(curve.sd, simulated.sd))
+    return replace(curve, sd=np.maximum(curve.sd, simulated.sd), recorded=True)
 
 
-def _average(still: Iterable[Batch], noise: NoiseModel, durations: Floats, recorded: bool) -> Curve:
+def _average(still: Iterable[Batch], noise: NoiseModel, durations: Floats, floating: bool) -> Curve:
     families = [family for batch in still for family in families_of(batch, noise)]
     qualities = np.array(
         [np.interp(-np.log(durations), -np.log(each.durations), each.quality) for each in families]
     )
     mean = qualities.mean(axis=0)
-    if not noise.calibrated:
-        # Each track will have the curve moved to meet its finest fit, so these are treated alike.
+    if floating:
         qualities -= qualities[:, :1]
     points = float(np.mean([each.points for each in families]))
-    return Curve(durations, mean, qualities.std(axis=0, ddof=1), len(families), points, recorded)
+    return Curve(durations, mean, qualities.std(axis=0, ddof=1), len(families), points, floating)
 
 
 def _grid(length: int) -> Floats:

@@ -78,13 +78,12 @@ def _choices(batch: Batch, chooser: Chooser, workers: Executor) -> list[Choice]:
 
 def _departures(curves: MergeCurves) -> tuple[str, ...]:
     """Where the calibration tracks could not be used as they are."""
-    simulated = curves.calibration.loc[curves.calibration["source"] == "simulated", "curve"]
+    sources = curves.calibration.groupby("curve")["source"].first()
+    recorded = curves.choices["curve"].map(sources) == "calibration"
     counts = {
-        "Tracks judged against still tracks simulated from the calibration's noise, as it has "
-        f"fewer than {FEWEST_RECORDED} stretches of their length and frame interval": (
-            curves.choices["curve"].isin(simulated).sum()
-        ),
+        "Tracks judged against simulated still tracks, as the calibration has fewer than "
+        f"{FEWEST_RECORDED} stretches of their length and frame interval": (~recorded).sum(),
         "Tracks noisier than the calibration tracks, for which the curve was raised to their own "
-        "noise": (curves.choices["shift"] > 0).sum(),
+        "noise": (recorded & (curves.choices["shift"] > 0)).sum(),
     }
     return tuple(f"{what}: {count:,}." for what, count in counts.items() if count)
