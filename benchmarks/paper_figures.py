@@ -51,7 +51,7 @@ FIGURES = {
 }
 # The only values that the paper's text gives: Figure 5, under uncorrelated noise.
 PUBLISHED = {20: 0.3, 40: 0.9}
-LENGTHS = (600, 6_000, 60_000, 600_000)
+LENGTHS = (600, 6_000, 60_000)
 
 
 def score_designs(seed):
@@ -134,7 +134,7 @@ def time_methods(seed):
     rows = []
     with ThreadPoolExecutor(1) as thread:
         parse = partial(bt.parse_tracks, calibration=calibration, method="merge", executor=thread)
-        for count, points in [*product([1], LENGTHS), (1_000, 600)]:
+        for count, points in [*product([1], LENGTHS), (100, 600)]:
             tracks = bt.simulate.speed_changes(count, points=points, rng=seed).tracks
             rows.append(("merge", count, points, cpu_time(partial(parse, tracks), 3)))
     truth = bt.simulate.speed_changes(1, rng=seed)
