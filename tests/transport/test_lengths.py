@@ -23,8 +23,10 @@ def test_the_mean_is_right_when_a_third_of_the_runs_are_cut(true_segments, film)
     runs = parsed.runs.query("kind == 'plus'")
     assert runs["cut_end"].mean() > 0.3
     assert runs["length"].mean() < 0.45
-    assert fit_run_lengths(parsed).fits["mean"][0] == pytest.approx(0.6, rel=0.05)
-    assert run_statistics(parsed).conditions["value"][0] == pytest.approx(0.6, rel=0.05)
+    fit = fit_run_lengths(parsed).fits.iloc[0]
+    assert fit["mean"] == pytest.approx(0.6, rel=0.05)
+    # The plain mean lacks the runs that were too short to find, which adds up to their limit.
+    assert 0.6 < run_statistics(parsed).conditions["value"][0] < 0.6 + fit["min_length"]
 
 
 def test_the_published_mixture_is_found_in_a_thousand_runs(true_segments, film):
