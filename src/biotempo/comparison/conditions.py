@@ -1,0 +1,184 @@
+"""Compare the conditions of an experiment on microtubules or cargo."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+
+from biotempo.comparison import summaries
+from biotempo.comparison.effects import Pairs, Replicated, tests_table
+from biotempo.comparison.mapping import condition_map, replicate_maps
+from biotempo.comparison.measures import cargo_measures, microtubule_measures
+from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
+from biotempo.comparison.models.description import Description, Model
+from biotempo.comparison.models.rates import PUBLISHED_BINS
+from biotempo.comparison.result import Comparison, ComparisonSettings
+from biotempo.comparison.totals import Design
+from biotempo.core.errors import InputError
+from biotempo.data import Tracks
+from biotempo.io.phrases import quoted
+from biotempo.microtubules import MicrotubuleEvents
+from biotempo.transport import ParsedTracks
+
+# A plate of 384 wells, with room to spare.
+MOST_CONDITIONS = 400
+MOST_BINS = 200
+
+
+def compare(
+    result: MicrotubuleEvents | ParsedTracks,
+    *,
+    control: str | None = None,
+    paired: bool = False,
+    measures: Sequence[str] | None = None,
+    models: Sequence[str | Model] | None = None,
+    bins: int = PUBLISHED_BINS,
+    censor: bool = True,
+) -> Comparison:
+    """Test how conditions differ, with the replicate as the unit, and map them.
+
+    Parameters
+    ----------
+    result
+        From `microtubule_events` or `parse_tracks`, with at least two conditions.
+    control
+        The condition to test each of the others against. By default all pairs are tested.
+    paired
+        Whether replicates of one name belong together, as those of one day or preparation do.
+    measures
+        What to test; by default everything. Fewer tests, chosen in advance, have more power.
+    models
+        What to map: "growth_rate" ("run_speed" for cargo), "histogram", "haar", "markov",
+        "periodogram" (microtubules only), or any `Model`. By default, all that are built in.
+    bins
+        The number of bins of the histogram, besides an open one above them.
+    censor
+        For cargo, as in `run_statistics`.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> from biotempo.microtubules import microtubule_events
+    >>> tracks = bt.simulate.microtubule_experiment({"control": 2, "drug": 4}, rng=0).tracks
+    >>> found = compare(microtubule_events(tracks), measures=["growth_rate"])
+    >>> round(found.significant["effect"].item())
+    2
+    """
+    if not isinstance(result, MicrotubuleEvents | ParsedTracks):
+        raise InputError(
+            f"Expected events or parsed tracks, not {type(result).__name__}. Call "
+            "microtubule_events or parse_tracks first."
+        )
+    check_design(result.tracks, control=control, paired=paired, bins=bins)
+    design = Design(result.tracks.labels)
+    if isinstance(result, MicrotubuleEvents):
+        known = microtubule_measures(result, design)
+        catalogue = microtubule_models(result, known, bins, design)
+    else:
+        known = cargo_measures(result, design, censor)
+        catalogue = cargo_models(result, known, bins, design)
+
+    tested = {name: Replicated(known[name], design) for name in _chosen_measures(measures, known)}
+    described = _described(models, catalogue, result, design)
+    return Comparison(
+        tests=tests_table(tested, design, _pairs(design, control, paired)),
+        ranks=summaries.ranks(tested, design),
+        per_replicate=summaries.per_replicate(tested, design),
+        per_track=summaries.per_track(tested, design),
+        maps={name: condition_map(name, each, design, paired) for name, each in described.items()},
+        replicate_maps=replicate_maps(described, design),
+        excluded=_excluded(result, described, design),
+        notes=_notes(design),
+        sources=result.tracks.sources,
+        settings=ComparisonSettings(control, paired, (*tested,), (*described,), bins, censor),
+    )
+
+
+def check_design(
+    tracks: Tracks, *, control: str | None = None, paired: bool = False, bins: int = PUBLISHED_BINS
+) -> None:
+    """Refuse what `compare` would, before the tracks are analysed."""
+    design = Design(tracks.labels)
+    names = [str(name) for name in design.conditions]
+    if not 2 <= len(names) <= MOST_CONDITIONS:
+        raise InputError(
+            f"A comparison takes 2 to {MOST_CONDITIONS} conditions, and the tracks have "
+            f"{len(names):,}: {quoted(names)}. Name them in a condition column, by folders "
+            "condition/replicate/file, or in a design sheet (--design)."
+        )
+    if control is not None and str(control) not in names:
+        raise InputError(f"--control {control!r} is not a condition. Use one of {quoted(names)}.")
+    if paired and design.replicates["replicate"].value_counts().gt(1).sum() < 2:
+        raise InputError(
+            "--paired needs two or more replicates whose names the conditions share, such as day1 "
+            "and day2. Give partners one name, or leave the option out."
+        )
+    if not isinstance(bins, int | np.integer) or not 1 <= bins <= MOST_BINS:
+        raise InputError(f"--bins must be a whole number from 1 to {MOST_BINS}, not {bins!r}.")
+
+
+def _pairs(design: Design, control: str | None, paired: bool) -> Pairs:
+    if control is None:
+        a, b = np.triu_indices(len(design.conditions), 1)
+        return Pairs(a, b, paired)
+    is_control = design.conditions.astype(str) == str(control)
+    others = np.flatnonzero(~is_control)
+    return Pairs(np.full(len(others), is_control.argmax()), others, paired)
+
+
+def _chosen_measures(measures: Sequence[str] | None, known: Collection[str]) -> list[str]:
+    names = (
+        [measures] if isinstance(measures, str) else list(known if measures is None else measures)
+    )
+    for name in names or [""]:
+        _require_known("measures", name, known)
+    return names
+
+
+def _described(
+    models: Sequence[str | Model] | None, catalogue: Catalogue, result: object, design: Design
+) -> dict[str, Description]:
+    described = {}
+    chosen = [models] if isinstance(models, str | Model) else models
+    for model in catalogue if chosen is None else chosen:
+        name = model.name if isinstance(model, Model) else model
+        if name in described:
+            raise InputError(f"--models has {name!r} twice. Give each model its own name.")
+        if isinstance(model, Model):
+            described[name] = model.describe(result, design)
+        else:
+            _require_known("models", name, catalogue)
+            described[name] = catalogue[name]()
+    return described
+
+
+def _require_known(option: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise InputError(f"--{option} cannot be {name!r}. Use any of {', '.join(known)}.")
+
+
+def _excluded(
+    result: MicrotubuleEvents | ParsedTracks, models: dict[str, Description], design: Design
+) -> pd.DataFrame:
+    rows = [
+        (track, "everything", reason)
+        for track, reason in result.excluded[["track", "reason"]].to_numpy()
+    ]
+    if isinstance(result, ParsedTracks):
+        rows += [(track, "runs and pauses", "diffusive") for track in result.diffusive_tracks]
+    names = design.labels["track"].to_numpy()
+    for name, model in models.items():
+        rows += [(track, name, model.lacking) for track in names[model.unfit]]
+    return pd.DataFrame(rows, columns=["track", "of", "reason"])
+
+
+def _notes(design: Design) -> tuple[str, ...]:
+    alone = [str(name) for name in design.conditions[design.replicate_counts == 1]]
+    if not alone:
+        return ()
+    who = "each condition" if len(alone) == len(design.conditions) else quoted(alone)
+    return (
+        f"There is one replicate of {who}. Whatever is tested or resampled over its tracks holds "
+        "for that preparation only, since preparations differ even with no effect. Name the "
+        "replicates in a column, by folders, or with --design.",
+    )

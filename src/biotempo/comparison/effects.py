@@ -1,0 +1,204 @@
+"""The effect of one condition against another, with its interval and test.
+
+Each replicate gives one value, which pools its tracks. Sizes and speeds are compared as ratios, by
+their logarithms. Frequencies and shares, which are often zero, are compared as differences.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from biotempo.comparison.measures import Measure
+from biotempo.comparison.totals import Design, Totals
+from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.stats import holm
+from biotempo.stats.contrasts import (
+    Error,
+    Sample,
+    margin_and_p_value,
+    paired_error,
+    quotient,
+    student_error,
+    welch_error,
+)
+from biotempo.stats.grouped import sums
+
+ONE_PREPARATION = "one replicate each: holds for these preparations only"
+# A standard error this small beside the values is rounding.
+NO_SPREAD = 1e-12
+
+
+class Pairs(NamedTuple):
+    """The conditions to compare, by their places in the design."""
+
+    a: Integers
+    b: Integers
+    paired: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Replicated:
+    """A measure over the replicates of an experiment."""
+
+    measure: Measure
+    design: Design
+
+    @cached_property
+    def totals(self) -> Totals:
+        """The terms of each replicate."""
+        return self.measure.totals.by(self.design.replicate_of_track, len(self.design.replicates))
+
+    @cached_property
+    def values(self) -> Floats:
+        """The value of each replicate."""
+        return self.totals.ratios[:, 0]
+
+    @cached_property
+    def as_ratio(self) -> bool:
+        """Whether effects are ratios, and means geometric."""
+        return self.measure.form in ("mean", "spacing") and not (self.values <= 0).any()
+
+    @property
+    def scale(self) -> str:
+        """What an effect is."""
+        return "ratio" if self.as_ratio else "difference"
+
+    @property
+    def scaled(self) -> Floats:
+        """The values that are averaged and tested."""
+        return np.log(self.values) if self.as_ratio else self.values
+
+    def unscaled(self, values: Floats) -> Floats:
+        """Back from the scale of the test."""
+        with np.errstate(over="ignore"):
+            return np.exp(values) if self.as_ratio else values
+
+    def grid(self, values: Floats, slots: Integers) -> Floats:
+        """A value for each replicate, laid out with one row a condition. The rest is NaN."""
+        grid = np.full((len(self.design.conditions), slots.max() + 1), np.nan)
+        grid[self.design.condition_of_replicate, slots] = values
+        return grid
+
+
+def replicate_slots(design: Design, paired: bool) -> Integers:
+    """Each replicate's column in a grid. Paired replicates share one by sharing a name."""
+    if paired:
+        return pd.factorize(design.replicates["replicate"])[0]
+    return design.replicates.groupby("condition", sort=False).cumcount().to_numpy()
+
+
+def tests_table(measures: dict[str, Replicated], design: Design, pairs: Pairs) -> pd.DataFrame:
+    """Every measure for every pair, with Holm's adjustment over the whole table."""
+    slots = replicate_slots(design, pairs.paired)
+    parts = [_tests(measure, pairs, slots) for measure in measures.values()]
+    table = pd.DataFrame(
+        {
+            "measure": np.repeat(list(measures), len(pairs.a)),
+            "a": design.conditions[np.tile(pairs.a, len(parts))],
+            "b": design.conditions[np.tile(pairs.b, len(parts))],
+            **{column: np.concatenate([part[column] for part in parts]) for column in parts[0]},
+        }
+    )
+    table["p_adjusted"] = holm(table["p_value"].to_numpy())
+    return table
+
+
+def _tests(measure: Replicated, pairs: Pairs, slots: Integers) -> dict[str, NDArray[Any]]:
+    a, b, paired = pairs
+    grid = measure.grid(measure.scaled, slots)
+    firsts, seconds = grid[a], grid[b]
+    if paired:
+        unmatched = np.isnan(seconds - firsts)
+        firsts[unmatched] = seconds[unmatched] = np.nan
+    first, second = Sample.of(firsts), Sample.of(seconds)
+    error = paired_error(Sample.of(seconds - firsts)) if paired else student_error(first, second)
+
+    alone = measure.design.replicate_counts == 1
+    over_tracks = alone[a] & alone[b]
+    variance, tracks = _variance_over_tracks(measure)
+    within = welch_error(Error(variance[a], tracks[a] - 1), Error(variance[b], tracks[b] - 1))
+    variance, freedom = np.where(over_tracks, within, error)
+    rounding = (NO_SPREAD * (np.abs(first.mean) + np.abs(second.mean) + measure.as_ratio)) ** 2
+    error = Error(np.where(variance <= rounding, 0.0, variance), freedom)
+
+    difference = second.mean - first.mean
+    least = _counting_variance(measure, pairs, slots, (~np.isnan(firsts), ~np.isnan(seconds)))
+    margin, p_value = margin_and_p_value(difference, error, least)
+    sizes = np.where(over_tracks, [tracks[a], tracks[b]], [first.size, second.size]).astype(int)
+    return {
+        "scale": np.full(len(a), measure.scale),
+        "effect": measure.unscaled(difference),
+        "low": measure.unscaled(difference - margin),
+        "high": measure.unscaled(difference + margin),
+        "p_value": p_value,
+        "p_adjusted": p_value,
+        "mean_a": measure.unscaled(first.mean),
+        "mean_b": measure.unscaled(second.mean),
+        "unit": np.full(len(a), measure.measure.unit),
+        "over": np.where(over_tracks, "tracks", "replicates"),
+        "n_a": sizes[0],
+        "n_b": sizes[1],
+        "df": np.where(np.isnan(p_value), np.nan, freedom),
+        "note": _notes(measure, pairs, sizes, over_tracks, error.variance, p_value),
+    }
+
+
+def _variance_over_tracks(measure: Replicated) -> tuple[Floats, Floats]:
+    """For each condition: the variance of its pooled value, and the tracks that add to that."""
+    totals, design = measure.measure.totals, measure.design
+    condition, count = design.condition_of_track, len(design.conditions)
+    variance = sums(condition, totals.residuals(condition, count)[:, 0] ** 2, count)
+    if measure.as_ratio:
+        variance = quotient(variance, totals.by(condition, count).ratios[:, 0] ** 2)
+    return variance, sums(condition, 1.0 * (totals.tops + totals.bottoms > 0)[:, 0], count)
+
+
+def _counting_variance(
+    measure: Replicated, pairs: Pairs, slots: Integers, used: tuple[Flags, Flags]
+) -> Floats:
+    """The variance that Poisson counts alone would give each difference, with no effect."""
+    form = measure.measure.form
+    if form != "frequency" and not (form == "spacing" and measure.as_ratio):
+        return np.zeros(len(pairs.a))
+    tops, bottoms = (measure.grid(terms[:, 0], slots) for terms in measure.totals)
+    variance, counts, exposure = np.zeros((3, len(pairs.a)))
+    for side, chosen in zip((pairs.a, pairs.b), used, strict=True):
+        divisors = np.where(chosen, bottoms[side], np.nan)
+        variance += quotient(np.nansum(1 / divisors, axis=1), 1.0 * chosen.sum(axis=1) ** 2)
+        counts += tops[side].sum(axis=1, where=chosen)
+        exposure += np.nansum(divisors, axis=1)
+    return variance * quotient(counts, exposure) if form == "frequency" else variance
+
+
+def _notes(
+    measure: Replicated,
+    pairs: Pairs,
+    sizes: Integers,
+    over_tracks: Flags,
+    variance: Floats,
+    p_value: Floats,
+) -> NDArray[np.object_]:
+    """Why each test is missing, or what limits it. The first that applies is given."""
+    design, lacking = measure.design, measure.measure.lacking
+    valued = sums(design.condition_of_replicate, 1.0 * ~np.isnan(measure.values))
+    absent = np.array([f"{name}: {lacking}" for name in design.conditions], object)
+    sides = np.array([pairs.a, pairs.b])
+    notes = [
+        ((valued[sides] == 0).all(axis=0), f"both conditions: {lacking}"),
+        (valued[pairs.a] == 0, absent[pairs.a]),
+        (valued[pairs.b] == 0, absent[pairs.b]),
+        (np.isnan(variance) & over_tracks, "too few tracks have a value"),
+        (np.isnan(variance), f"too few {'paired ' * pairs.paired}replicates have a value"),
+        (np.isnan(p_value), "the values do not vary"),
+        (over_tracks, ONE_PREPARATION),
+        ((sizes == 1).any(axis=0), "one side has one replicate: the spread is that of the other"),
+        (
+            (sizes < design.replicate_counts[sides]).any(axis=0),
+            f"replicates left out: {'no partner, or ' * pairs.paired}{lacking}",
+        ),
+    ]
+    return np.select([when for when, _ in notes], [np.array(note, object) for _, note in notes], "")

@@ -1,0 +1,53 @@
+"""The values behind the tests, for each track, replicate and condition, and their rank order."""
+
+import numpy as np
+import pandas as pd
+
+from biotempo.comparison.effects import Replicated, replicate_slots
+from biotempo.comparison.totals import Design
+from biotempo.core.arrays import Floats
+from biotempo.stats.contrasts import Sample
+
+
+def per_track(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
+    """Each track's own value, where it has one."""
+    values = [each.measure.totals.ratios[:, 0] for each in measures.values()]
+    return _stacked(measures, design.labels, values).dropna(subset="value", ignore_index=True)
+
+
+def per_replicate(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
+    """Each replicate's value, and its condition's rank among the replicates of that name."""
+    table = _stacked(measures, design.replicates, [each.values for each in measures.values()])
+    return _ranked(table, ["measure", "replicate"])
+
+
+def ranks(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
+    """The conditions in the order of their means over replicates, lowest first."""
+    slots = replicate_slots(design, paired=False)
+    means = [
+        each.unscaled(Sample.of(each.grid(each.scaled, slots)).mean) for each in measures.values()
+    ]
+    table = _ranked(_stacked(measures, design.conditions.to_frame(index=False), means), ["measure"])
+    order = np.lexsort((table["rank"], pd.factorize(table["measure"])[0]))
+    return table.take(order).reset_index(drop=True)
+
+
+def _stacked(
+    measures: dict[str, Replicated], labels: pd.DataFrame, values: list[Floats]
+) -> pd.DataFrame:
+    rows = np.tile(np.arange(len(labels)), len(measures))
+    measure = np.repeat(np.arange(len(measures)), len(labels))
+    return pd.DataFrame(
+        {
+            "measure": pd.Series(list(measures)).array.take(measure),
+            **{column: labels[column].array.take(rows) for column in labels},
+            "value": np.concatenate(values),
+            "unit": pd.Series([each.measure.unit for each in measures.values()]).array.take(
+                measure
+            ),
+        }
+    )
+
+
+def _ranked(table: pd.DataFrame, within: list[str]) -> pd.DataFrame:
+    return table.assign(rank=table.groupby(within)["value"].rank(method="min"))

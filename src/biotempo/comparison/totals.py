@@ -1,0 +1,98 @@
+"""What is compared: ratios of sums, whose terms are kept for each track."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.stats.contrasts import quotient
+from biotempo.stats.grouped import sums
+
+
+class Totals(NamedTuple):
+    """Dividends and divisors: one row a unit, such as a track, and one column a quantity."""
+
+    tops: Floats
+    bottoms: Floats
+
+    @classmethod
+    def of_means(cls, values: Floats) -> Self:
+        """Terms whose ratio is the mean of each column. A NaN is no value."""
+        present = ~np.isnan(values)
+        return cls(np.where(present, values, 0.0), present.astype(np.float64))
+
+    @property
+    def ratios(self) -> Floats:
+        """Each unit's own values."""
+        return quotient(self.tops, self.bottoms)
+
+    def take(self, rows: Integers) -> "Totals":
+        """Some of the units."""
+        return Totals(self.tops[rows], self.bottoms[rows])
+
+    def by(self, groups: Integers, count: int) -> "Totals":
+        """The sums over groups, which are numbered from 0 to `count` - 1."""
+        return Totals(*(column_sums(terms, groups, count) for terms in self))
+
+    def residuals(self, groups: Integers, count: int) -> Floats:
+        """Each unit's part in the error of its group's ratios. Squares sum to the variance."""
+        pooled = self.by(groups, count).take(groups)
+        # A heavy unit pulls the ratio towards itself, and so hides part of its own residual.
+        shown = np.sqrt(np.maximum(1 - quotient(self.bottoms, pooled.bottoms), 0))
+        return quotient(self.tops - pooled.ratios * self.bottoms, pooled.bottoms * shown)
+
+
+def column_sums(values: Floats, groups: Integers, count: int) -> Floats:
+    """The sum of the rows in each group."""
+    width = values.shape[1]
+    cells = groups[:, None] * width + np.arange(width)
+    return sums(cells.ravel(), values.ravel(), count * width).reshape(count, width)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Which tracks make up each replicate and condition. `labels` has a row for every track."""
+
+    labels: pd.DataFrame
+
+    @cached_property
+    def conditions(self) -> "pd.Index[str]":
+        """The names of the conditions."""
+        return pd.Index(self.labels["condition"].unique(), name="condition")
+
+    @cached_property
+    def replicates(self) -> pd.DataFrame:
+        """One row for each replicate of each condition: condition, replicate."""
+        return self.labels[["condition", "replicate"]].drop_duplicates(ignore_index=True)
+
+    @cached_property
+    def condition_of_track(self) -> Integers:
+        """Each track's place in `conditions`."""
+        return pd.factorize(self.labels["condition"])[0]
+
+    @cached_property
+    def replicate_of_track(self) -> Integers:
+        """Each track's row in `replicates`."""
+        return self.labels.groupby(["condition", "replicate"], sort=False).ngroup().to_numpy()
+
+    @cached_property
+    def condition_of_replicate(self) -> Integers:
+        """Each replicate's place in `conditions`."""
+        return pd.factorize(self.replicates["condition"])[0]
+
+    @cached_property
+    def replicate_counts(self) -> Integers:
+        """The number of replicates of each condition."""
+        return np.bincount(self.condition_of_replicate)
+
+    def rows_of(self, tracks: "pd.Series[str] | pd.Index[str]") -> Integers:
+        """The row in `labels` of each of these names, or -1."""
+        codes, names = pd.factorize(tracks, use_na_sentinel=False)
+        return pd.Index(self.labels["track"]).get_indexer(pd.Index(np.asarray(names)))[codes]
+
+    def by_track(self, totals: Totals, tracks: "pd.Series[str] | pd.Index[str]") -> Totals:
+        """Add up terms, such as those of events, given the name of the track that each is from."""
+        return totals.by(self.rows_of(tracks), len(self.labels))
