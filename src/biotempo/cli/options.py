@@ -56,7 +56,7 @@ class ReadOptions:
 
     def as_settings(self) -> dict[str, Any]:
         """The options under the names, and with the types, of `ReadSettings`."""
-        return vars(self) | {"columns": dict(map(_role_and_name, self.columns)) or None}
+        return vars(self) | {"columns": dict(map(role_and_name, self.columns)) or None}
 
 
 NO_READ_OPTIONS = ReadOptions()
@@ -80,10 +80,11 @@ def threads(jobs: int | None) -> AbstractContextManager[ThreadPoolExecutor | Non
     return ThreadPoolExecutor(jobs) if jobs else nullcontext()
 
 
-def _role_and_name(pair: str) -> tuple[str, str]:
+def role_and_name(pair: str) -> tuple[str, str]:
+    """One word of --columns, split at its equals sign."""
     role, equals, name = pair.partition("=")
     if not equals:
         raise InputError(
-            f"--columns takes ROLE=NAME, such as track=ID, not {pair!r}. Files go before it."
+            f"--columns takes ROLE=NAME, such as time=T, not {pair!r}. Files go before it."
         )
     return role, name

@@ -76,7 +76,7 @@ def phases(
         How subspace judges a break: against replicate noise (replicate) or surrogate courses
         (surrogate). The default takes the first for replicated courses of under 20 times.
     """
-    given = (vars(reading) | vars(networks)) | {
+    given = (reading.as_settings() | vars(networks)) | {
         "files": files,
         "output": output,
         "n_breaks": n_breaks,

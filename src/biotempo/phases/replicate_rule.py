@@ -22,6 +22,9 @@ ROTATIONS = 199
 # A term pays this many standard errors of a gain, and this share of all the change in the course.
 STANDARD_ERRORS = 3.0
 SHARE_OF_CHANGE = 0.01
+# Beside steps, a degree of drift costs more. Such mixtures are many, and one of them would often
+# fit a smooth course a little better than the polynomial with as many terms.
+DRIFT_WITH_STEPS = 1.25
 HIGHEST_DEGREE = 9
 
 
@@ -37,6 +40,10 @@ class _Model:
     def degree(self) -> int:
         return int(self.drift.shape[1]) - 1
 
+    def worth(self, price: float) -> float:
+        """What the model explains, in terms' prices, once it has paid for its drift."""
+        return self.explained / price - self.degree * (DRIFT_WITH_STEPS if len(self.breaks) else 1)
+
 
 def by_replicates(profiles: Profiles, limits: Limits) -> Proposal:
     """Fit the best model for each number of breaks, choose among them, and test the steps."""
@@ -47,7 +54,7 @@ def by_replicates(profiles: Profiles, limits: Limits) -> Proposal:
     most_terms = len(signal) // 2
 
     models = _best_models(signal, profiles.times, price, most_terms, limits)
-    worth = np.array([model.explained / price - model.degree for model in models])
+    worth = np.array([model.worth(price) for model in models])
     counts = np.arange(len(models))
     penalties = np.where(counts <= most_terms, counts, np.nan)
     winner = models[np.nanargmax(worth - penalties)]
@@ -159,7 +166,7 @@ def _best_models(
         by_drift = np.trace(drift.T @ signal @ drift)
         for breaks, gains in fit_steps(signal[None], drift, limits.min_length, max_breaks):
             rivals[breaks.size].append(_Model(drift, breaks[0], by_drift + gains[0]))
-    return [max(models, key=lambda m: m.explained - price * m.degree) for models in rivals]
+    return [max(models, key=lambda model: model.worth(price)) for models in rivals]
 
 
 def _drifts(times: Floats, highest_degree: int) -> list[Floats]:

@@ -76,21 +76,32 @@ class Phases:
     course: TimeCourse
     settings: PhaseSettings
 
+    @property
+    def candidate(self) -> pd.DataFrame:
+        """The rows of `segmentations` with the best evidence, among those with a break.
+
+        Where no break was shown, these are the phases to test in the next experiment.
+        """
+        net = (self.evidence["gain"] - self.evidence["penalty"]).iloc[1:]
+        return self.segmentations[self.segmentations["n_breaks"] == net.idxmax()]
+
     def __repr__(self) -> str:
-        spans = " | ".join(map(span_label, self.phases["start"], self.phases["end"]))
-        test = "" if math.isnan(self.p_value) else f", p = {self.p_value:.2g}"
+        test = "" if math.isnan(self.p_value) else f", p = {self.p_value:.3g}"
         return (
-            f"Phases({self.course.time_label} {spans}; verdict {self.verdict}{test}; "
+            f"Phases({self.course.time_label} {spans(self.phases)}; verdict {self.verdict}{test}; "
             f"{len(self.course.values):,} features, {len(self.excluded):,} excluded)"
         )
 
 
-def span_label(start: float, end: float) -> str:
-    """A phase's first and last time, as text.
+def spans(phases: pd.DataFrame) -> str:
+    """A table of phases, as one line of text.
 
     Examples
     --------
-    >>> span_label(0.0, 7.5), span_label(15.0, 15.0)
-    ('0 to 7.5', '15')
+    >>> spans(pd.DataFrame({"start": [0, 15], "end": [7.5, 15]}))
+    '0 to 7.5 | 15'
     """
-    return f"{start:.10g}" if start == end else f"{start:.10g} to {end:.10g}"
+    return " | ".join(
+        f"{start:.10g}" if start == end else f"{start:.10g} to {end:.10g}"
+        for start, end in zip(phases["start"], phases["end"], strict=True)
+    )

@@ -60,7 +60,7 @@ class PhaseSettings:
                 self._refuse(name, f"one of {', '.join(get_args(choices))}")
         for name, least in _LEAST_COUNTS.items():
             count = getattr(self, name)
-            if count is not None and not (isinstance(count, Integral) and count >= least):
+            if count is not None and not (isinstance(count, Integral) and int(count) >= least):
                 self._refuse(name, f"a whole number, {least} or more")
         if not _is_within(self.edge_level, *EDGE_LEVELS):
             self._refuse("edge_level", "from {} to {}".format(*EDGE_LEVELS))

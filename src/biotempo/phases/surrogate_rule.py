@@ -88,7 +88,8 @@ def median_eigenvalue(gram: Floats) -> float:
 
 def ridge_inverse(gram: Floats) -> Floats:
     """The inverse of a Gram matrix, kept stable by the ridge."""
-    return np.linalg.inv(gram + RIDGE * median_eigenvalue(gram) * np.eye(len(gram)))
+    ridge = RIDGE * median_eigenvalue(gram) * np.eye(len(gram))
+    return np.linalg.inv(gram + ridge).astype(np.float64, copy=False)
 
 
 @dataclass(frozen=True, eq=False)

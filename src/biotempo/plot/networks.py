@@ -16,9 +16,9 @@ View = Literal["earlier", "later", "union", "difference"]
 
 EDGE_COLOURS = {"kept": "#555555", "lost": "#d55e00", "gained": "#0072b2"}
 SHOWN = {
-    "earlier": ("kept", "lost"),
-    "later": ("kept", "gained"),
-    "union": ("kept", "lost", "gained"),
+    "earlier": ("lost", "kept"),
+    "later": ("gained", "kept"),
+    "union": ("lost", "gained", "kept"),
     "difference": ("lost", "gained"),
 }
 

@@ -10,7 +10,7 @@ from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
 from biotempo.phases import Phases
-from biotempo.phases.profiles import Profiles, z_scores
+from biotempo.phases.profiles import Profiles, centre, z_scores
 from biotempo.plot.labels import short_name
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
 
@@ -27,7 +27,8 @@ def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None
     """Draw the most variable features in every sample, with a line at each break.
 
     The features are not chosen by the breaks, so the picture is a fair check on them. Rows are
-    z-scores, clustered by their profiles; a missing value is grey.
+    z-scores, clustered by their profiles; a missing value is grey. Where the test could not
+    decide, the best candidate breaks are dashed.
 
     Parameters
     ----------
@@ -56,13 +57,15 @@ def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None
     _draw_matrix(ax, scores, Z_LIMIT, "z-score")
     ax.set_yticks([])
     ax.set_xticks(*_time_ticks(profiles.times, profiles.offsets[:-1] + (profiles.counts - 1) / 2))
-    for first in profiles.offsets[_gaps(phases).astype(int) + 1]:
-        ax.axvline(first - 0.5, color=BREAK_COLOUR, linewidth=1.5)
+    is_unproven = phases.verdict == "undecided" and phases.settings.n_breaks is None
+    starts = (phases.candidate if is_unproven else phases.phases)["start"].iloc[1:]
+    for first in profiles.offsets[np.searchsorted(profiles.times, starts)]:
+        ax.axvline(first - 0.5, color=BREAK_COLOUR, linestyle="--" if is_unproven else "-")
     return ax
 
 
 def time_similarity(phases: Phases, *, ax: Axes | None = None) -> Axes:
-    """Draw the correlation between every two times, over standardised features, and box the phases.
+    """Draw the correlation between every two times, over scaled features, and box the phases.
 
     Parameters
     ----------
@@ -70,7 +73,11 @@ def time_similarity(phases: Phases, *, ax: Axes | None = None) -> Axes:
         As for `phase_heatmap`.
     """
     profiles = Profiles.of(phases.course)
-    by_time = z_scores(profiles.standardised.T)
+    features = profiles.standardised
+    if phases.settings.rule == "replicate":
+        # As in the analysis, so that features that only fluctuate do not drown those that respond.
+        features = centre(profiles.means)[0] / profiles.noise_scale[:, None]
+    by_time = z_scores(features.T)
     label = _time_label(phases.course)
     ax = labelled_axes(ax, label, label)
     _draw_matrix(ax, by_time @ by_time.T / by_time.shape[1], 1.0, "Correlation")
@@ -184,7 +191,7 @@ def _draw_matrix(ax: Axes, values: Floats, limit: float, label: str) -> None:
 
 def _gaps(phases: Phases) -> Floats:
     """Where the breaks fall on an axis that gives each time one unit."""
-    return np.searchsorted(phases.course.times, phases.breaks["next_time"]) - 0.5
+    return np.searchsorted(phases.course.times, phases.breaks["next_time"]).astype(float) - 0.5
 
 
 def _time_ticks(times: Floats, places: Floats | None = None) -> tuple[Floats, list[str]]:

@@ -1,5 +1,6 @@
 """What the commands that analyse a time course have in common: its settings, and its reading."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -19,6 +20,9 @@ class CourseSettings(CommandSettings):
 
     samples: Path | None = None
     transform: str = "auto"
+    time_unit: str | None = None
+    columns: Mapping[str, str] | None = None
+    worksheet: str | None = None
     encoding: str | None = None
 
     @property
@@ -41,5 +45,9 @@ def read_course(settings: CourseSettings) -> "TimeCourse":
         settings.files[0],
         samples=settings.samples,
         transform=cast(Any, settings.transform),  # the reader refuses any other
+        time_unit=settings.time_unit,
+        # TOML has no None, so an empty name stands for it.
+        columns={role: name or None for role, name in (settings.columns or {}).items()} or None,
+        worksheet=settings.worksheet,
         encoding=settings.encoding,
     )

@@ -16,6 +16,7 @@ Bits = NDArray[np.uint64]
 
 WORD = 64
 ONE = np.uint64(1)
+LINKS_AT_ONCE = 4
 
 
 @step
@@ -166,35 +167,49 @@ def closeness(rows: Bits) -> Floats:
     return values
 
 
+@step
+def _list_links(rows: Bits, levels: Bits, deepest: int, links: NDArray[np.uint32]) -> int:
+    """Write each (node, neighbour one step nearer the source), nearest first. Returns how many."""
+    words, count = rows.shape[1], np.uint64(0)
+    for depth in range(1, deepest + 1):
+        for position in range(words):
+            level = levels[depth, position]
+            while level:
+                node = _lowest_node(level, position)
+                level &= level - ONE
+                for other in range(words):
+                    word = rows[node, other] & levels[depth - 1, other]
+                    slot, count = count, count + np.uint64(_count_bits(word))
+                    # Writing a few too many, to be overwritten, is faster than a mispredicted stop.
+                    while True:
+                        for _ in range(LINKS_AT_ONCE):
+                            links[0, slot], links[1, slot] = node, _lowest_node(word, other)
+                            slot, word = slot + ONE, word & (word - ONE)
+                        if not word:
+                            break
+    return int(count)
+
+
 @kernel
 def betweenness(rows: Bits) -> Floats:
     """Share of the shortest paths between other nodes that pass through each (Brandes, 2001)."""
     nodes, words = rows.shape
     values, paths, onward = np.zeros(nodes), np.empty(nodes), np.empty(nodes)
     levels, seen = np.empty((nodes + 1, words), np.uint64), np.empty(words, np.uint64)
-    # The nodes in order of distance, and for each the run of its parents in `parents`.
-    order, ends = np.empty(nodes, np.uint32), np.zeros(nodes + 1, np.int64)
-    parents = np.empty(nodes * nodes // 4 + nodes, np.uint32)
+    # Links join only odd levels to even ones, which bounds their number.
+    links = np.empty((2, nodes * nodes // 4 + LINKS_AT_ONCE), np.uint32)
     for source in range(nodes):
-        paths[source], reached, links = 1.0, 0, 0
-        for depth in range(1, _search(rows, source, levels, seen) + 1):
-            for position in range(words):
-                level = levels[depth, position]
-                while level:
-                    node, total = _lowest_node(level, position), 0.0
-                    for other in range(words):
-                        word = rows[node, other] & levels[depth - 1, other]
-                        while word:
-                            parents[links] = _lowest_node(word, other)
-                            total += paths[parents[links]]
-                            links, word = links + 1, word & (word - ONE)
-                    paths[node], onward[node], order[reached] = total, 0.0, node
-                    reached, level = reached + 1, level & (level - ONE)
-                    ends[reached] = links
-        for index in range(reached - 1, -1, -1):
-            node = order[index]
-            values[node] += paths[node] * onward[node] / ((nodes - 1) * (nodes - 2))
-            share = 1 / paths[node] + onward[node]
-            for link in range(ends[index], ends[index + 1]):
-                onward[parents[link]] += share
-    return values
+        count = _list_links(rows, levels, _search(rows, source, levels, seen), links)
+        paths[:] = 0.0
+        paths[source] = 1.0
+        for link in range(count):
+            paths[links[0, link]] += paths[links[1, link]]
+        for node in range(nodes):
+            onward[node] = 1 / max(paths[node], 1.0)
+        for link in range(count - 1, -1, -1):
+            onward[links[1, link]] += onward[links[0, link]]
+        paths[source] = 0.0
+        for node in range(nodes):
+            # One of the paths that reach a node ends there.
+            values[node] += max(paths[node] * onward[node] - 1, 0.0)
+    return values / ((nodes - 1) * (nodes - 2))

@@ -87,7 +87,8 @@ def possible_segments(times: int, min_length: int) -> Integers:
     """Start and end of every segment that leaves room for others, sorted by start."""
     cuts = np.r_[0, min_length : times - min_length + 1, times]
     lengths = cuts - cuts[:, None]
-    return cuts[np.argwhere((lengths >= min_length) & (lengths < times))]
+    segments: Integers = cuts[np.argwhere((lengths >= min_length) & (lengths < times))]
+    return segments
 
 
 def neighbours(segments: Integers) -> tuple[Integers, Integers]:

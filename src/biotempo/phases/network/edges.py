@@ -123,7 +123,7 @@ def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
 
 def require_node_count(max_nodes: int) -> None:
     """Refuse a number of nodes whose edge list would be empty or unwieldy."""
-    if not (isinstance(max_nodes, Integral) and 2 <= max_nodes <= MOST_NODES):
+    if not (isinstance(max_nodes, Integral) and 2 <= int(max_nodes) <= MOST_NODES):
         raise InputError(f"--max-nodes must be from 2 to {MOST_NODES:,}, not {max_nodes!r}.")
 
 

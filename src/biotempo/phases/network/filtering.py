@@ -20,9 +20,7 @@ MOST_BYTES = 2e9
 
 def network_features(course: TimeCourse, settings: PhaseSettings) -> tuple[TimeCourse, float]:
     """The course with only the features that pass the filters, and the `min_cv` that was used."""
-    is_missing = np.isnan(course.values.to_numpy())
-    firsts = np.unique(course.samples["time"], return_index=True)[1]
-    has_gap = np.logical_and.reduceat(is_missing, firsts, axis=1).any(axis=1)
+    has_gap = np.isnan(Profiles.of(course).means.sum(axis=1))
     course = course.exclude(has_gap, "no value at some time")
 
     is_signed = course.before_log is None and bool((course.values.to_numpy() < 0).any())
@@ -61,7 +59,7 @@ def _require_feasible(course: TimeCourse, settings: PhaseSettings, min_cv: float
     if settings.network_property == "density":
         seconds += len(neighbours(segments)[0]) * sizes**2 * OVERLAP_SECONDS
     # Two copies of every segment's centralities, and a few of one network's bits.
-    memory = 16 * len(segments) * sizes + sizes**2
+    memory = 16 * len(segments) * sizes + 3 * sizes**2
     most = int(sizes[(seconds <= LONGEST_SECONDS) & (memory <= MOST_BYTES)][-1])
     if features > most:
         raise InputError(

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from biotempo.phases.result import SIGNIFICANCE
+from biotempo.phases import Phases
+from biotempo.phases.result import SIGNIFICANCE, spans
 from biotempo.report.phases.condition import Condition
 from biotempo.report.wording import counted, percent
 
@@ -13,11 +14,14 @@ WEAK_SUPPORT = 0.9
 NO_BREAK = {
     "steady": "No phases. The course does not change by more than its noise.",
     "smooth": "No phases. The course changes, but a smooth curve explains it better than steps.",
-    "undecided": (
-        "No break was shown ({test}). The changes are no more abrupt than chance allows, which "
-        "does not rule out phases."
-    ),
     "untested": "No two neighbouring segments have different networks.",
+}
+UNDECIDED = {
+    "replicate": (
+        "The course changes by more than its noise, but {times} times do not show that it does so "
+        "in steps ({test}). Phases are not ruled out."
+    ),
+    "surrogate": "No break stands out from chance ({test}), which does not rule out phases.",
 }
 
 
@@ -29,7 +33,10 @@ def findings(condition: Condition) -> Iterator[str]:
     if phases.settings.n_breaks is not None:
         yield f"{prefix}{count}, as asked. {_unasked(phases.verdict, test)}"
     elif phases.breaks.empty:
-        yield prefix + NO_BREAK[phases.verdict].format(test=test) + _candidate(condition)
+        verdict = NO_BREAK.get(phases.verdict) or UNDECIDED[phases.settings.rule]
+        yield (
+            prefix + verdict.format(test=test, times=len(phases.course.times)) + _candidate(phases)
+        )
     else:
         yield f"{prefix}{count} in {counted(len(phases.course.values), 'feature')} ({test})."
 
@@ -46,7 +53,7 @@ def findings(condition: Condition) -> Iterator[str]:
 
 
 def _test(p_value: float, verdict: str) -> str:
-    return "not tested" if verdict == "untested" else f"p = {p_value:.2g}"
+    return "not tested" if verdict == "untested" else f"p = {p_value:.3g}"
 
 
 def _unasked(verdict: str, test: str) -> str:
@@ -57,14 +64,13 @@ def _unasked(verdict: str, test: str) -> str:
     return f"Left to itself, the analysis finds no break at p ≤ {SIGNIFICANCE} ({test})."
 
 
-def _candidate(condition: Condition) -> str:
-    phases = condition.phases
+def _candidate(phases: Phases) -> str:
     if phases.verdict in ("steady", "untested"):
         return ""
-    earlier, later = phases.segmentations.query("n_breaks == 1").to_dict("records")
+    candidate = phases.candidate
     return (
-        f" The best single split falls {condition.gap(earlier['end'], later['start'])}; to rank "
-        "the features behind it, run again with --n-breaks 1."
+        f" The best division of {phases.course.time_label} would be {spans(candidate)}. To rank "
+        f"the features behind it, run again with --n-breaks {len(candidate) - 1}."
     )
 
 

@@ -19,7 +19,7 @@ MOST_BREAKS_DRAWN = 4
 DRIVERS_LISTED = 5
 
 FIGURES = {
-    "heatmap": (plot.phase_heatmap, "Every sample, with a line at each break."),
+    "heatmap": (plot.phase_heatmap, "Every sample. A break is a line, dashed if unproven."),
     "similarity": (plot.time_similarity, "How alike the times are, with a box round each phase."),
     "evidence": (plot.break_evidence, "Evidence for each number of breaks; the ring is chosen."),
     "segmentations": (plot.segmentations, "The best phases for each number; blue is chosen."),
