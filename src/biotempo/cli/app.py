@@ -6,6 +6,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from biotempo.cli.demo import demo
 from biotempo.cli.inspect import inspect
+from biotempo.cli.map import sammon_map
 from biotempo.cli.phases import phases
 from biotempo.cli.terminal import print_error, tolerate_any_character
 from biotempo.cli.transport import transport
@@ -29,6 +30,7 @@ app.command(demo)
 app.command(inspect)
 app.command(transport)
 app.command(phases)
+app.command(sammon_map, name="map")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,6 +1,8 @@
 """Figures. Each function takes a result and an optional `ax`, and returns the axes."""
 
+from biotempo.plot.conditions import effects, superplot
 from biotempo.plot.distributions import run_lengths, velocities
+from biotempo.plot.maps import map_fidelity, sammon_map
 from biotempo.plot.networks import network_change
 from biotempo.plot.phases import (
     break_evidence,
@@ -17,12 +19,16 @@ __all__ = [
     "STATE_COLOURS",
     "break_evidence",
     "driver_profiles",
+    "effects",
+    "map_fidelity",
     "network_change",
     "path",
     "phase_heatmap",
     "run_lengths",
+    "sammon_map",
     "save",
     "segmentations",
+    "superplot",
     "time_similarity",
     "track",
     "velocities",

@@ -3,8 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
+from biotempo.comparison import Comparison, SammonMap
 from biotempo.phases import Phases, phase_networks
-from biotempo.report import phases
+from biotempo.report import comparison, maps, phases
 from biotempo.report.charts import write_svg
 from biotempo.report.content import Report
 from biotempo.report.folder import OutputFolder
@@ -16,7 +17,9 @@ from biotempo.transport import ParsedTracks
 PAGE = "report.html"
 
 
-def write_report(result: ParsedTracks | Phases, folder: str | PathLike[str]) -> Path:
+def write_report(
+    result: ParsedTracks | Phases | Comparison | SammonMap, folder: str | PathLike[str]
+) -> Path:
     """Write a result's offline page, its tables as CSV, and its figures as SVG.
 
     An earlier report in the folder is replaced, but only once the new one is complete. No other
@@ -25,7 +28,7 @@ def write_report(result: ParsedTracks | Phases, folder: str | PathLike[str]) -> 
     Parameters
     ----------
     result
-        The result of `parse_tracks` or `find_phases`.
+        The result of `parse_tracks`, `compare`, `sammon` or `find_phases`.
     folder
         Where to write. It is made if need be.
 
@@ -51,6 +54,11 @@ def write_report(result: ParsedTracks | Phases, folder: str | PathLike[str]) -> 
     if isinstance(result, Phases):
         sources, patterns = result.course.sources, phases.FILE_PATTERNS
         report = phases.phases_report([phases.Condition(result, phase_networks(result))])
+    elif isinstance(result, Comparison):
+        sources, patterns = result.sources, comparison.FILE_PATTERNS
+        report = comparison.comparison_report(result)
+    elif isinstance(result, SammonMap):
+        sources, patterns, report = (), maps.FILE_PATTERNS, maps.map_report(result)
     else:
         sources, patterns, report = result.tracks.sources, FILE_PATTERNS, transport_report(result)
     output = OutputFolder(Path(folder).expanduser(), tuple(map(Path, sources)))

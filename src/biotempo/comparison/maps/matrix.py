@@ -101,9 +101,7 @@ def _as_table(source: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     except ValueError:
         raise InputError("The rows of the matrix differ in length. Make it square.") from None
     if values.ndim != 2:
-        raise InputError(
-            "Expected a table with rows and columns. After pdist, call squareform."
-        )
+        raise InputError("Expected a table with rows and columns. After pdist, call squareform.")
     return pd.DataFrame(values, copy=False)
 
 

@@ -8,48 +8,73 @@ import numpy as np
 from biotempo.comparison.maps import _kernels
 from biotempo.core.arrays import Floats
 
-MOST_STARTS = 64
-# Starts times the square of the number of points: small maps have the worse local minima.
+# Up to this many points, every start is followed to its end. Beyond, only the most promising is.
+MOST_SMALL = 400
+# Starts times the square of the number of points. Small maps have the worse local minima.
 START_BUDGET = 1_000_000
-# Up to this many points, classical scaling is exact. Beyond, it rests on so many pivots.
-MOST_EXACT, PIVOTS = 200, 50
-EPOCHS = 10
-# The reach of annealing, in mean distances: first, and last times the number of points.
-FIRST_REACH, LAST_REACH = 1.0, 2.0
-TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE = 1e-9, 1e-5, 1e-3
+MOST_STARTS, LARGE_STARTS, PUBLISHED_STARTS = 64, 4, 5
+PIVOTS = 50
+# Passes over all pairs, and the first and last reach in mean distances. The first two schedules
+# find the layout, and the third lets single points hop to better places within it.
+SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 0.02), (16, 0.08, 0.005)
+TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE, ROUGH_TOLERANCE = 1e-9, 1e-5, 1e-3, 0.1
 # Below this, a stress or an eigenvalue is rounding error.
 PERFECT, NO_VARIANCE = 1e-20, 1e-12
-PUBLISHED_STARTS = 5
 
 
 def by_lbfgs(
     distances: Floats, masses: Floats, dimensions: int, rng: np.random.Generator
 ) -> Floats:
-    """The best of several runs of L-BFGS, from classical scaling and from annealed starts."""
-    count = len(masses)
-    is_small = count <= MOST_EXACT
-    classical = (
-        classical_scaling(distances, dimensions)
-        if is_small
-        else _pivot_scaling(distances, dimensions, rng)
-    )
-    best, least = classical.copy(), np.inf
-    tolerance = TOLERANCE if is_small else LARGE_TOLERANCE
-    mean = float(distances.mean())
-    if is_small:
-        least = _kernels.minimise(distances, masses, best, tolerance)
-    reaches = mean * np.geomspace(FIRST_REACH, LAST_REACH / count, EPOCHS * count)
-    for start in range(int(np.clip(START_BUDGET // count**2, 1, MOST_STARTS))):
+    """The best of several runs of L-BFGS, from classical scaling and from random starts."""
+    search = _small_search if len(masses) <= MOST_SMALL else _large_search
+    return search(distances, masses, dimensions, rng)
+
+
+def _small_search(
+    distances: Floats, masses: Floats, dimensions: int, rng: np.random.Generator
+) -> Floats:
+    best, mean = classical_scaling(distances, dimensions), distances.mean()
+    least = _kernels.minimise(distances, masses, best, TOLERANCE)
+    for start in range(min(START_BUDGET // len(masses) ** 2, MOST_STARTS)):
         if least < PERFECT:
             break
-        # The first start is only nudged, off any line or plane that descent could not leave.
-        positions = classical + rng.normal(0, mean if start else mean / 1000, classical.shape)
-        if start % 2 == 0 or not is_small:
-            pivots = rng.permuted(np.tile(np.arange(count), (EPOCHS, 1)), axis=1).ravel()
-            _kernels.anneal(distances, positions, pivots, reaches)
-        if (stress := _kernels.minimise(distances, masses, positions, tolerance)) < least:
+        positions = best + rng.normal(0, mean, best.shape)
+        # Annealed starts are better on the whole, but tend to the same minimum.
+        if start % 2 == 0:
+            _anneal(distances, positions, mean, SMALL_SCHEDULE, rng)
+        if (stress := _kernels.minimise(distances, masses, positions, TOLERANCE)) < least:
             best, least = positions, stress
     return best
+
+
+def _large_search(
+    distances: Floats, masses: Floats, dimensions: int, rng: np.random.Generator
+) -> Floats:
+    mean = distances.mean()
+    starts = rng.normal(0, mean, (LARGE_STARTS, dimensions, len(masses)))
+    # A little noise frees the classical start from any line or plane that it lies in.
+    starts[0] = _pivot_scaling(distances, dimensions, rng) + starts[0] / 1000
+    stresses = []
+    for start in starts:
+        _anneal(distances, start, mean, ROUGH_SCHEDULE, rng)
+        stresses.append(_kernels.minimise(distances, masses, start, ROUGH_TOLERANCE))
+    best: Floats = starts[np.argmin(stresses)]
+    _anneal(distances, best, mean, FINE_SCHEDULE, rng)
+    _kernels.minimise(distances, masses, best, LARGE_TOLERANCE)
+    return best
+
+
+def _anneal(
+    distances: Floats,
+    positions: Floats,
+    mean: float,
+    schedule: tuple[int, float, float],
+    rng: np.random.Generator,
+) -> None:
+    epochs, first, last = schedule
+    pivots = rng.permuted(np.tile(np.arange(len(distances)), (epochs, 1)), axis=1).ravel()
+    reaches = mean * first * (last / first) ** (np.arange(len(pivots)) / len(pivots))
+    _kernels.anneal(distances, positions, pivots, reaches)
 
 
 def by_descent(

@@ -1,0 +1,55 @@
+"""A comparison as a report of its own, or as part of that on the tracks."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from biotempo.comparison import Comparison
+from biotempo.report.comparison import sections
+from biotempo.report.comparison.findings import findings
+from biotempo.report.comparison.methods import CAVEATS, methods
+from biotempo.report.comparison.tables import CAPTIONS, tables
+from biotempo.report.content import Report
+
+# Every file that a comparison may write, so that a folder can be checked before the analysis.
+FILE_PATTERNS = (
+    "report.html",
+    *(f"tables/{name}.csv" for name in CAPTIONS),
+    "figures/superplot-*.svg",
+    "figures/effects-*.svg",
+    "figures/map-[0-9][0-9]-*.svg",
+)
+
+
+def comparison_report(comparison: Comparison) -> Report:
+    """Say how the conditions differ."""
+    files = tables(comparison)
+    parts = [
+        sections.tests(comparison),
+        sections.maps(comparison),
+        sections.replicate_maps(comparison),
+    ]
+    return Report(
+        title="Comparison of conditions",
+        sources=[Path(source).name for source in comparison.sources],
+        findings=findings(comparison),
+        sections=[section for section in parts if section is not None],
+        excluded=files["comparison_excluded"],
+        notes=comparison.notes,
+        caveats=CAVEATS,
+        files=list(files.values()),
+        methods=methods(comparison),
+    )
+
+
+def with_comparison(report: Report, comparison: Comparison) -> Report:
+    """The report on some tracks, led by the sections that compare their conditions."""
+    part = comparison_report(comparison)
+    return replace(
+        report,
+        findings=[*report.findings, *part.findings],
+        sections=[*part.sections, *report.sections],
+        notes=[*report.notes, *part.notes],
+        caveats=[*report.caveats, *part.caveats],
+        files=[*report.files, *part.files],
+        methods=f"{report.methods} {part.methods}",
+    )

@@ -1,0 +1,162 @@
+"""One function a section of a comparison. It returns None if there is nothing to show."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import cast
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from biotempo.comparison import Comparison, ConditionMap
+from biotempo.plot.conditions import effects, measure_label, shown_unit, superplot
+from biotempo.plot.labels import short_name
+from biotempo.plot.maps import sammon_map
+from biotempo.report.charts import file_name_part
+from biotempo.report.content import Chart, Section, Table
+from biotempo.report.maps import fidelity
+from biotempo.report.wording import counted, number
+
+# These are drawn whatever the outcome, and then others that differ.
+HEADLINES = (
+    *("growth_rate", "shortening_rate", "catastrophe_frequency", "rescue_frequency"),
+    *("run_speed", "run_length", "run_time_share", "pause_duration"),
+)
+MOST_MEASURES_DRAWN = 6
+MOST_CONDITIONS_DRAWN, MOST_PAIRS_DRAWN, MOST_REPLICATES_DRAWN = 24, 45, 6
+INCHES_A_PAIR = 0.17
+
+
+def tests(comparison: Comparison) -> Section:
+    """SuperPlots and effects of the main measures, and their tests."""
+    tested = comparison.settings.measures
+    headlines = [name for name in HEADLINES if name in tested]
+    wanted = dict.fromkeys([*headlines, *comparison.significant["measure"]] or tested)
+    valued = set(comparison.per_replicate.dropna(subset="value")["measure"])
+    drawn = [name for name in wanted if name in valued][:MOST_MEASURES_DRAWN]
+    paragraphs = [
+        "Small points are tracks, large ones are replicates, and the bar is the mean of the "
+        "replicates. Effects have 95% intervals, and are filled where they are significant after "
+        "adjustment for all of the tests. Every measure is in tests.csv."
+    ]
+    charts = [chart for measure in drawn for chart in _measure_charts(comparison, measure)]
+    if len(charts) < 2 * len(drawn):
+        paragraphs.append(
+            "There are too many conditions or pairs to draw them all. With --control there are fewer pairs."
+        )
+    tables = [_tests_table(comparison.tests), _order_table(comparison.ranks, drawn)]
+    return Section("Differences between conditions", paragraphs, charts=charts, tables=tables)
+
+
+def maps(comparison: Comparison) -> Section | None:
+    """The map of all the data under each model."""
+    if not comparison.maps:
+        return None
+    paragraphs = [
+        "Conditions lie close where a model finds them alike; the axes themselves mean nothing. An "
+        "ellipse shows how far its point could move in another experiment (95%). It is dashed if it "
+        "rests on one replicate, and so leaves out how preparations differ. A pair is apart if its "
+        "distance exceeds what sampling gives 95% of the time, without adjustment for many pairs."
+    ]
+    charts = []
+    for place, found in enumerate(comparison.maps.values(), start=1):
+        if len(found.excluded):
+            names = ", ".join(map(short_name, found.excluded["point"]))
+            reason = found.excluded["reason"].iloc[0]
+            paragraphs.append(f"Not on the {_title(found)} map: {names} ({reason}).")
+        if not np.isnan(found.stress):
+            charts.append(_map_chart(found, f"{place:02d}", found.summary, _title(found)))
+    return Section("Maps of conditions", paragraphs, charts=charts)
+
+
+def replicate_maps(comparison: Comparison) -> Section | None:
+    """One model's map of each replicate by itself."""
+    model = "histogram" if "histogram" in comparison.maps else next(iter(comparison.maps), "")
+    found = comparison.replicate_maps.get(model, {})
+    drawn = [(name, each) for name, each in found.items() if len(each.coordinates.dropna()) > 2]
+    if not drawn:
+        return None
+    charts = [
+        _map_chart(each, f"00-{place}", "", f"{_title(each)}, replicate {short_name(name, 16)}")
+        for place, (name, each) in enumerate(drawn[:MOST_REPLICATES_DRAWN], start=1)
+    ]
+    introduction = (
+        "A pattern that returns in every replicate does not rest on one preparation. Every model "
+        "and replicate is in maps.csv."
+    )
+    return Section("Maps of each replicate", [introduction], charts=charts)
+
+
+def _measure_charts(comparison: Comparison, measure: str) -> list[Chart]:
+    name, label = measure.replace("_", "-"), measure_label(measure, "")
+    pairs = len(comparison.tests) // len(comparison.settings.measures)
+    charts = []
+    if len(comparison.conditions) <= MOST_CONDITIONS_DRAWN:
+        draw = partial(_with_room, partial(superplot, comparison, measure), 0)
+        charts.append(Chart(f"superplot-{name}", f"{label} of each track and replicate.", draw))
+    if pairs <= MOST_PAIRS_DRAWN:
+        draw = partial(_with_room, partial(effects, comparison, measure), pairs * INCHES_A_PAIR)
+        charts.append(Chart(f"effects-{name}", f"Effects on {label.lower()}.", draw))
+    return charts
+
+
+def _with_room(draw: Callable[..., Axes], least_inches: float, *, ax: Axes) -> Axes:
+    """Draw with margins that fit the names of the conditions, and at least so tall."""
+    figure = cast(Figure, ax.figure)
+    figure.set_figheight(max(figure.get_figheight(), least_inches + 0.6))
+    ax.set_visible(False)
+    figure.set_layout_engine("constrained")
+    draw(ax=figure.subplots())
+    # The ticks of the axes that go back are thinned out, and here each tick is a name.
+    return ax
+
+
+def _title(found: ConditionMap) -> str:
+    return short_name(found.model).replace("_", " ")
+
+
+def _map_chart(found: ConditionMap, prefix: str, summary: str, title: str) -> Chart:
+    def draw(*, ax: Axes) -> Axes:
+        sammon_map(found, ax=ax).set_title(title[:1].upper() + title[1:], parse_math=False)
+        return ax
+
+    apart = found.separations["apart"].dropna()
+    caption = (
+        f"{summary.replace(' um/', ' µm/')} Apart: {apart.sum():,} of {counted(len(apart), 'pair')}. "
+        f"The map has {fidelity(found)}."
+    )
+    return Chart(f"map-{prefix}-{file_name_part(found.model)}", caption.strip(), draw)
+
+
+def _tests_table(tests: pd.DataFrame) -> Table:
+    rows = tests.sort_values("p_value", kind="stable")
+    units = [shown_unit(unit) for unit in rows["unit"].where(rows["scale"] != "ratio", "×")]
+    ends = zip(rows["low"], rows["high"], strict=True)
+    table = pd.DataFrame(
+        {
+            "measure": rows["measure"].str.replace("_", " "),
+            **{side: rows[side].map(short_name) for side in ("a", "b")},
+            "effect": rows["effect"],
+            "unit": units,
+            "95% interval": [f"{number(low)} to {number(high)}" for low, high in ends],
+            "p": rows["p_value"],
+            "adjusted p": rows["p_adjusted"],
+            "n": rows["n_a"].astype(str) + " + " + rows["n_b"].astype(str) + " " + rows["over"],
+        }
+    )
+    if (rows["note"] != "").any():
+        table["note"] = rows["note"]
+    return Table(
+        "tests", "The tests, clearest first. An effect is b over a (×), or b less a.", table
+    )
+
+
+def _order_table(ranks: pd.DataFrame, measures: list[str]) -> Table:
+    def order(measure: str) -> str:
+        rows = ranks[ranks["measure"] == measure].dropna(subset="value")
+        return ", ".join(map(short_name, rows["condition"]))
+
+    rows = [(measure.replace("_", " "), order(measure)) for measure in measures]
+    caption = "The rank order of the means. Neighbours need not differ significantly."
+    return Table("ranks", caption, pd.DataFrame(rows, columns=["measure", "lowest to highest"]))

@@ -1,0 +1,91 @@
+"""The report on a Sammon map."""
+
+from functools import partial
+
+from biotempo.comparison import SammonMap
+from biotempo.core.version import __version__
+from biotempo.plot.labels import short_name
+from biotempo.plot.maps import MOST_LABELS, map_fidelity, sammon_map
+from biotempo.report.content import Chart, Report, Section, Table
+from biotempo.report.wording import counted, number
+
+FILE_PATTERNS = (
+    "report.html",
+    *(f"tables/{name}.csv" for name in ("coordinates", "pairs", "excluded")),
+    "figures/map.svg",
+    "figures/fidelity.svg",
+)
+# These have 499,500 pairs. Many more would not fit a spreadsheet.
+MOST_POINTS_PAIRED = 1000
+WORST_SHOWN = 10
+
+SEARCHES = {
+    "lbfgs": "by L-BFGS, from classical scaling and stochastic descent",
+    "descent": "by the descent of Bhattacharya et al. (2008), as the best of five random starts",
+}
+CAVEATS = ("Only distances on the map mean anything. It may be turned or mirrored freely.",)
+
+
+def map_report(found: SammonMap) -> Report:
+    """Show a map, and how far it can be trusted."""
+    count, dimensions = found.coordinates.shape
+    caption = f"{counted(count, 'point')}. Both axes have the same scale."
+    if count > MOST_LABELS:
+        caption += " Their names are in coordinates.csv."
+    if dimensions > 2:
+        caption += f" These are the two widest of {dimensions} axes."
+    charts = [
+        Chart("map", caption, partial(sammon_map, found)),
+        Chart(
+            "fidelity",
+            "Pairs of points. On a perfect map, all lie on the line.",
+            partial(map_fidelity, found),
+        ),
+    ]
+    excluded = Table("excluded", "Each point that was left out, with the reason.", found.excluded)
+    coordinates = found.coordinates.rename_axis("point").reset_index()
+    files = [Table("coordinates", "Each point's place, in the unit of the distances.", coordinates)]
+    findings, notes, tables = [_fit(found)], list(found.notes), []
+    if count <= MOST_POINTS_PAIRED:
+        files.append(Table("pairs", "Each pair's distance, given and on the map.", found.pairs))
+        errors = (found.pairs["distortion"] - 1).abs().dropna()
+        worst = found.pairs.loc[errors.nlargest(WORST_SHOWN).index]
+        tables.append(Table("worst", "The pairs that the map distorts most.", worst))
+        if len(worst) and errors.max() > 0.005:
+            a, b, ratio = worst.iloc[0][["a", "b", "distortion"]]
+            findings.append(
+                f"The worst pair, {short_name(a)} and {short_name(b)}, is drawn at "
+                f"{ratio:.0%} of its distance."
+            )
+    else:
+        notes.append(
+            f"Pairs are listed for up to {MOST_POINTS_PAIRED:,} points; in Python, for any."
+        )
+    if len(found.excluded):
+        findings.append(f"{counted(len(found.excluded), 'point')} had to be left out.")
+    return Report(
+        title="Sammon map",
+        sources=[],
+        findings=findings,
+        sections=[Section("Map", charts=charts, tables=tables)],
+        excluded=excluded,
+        notes=notes,
+        caveats=CAVEATS,
+        files=[*files, excluded],
+        methods=(
+            f"Points were placed in {counted(dimensions, 'dimension')} with biotempo {__version__}, "
+            f"minimising Sammon's (1969) stress {SEARCHES[found.settings.method]}."
+        ),
+    )
+
+
+def fidelity(found: SammonMap) -> str:
+    """A map's stress and distortion, as part of a sentence."""
+    return f"stress {number(round(found.stress, 9))} and distortion {number(found.distortion)}"
+
+
+def _fit(found: SammonMap) -> str:
+    return (
+        f"The map of {counted(len(found.coordinates), 'point')} has {fidelity(found)}. A perfect "
+        "map has 0 and 1."
+    )
