@@ -23,7 +23,7 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 def step(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """A part of a kernel, merged into its callers. It must share their file: see `kernel`'s cache."""
+    """A part of a kernel, merged into it. They share a file, or the cache would go stale."""
     compiled = numba.njit(
         function,
         forceinline=True,

@@ -2,4 +2,4 @@
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the file, the place, the cause and the remedy."""
+    """Input that cannot be used. The message names the file, place, cause and remedy."""

@@ -1,16 +1,18 @@
 """Motion along a fitted path: signed velocities and distances, as columns of tables."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.arrays import Floats, Integers
 from biotempo.data.tracks import AXES
 from biotempo.piecewise._kernels import heading
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.polylines import Polylines
 
-Columns = dict[str, Floats | Integers | Flags]
+Columns = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +77,7 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
 
 
 def _directions(lines: Polylines, track: Integers, moves: Floats) -> Floats:
-    """The x axis in 1-D. Otherwise the path's own direction, so that the net distance is positive."""
+    """The x axis in 1-D. Otherwise along the path, the way that makes net distance positive."""
     if moves.shape[1] == 1:
         return np.ones_like(moves)
     firsts = lines.offsets[:-1]
@@ -88,7 +90,8 @@ def _directions(lines: Polylines, track: Integers, moves: Floats) -> Floats:
     z_scores = np.divide(squared_speed, spread, out=np.zeros_like(spread), where=spread > 0)
     directions = heading.follow_paths(lines.offsets, moves, z_scores, lines.main_axis, extents)
     net = np.add.reduceat(_dot(moves, directions), firsts)
-    return directions * np.where(net < 0, -1.0, 1.0)[track, None]
+    directions[(net < 0)[track]] *= -1
+    return directions
 
 
 def _dot(a: Floats, b: Floats) -> Floats:

@@ -93,7 +93,10 @@ def fit_groups(
         for group, fitter, noise in zip(data.groups, fitters, prepared.noises, strict=True)
         for chunk in split_by_size(data.batch.sizes[group.members], CHUNK_POINTS)
     ]
-    jobs = [partial(_fit_chunk, data.batch.take(members), *how) for members, *how in chunks]
+    jobs = [
+        partial(_fit_chunk, data.batch.take(members), fitter, noise)
+        for members, fitter, noise in chunks
+    ]
     parts = run_all(jobs, workers, progress)
     members = [members for members, _, _ in chunks]
     return Fit(
@@ -110,10 +113,11 @@ def fit_groups(
 def _require_usable(data: Sorted) -> None:
     if not data.groups:
         counts = data.excluded["reason"].value_counts()
-        reasons = "; ".join(f"{count:,} with {reason}" for reason, count in counts.items())
+        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in counts.items())
+        source = ", ".join(data.tracks.sources) or "the table"
         raise InputError(
-            f"No track in {', '.join(data.tracks.sources) or 'the table'} can be fitted ({reasons})."
-            " Check which columns were read, with biotempo inspect, and name them with --columns."
+            f"No track in {source} can be fitted ({reasons}). Check which columns were read, "
+            "with biotempo inspect, and name them with --columns."
         )
 
 

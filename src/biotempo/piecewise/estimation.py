@@ -78,7 +78,8 @@ class _Sample:
         ratio = learned["scale"] / self.models["scale"]
         rescaling = np.diff(self.tracks.offsets) @ np.sum(ratio - 1 - np.log(ratio), axis=1) / 2
         prior = 0 if self.still else shape[1] * (1 + len(densities) / POINTS_PER_ODDS)
-        return float(-np.log(densities).sum() - rescaling - prior)
+        # Rounded, so that the last digits cannot decide between equal shapes.
+        return round(float(-np.log(densities).sum() - rescaling - prior), 3)
 
     def best_shape(self, start: Floats, stride: float) -> Floats:
         inward = np.where(start > np.mean(BOUNDS, axis=1), -stride, stride) * (1.0, 0.6)

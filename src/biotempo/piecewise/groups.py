@@ -1,11 +1,11 @@
-"""Which tracks can be fitted, which of them share their noise, and which calibration serves them."""
+"""Which tracks can be fitted, which share their noise, and which calibration serves them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.piecewise._kernels import survey
@@ -57,7 +57,7 @@ def sort_tracks(tracks: Tracks, min_points: int) -> Sorted:
     return Sorted(tracks, batch, intervals, groups, excluded)
 
 
-def _by_interval(condition: str, chosen: Integers, intervals: Floats) -> list[Group]:
+def _by_interval(condition: str, chosen: Flags, intervals: Floats) -> list[Group]:
     members = np.flatnonzero(chosen)
     members = members[np.argsort(intervals[members])]
     ordered = intervals[members]

@@ -30,7 +30,7 @@ class NoiseModel:
 
     @classmethod
     def of_shape(cls, shape: Floats, interval: float, units: Floats) -> "NoiseModel":
-        """Noise with steps of unit variance, from the logit of the tether's share and its memory."""
+        """Noise with steps of unit variance, from the tether's share (a logit) and memory."""
         share, phi = 1 / (1 + math.exp(-shape[0])), -math.expm1(-shape[1])
         return cls(interval, units, (1 - share) / 2, share / (2 * (1 - phi)), phi)
 

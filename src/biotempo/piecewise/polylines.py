@@ -60,9 +60,12 @@ def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
     first_point = np.union1d(batch.starts, np.flatnonzero(points["lead"] >= 0) + 1)
     offsets = np.searchsorted(first_point, batch.offsets)
     track = np.repeat(np.arange(len(batch)), np.diff(offsets))
-    first, before = points[first_point], points[first_point - 1]
+    last_point = np.append(first_point[1:], len(points)) - 1
+    before, last = points[first_point - 1], points[last_point]
     is_knot = before["lead"] >= 0
-    elapsed = np.where(is_knot, first["interval"] - before["lead"], 0) * noise.interval
+    elapsed = (
+        np.where(is_knot, points["interval"][first_point] - before["lead"], 0) * noise.interval
+    )
     start = batch.times[first_point] - elapsed
     end = np.roll(start, -1)
     end[offsets[1:] - 1] = batch.times[batch.offsets[1:] - 1]
@@ -70,12 +73,12 @@ def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
 
     bases = tracks.bases[track]
     rates = bases / noise.interval
-    velocity = np.einsum("sa,sax->sx", first["velocity"][:, :axes], rates)
-    fitted = tracks.centres[track] + np.einsum("sa,sax->sx", first["fitted"][:, :axes], bases)
-    variance = _with_timing(first, before["lead_variance"], (end - start) / noise.interval)
+    velocity = np.einsum("sa,sax->sx", last["velocity"][:, :axes], rates)
+    fitted = tracks.centres[track] + np.einsum("sa,sax->sx", last["fitted"][:, :axes], bases)
+    variance = _with_timing(last, before["lead_variance"], (end - start) / noise.interval)
     covariance = np.einsum("sa,sax,say->sxy", variance[:, :axes], rates, rates)
     main_axis = tracks.bases[:, 0] / np.linalg.norm(tracks.bases[:, 0], axis=1, keepdims=True)
-    origin = fitted - velocity * elapsed[:, None]
+    origin = fitted - velocity * (batch.times[last_point] - start)[:, None]
     checks = _noise_checks(tracks, noise) | walks
     return Polylines(
         offsets, first_point, start, end, start_se, origin, velocity, covariance, main_axis, checks
@@ -85,7 +88,8 @@ def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
 def _noise_checks(tracks: Standardised, noise: NoiseModel) -> dict[str, Floats | Flags]:
     """How far what is left of each track resembles the noise model."""
     models = tracks.models
-    outliers = np.add.reduceat(tracks.points["trust"] < 0.5, tracks.offsets[:-1], dtype=np.int64)
+    is_outlier = tracks.points["stray"] | (tracks.points["trust"] < 0.5)
+    outliers = np.add.reduceat(is_outlier, tracks.offsets[:-1], dtype=np.int64)
     return {
         "noise_ratio": np.sqrt(tracks.mean_scales() * models["mean_surprise"] / noise.scale),
         "outlier_share": outliers / np.diff(tracks.offsets),

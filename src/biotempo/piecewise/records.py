@@ -13,10 +13,11 @@ POINT = np.dtype(
         ("interval", "f8"),  # since the previous point
         ("position", *_EACH_AXIS),
         ("doubt", *_EACH_AXIS),  # variance beyond the noise model's
+        ("stray", "?"),  # set aside before any filter saw it
         ("trust", "f8"),  # probability that the point is no outlier
         ("lead", "f8"),  # time to a knot before the next point; negative if there is none
         ("lead_variance", "f8"),
-        # The fitted line, at the first point of each segment only.
+        # The fitted line, at the last point of each segment only.
         ("fitted", *_EACH_AXIS),
         ("velocity", *_EACH_AXIS),
         ("velocity_variance", *_EACH_AXIS),

@@ -11,6 +11,8 @@ from biotempo.piecewise.records import MODEL, POINT
 
 # An axis with less than this share of the first one's variance holds only rounding error.
 FLAT = 1e-12
+# Under equal noise, the median root mean square of two axes over the median size on one.
+PLANE_OVER_LINE = 1.234
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ def noise_units(batch: Batch) -> Floats:
     across = _typical(np.sqrt(np.mean(bends[:, :2] ** 2, axis=1))) or 1.0
     units = np.full(bends.shape[1], across)
     if len(units) == 3:
-        units[2] = _typical(np.abs(bends[:, 2])) or across
+        units[2] = _typical(np.abs(bends[:, 2])) * PLANE_OVER_LINE or across
     return units
 
 

@@ -6,8 +6,9 @@ On each axis a measurement is y = p + u + e:
 - the tether u is a stationary Ornstein-Uhlenbeck process, whose correlation is phi a frame;
 - the error e is white, but now and then a point is an outlier that says nothing.
 
-Knots are shared by the axes. They arrive at a hazard learned from the track, at most one between two points and
-none in the first or last interval. Time is in frames, and densities omit their factors of 2 pi.
+Knots are shared by the axes. They arrive at a hazard that is learned from the track, at most one
+between two points and none in the first or last interval. Time is in frames, and densities omit
+their factors of 2 pi.
 
 A track is fitted in three passes, each linear in its length. `sum_over_knots` goes forward and
 weighs every way of placing knots. `choose_knots` goes backward and settles them one by one.
@@ -181,8 +182,10 @@ def point_likelihood(surprise: float, precision: float, outlier: float) -> tuple
     """Density of a point, and its trust, from squared z-scores and precisions over all axes."""
     # exp(-surprise / 2) as (exp(x))^64, in arithmetic that vectorises where a call would not.
     x = -min(surprise, 128.0) / 128
-    gaussian = (1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x / 24)))) ** 64 * math.sqrt(precision)
-    density = gaussian + outlier
+    peak = math.sqrt(precision)
+    gaussian = peak * (1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x / 24)))) ** 64
+    # A filter that is very unsure, as after a gap, must still believe what it next sees.
+    density = gaussian + min(outlier, 10 * OUTLIER * peak)
     return density, gaussian / density
 
 
@@ -445,7 +448,7 @@ def learn(model: Record, path: Records, sums: Floats) -> float:
             scale = model.least_scale
         gain += steps * math.log(scale / model.scale[axis]) ** 2 / 4
         model.scale[axis] = scale
-    return gain
+    return float(gain)
 
 
 # ------------------------------------------------------------------------------------------------
@@ -642,7 +645,7 @@ def choose_knots(
 
 @step
 def hindsight(h: Belief, b: Belief, miss: float, precision: float) -> Belief:
-    """Add a point to the gradient (p, v, u) and curvature (the rest) of later points' likelihood."""
+    """Add a point to hindsight: the gradient and curvature of later points' log likelihood."""
     p, v, u = precision * (b.pp + b.pu), precision * (b.pv + b.vu), precision * (b.pu + b.uu)
     pull = miss * precision - (p * h.p + v * h.v + u * h.u)
     hp = h.pp * p + h.pv * v + h.pu * u
@@ -664,7 +667,7 @@ def hindsight(h: Belief, b: Belief, miss: float, precision: float) -> Belief:
 
 @step
 def retreat(h: Belief, moved: float, kept: float, phi: float) -> Belief:
-    """Carry hindsight back over an interval, in which p gained v x `moved` and v was `kept` or not."""
+    """Carry hindsight back an interval, in which p gained v x `moved`, and v was `kept` or not."""
     pv = moved * h.pp + kept * h.pv
     return Belief(
         p=h.p,
@@ -693,7 +696,8 @@ def record_line(point: Record, axis: int, b: Belief, h: Belief) -> None:
 def smooth(path: Records, model: Record) -> None:
     """Fit the line through the marked knots, by the Bryson-Frazier form, which inverts no matrix.
 
-    The first point of each segment gets the fitted position there, the velocity and its variance.
+    The last point of each segment gets the fitted position there, the velocity and its variance.
+    At its first point that variance would be a small difference of large numbers.
     """
     knots = 0
     for point in path:
@@ -706,7 +710,6 @@ def smooth(path: Records, model: Record) -> None:
         for point in path:
             point.doubt[axis] += model.scale[axis] * (1 / max(point.trust, 1e-12) - 1)
         b = first_belief(path[0], model, axis)
-        store(predicted, 0, b)
         z_score = 0.0
         for i in range(1, len(path)):
             dt = path[i].interval
@@ -729,12 +732,12 @@ def smooth(path: Records, model: Record) -> None:
             )
             later = hindsight(later, b, miss, precision)
             phi = correlation(model, point.interval)
-            if path[i - 1].lead >= 0:
+            if point.lead >= 0 or i == len(path) - 1:
                 record_line(point, axis, b, later)
+            if path[i - 1].lead >= 0:
                 later = retreat(later, path[i - 1].lead, 0.0, phi)
             else:
                 later = retreat(later, point.interval, 1.0, phi)
-        record_line(path[0], axis, load(predicted, 0), later)
     model.mean_surprise = surprise / (model.axes * max(len(path) - 2 - knots, 1))
     model.residual_correlation = lagged / surprise
 

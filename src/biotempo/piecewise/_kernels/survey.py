@@ -16,6 +16,8 @@ MEDIAN_OF_NORMAL = 0.6745
 BEND_VARIANCE = 6
 # A bend of this many standard deviations is not noise.
 SHARP = 4
+# The variance of a point that is set aside, in bends.
+SET_ASIDE = 100
 # A burst is a window of 2 x 7 + 1 points whose median bend is twice the track's.
 HALF_BURST = 7
 BURST = 2
@@ -24,8 +26,9 @@ HALF_SPELL = 30
 SPELL = 1.3
 # A track that stands exactly still in this share of its steps has rounded positions.
 STANDSTILLS = 0.05
-# Noise is never taken as less than this share of a step, or the filters would run out of digits.
-FINEST = 1e-3
+# Noise is never taken as less than this share of a usual step, nor tau as more than this many times
+# the noise, or the filters would run out of digits.
+FINEST, WIDEST = 1e-3, 1e4
 # Knots a frame, before anything is learned. Like the velocities, it starts generous.
 FIRST_HAZARD = 1 / 30
 
@@ -41,8 +44,16 @@ def measure_bends(path: Records, axis: int, bends: Floats) -> None:
 
 
 @step
-def doubt_spikes(path: Records, axis: int, bends: Floats, roughness: float) -> None:
-    """Doubt single points that leave the path and return.
+def set_aside(point: Record, axis: int, error: float, roughness: float) -> None:
+    """Put a stray point back on the path, where it can do no harm, and give it no weight."""
+    point.position[axis] -= error
+    point.doubt[axis] += SET_ASIDE * roughness
+    point.stray = True
+
+
+@step
+def set_aside_spikes(path: Records, axis: int, bends: Floats, roughness: float) -> None:
+    """Set aside single points that leave the path and return, and ends that leave it.
 
     A filter cannot tell them from a change of velocity at a track's end or just after a knot.
     A spike of height h bends its neighbourhood by -h, 2h, -h, where a knot bends one way only.
@@ -51,14 +62,15 @@ def doubt_spikes(path: Records, axis: int, bends: Floats, roughness: float) -> N
     for i in range(1, last):
         square = bends[i] * bends[i]
         if square > SHARP * SHARP * roughness:
-            left = i == 1 or bends[i - 1] * bends[i] < -square / 4
-            right = i == last - 1 or bends[i + 1] * bends[i] < -square / 4
+            before, after = path[i].interval, path[i + 1].interval
+            left = i == 1 or -square < bends[i - 1] * bends[i] < -square / 4
+            right = i == last - 1 or -square < bends[i + 1] * bends[i] < -square / 4
             if left and right:
-                path[i].doubt[axis] += square
-            if i == 1:
-                path[0].doubt[axis] += square
-            if i == last - 1:
-                path[last].doubt[axis] += square
+                set_aside(path[i], axis, bends[i] / 2, roughness)
+            elif i == 1 and abs(bends[2]) < abs(bends[1]):
+                set_aside(path[0], axis, -bends[i] / 2 * (before + after) / after, roughness)
+            elif i == last - 1 and abs(bends[i - 1]) < abs(bends[i]):
+                set_aside(path[last], axis, -bends[i] / 2 * (before + after) / before, roughness)
 
 
 @step
@@ -93,19 +105,33 @@ def doubt_dim_spells(path: Records, axes: int, squares: Floats, scales: Floats) 
 
 
 @step
+def steady_position(path: Records, i: int, axis: int) -> float:
+    """The median of five positions, which keeps a jump but drops one or two stray points."""
+    if i < 2 or i > len(path) - 3:
+        return float(path[i].position[axis])
+    a, b = path[i - 2].position[axis], path[i - 1].position[axis]
+    c, d = path[i + 1].position[axis], path[i + 2].position[axis]
+    one, other = max(min(a, b), min(c, d)), min(max(a, b), max(c, d))
+    return float(min(max(path[i].position[axis], min(one, other)), max(one, other)))
+
+
+@step
 def guess_velocities(path: Records, model: Record, axis: int) -> None:
     """Set the first prior on velocities, and the range that it must always cover."""
     roughness = model.scale[axis]
     slowest, fastest = math.inf, -math.inf
     total_weight = mean = mean_square = 0.0
+    steady = np.empty(len(path))
+    steady[0] = path[0].position[axis]
     for i in range(1, len(path)):
-        moved = path[i].position[axis] - path[i - 1].position[axis]
+        steady[i] = steady_position(path, i, axis)
+        moved = steady[i] - steady[i - 1]
         noise = SHARP * math.sqrt(roughness / 2 + path[i].doubt[axis] + path[i - 1].doubt[axis])
-        slowest = min(slowest, (moved + noise) / path[i].interval)
-        fastest = max(fastest, (moved - noise) / path[i].interval)
-        earlier = path[max(i - 3, 0)]
-        velocity = (path[i].position[axis] - earlier.position[axis]) / (path[i].time - earlier.time)
-        weight = (roughness / (roughness + path[i].doubt[axis] + earlier.doubt[axis])) ** 2
+        slowest = min(slowest, (moved + noise) / max(path[i].interval, 1.0))
+        fastest = max(fastest, (moved - noise) / max(path[i].interval, 1.0))
+        j = max(i - 3, 0)
+        velocity = (steady[i] - steady[j]) / max(path[i].time - path[j].time, 1.0)
+        weight = (roughness / (roughness + path[i].doubt[axis] + path[j].doubt[axis])) ** 2
         total_weight += weight
         mean += weight * velocity
         mean_square += weight * velocity * velocity
@@ -115,6 +141,15 @@ def guess_velocities(path: Records, model: Record, axis: int) -> None:
     # Start wide: learning narrows a prior much more surely than it widens one.
     reach = max(fastest - mu, mu - slowest, 0.0)
     model.tau2[axis] = 3 * max(model.first_tau2[axis], roughness / 2, reach * reach / 9)
+
+
+@step
+def keep_within_digits(model: Record) -> None:
+    """Raise the noise if the fastest step is so much larger that the filters would lose it."""
+    for axis in range(model.axes):
+        model.least_scale = max(model.least_scale, model.tau2[axis] / WIDEST**2)
+    for axis in range(model.axes):
+        model.scale[axis] = max(model.scale[axis], model.least_scale)
 
 
 @step
@@ -179,13 +214,14 @@ def survey(
                 sizes[i] = abs(bends[i])
             roughness = max((np.median(sizes[1:-1]) / MEDIAN_OF_NORMAL) ** 2, model.least_scale)
             model.scale[axis] = roughness
-            doubt_spikes(path, axis, bends, roughness)
+            set_aside_spikes(path, axis, bends, roughness)
             doubt_bursts(path, axis, sizes, roughness)
             guess_velocities(path, model, axis)
             for i in range(len(path)):
                 # Sharp bends are knots or spikes, and say nothing about the noise.
                 square = bends[i] * bends[i] / roughness
                 squares[i] += square if square < SHARP * SHARP else 1.0
+        keep_within_digits(model)
         doubt_dim_spells(path, model.axes, squares, model.scale)
 
 

@@ -44,11 +44,13 @@ def weigh_walks(
             for i in range(1, len(path)):
                 if path[i].trust < 0.5:
                     continue
-                position, doubt = path[i].position[axis] / math.sqrt(scale), path[i].doubt[axis]
+                position = path[i].position[axis] / math.sqrt(scale)
+                doubt = min(path[i].doubt[axis] / scale, 1e12)
                 dt, seen = path[i].time - seen, path[i].time
                 for k in range(GRID):
-                    ahead = pp[k] + growth[k] * dt
-                    variance = max(ahead + error[k] + doubt / scale, 1e-6)
+                    ahead = max(pp[k] + growth[k] * dt, 0.0)
+                    # An exposure, and so its blur, is no longer than the interval.
+                    variance = max(ahead + max(error[k], -growth[k] * dt / 6) + doubt, 1e-6)
                     miss, precision = position - p[k], 1 / variance
                     p[k] += ahead * precision * miss
                     pp[k] = ahead - ahead * ahead * precision

@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import biotempo as bt
+from biotempo.piecewise import fit_tracks
+from biotempo.piecewise._kernels import walk
+from biotempo.piecewise.records import MODEL, POINT
+from biotempo.simulate import TETHER, WHITE, runs_and_pauses, still
+
+
+def test_the_walk_filter_agrees_with_dense_algebra():
+    rng = np.random.default_rng(0)
+    points, models = np.zeros(40, POINT), np.zeros(1, MODEL)
+    points["time"], points["trust"] = np.cumsum(rng.integers(1, 3, 40)), 1
+    points["time"] -= points["time"][0]
+    points["position"][:, 0] = np.cumsum(rng.normal(size=40))
+    models["axes"], models["scale"] = 1, 2.5
+    surprises, log_variances, _ = walk.weigh_walks(points, np.array([0, 40]), models)
+
+    steps, differences = np.diff(points["position"][:, 0]), np.diff(np.eye(40), axis=0)
+    for place, share in enumerate(walk.SHARES):
+        diffusion = share * np.diag(np.diff(points["time"]))
+        covariance = (diffusion + (1 - share) / 2 * differences @ differences.T) * 2.5 / (3 - share)
+        assert surprises[0, 0, place] == pytest.approx(steps @ np.linalg.solve(covariance, steps))
+        assert log_variances[0, 0, place] == pytest.approx(np.linalg.slogdet(covariance)[1])
+
+
+@pytest.mark.parametrize("exposures", [1, 8], ids=["sharp", "blurred"])
+def test_free_diffusion_is_recognised_and_measured(exposures):
+    rng = np.random.default_rng(1)
+    steps = rng.normal(0, np.sqrt(2 * 0.05 * 0.05 / exposures), (2, 60, 400 * exposures))
+    seen = steps.cumsum(axis=2).reshape(2, -1, exposures).mean(axis=2)
+    x, y = seen + rng.normal(0, 0.02, seen.shape)
+    track, frame = np.divmod(np.arange(len(x)), 400)
+    table = pd.DataFrame({"track": track, "time": frame * 0.05, "x": x, "y": y})
+    fit = fit_tracks(bt.read_tracks(table, length_unit="um", time_unit="s"))
+    found = fit.diagnostics
+    assert found["diffusive"].all()
+    assert len(fit.segments) == 60
+    z_scores = (found["diffusion_coefficient"] - 0.05) / found["diffusion_coefficient_se"]
+    assert found["diffusion_coefficient"].mean() == pytest.approx(0.05, rel=0.06)
+    assert z_scores.std() == pytest.approx(1, abs=0.3)
+
+
+def test_runs_and_still_particles_are_not_diffusive():
+    calibration = still(20, noise=TETHER, rng=0).tracks
+    fits = [
+        fit_tracks(runs_and_pauses(20, noise=TETHER, rng=1).tracks),
+        fit_tracks(still(20, noise=WHITE, rng=2).tracks),
+        fit_tracks(still(20, noise=TETHER, rng=3).tracks, calibration=calibration),
+    ]
+    assert sum(fit.diagnostics["diffusive"].sum() for fit in fits) <= 1
