@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
+from biotempo.cli.bands import bands
 from biotempo.cli.demo import demo
 from biotempo.cli.inspect import inspect
 from biotempo.cli.map import sammon_map
@@ -30,6 +31,7 @@ app.command(demo)
 app.command(inspect)
 app.command(transport)
 app.command(phases)
+app.command(bands)
 app.command(sammon_map, name="map")
 
 

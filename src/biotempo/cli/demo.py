@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from biotempo.cli import phases
+from biotempo.cli import bands, phases
 from biotempo.cli.options import Jobs
 from biotempo.cli.terminal import print_heading
 from biotempo.cli.transport import run_and_summarise
@@ -23,6 +23,7 @@ def demo(
     output
         The folder to write to.
     """
+    from biotempo.workflow.bands_demo import responses_settings
     from biotempo.workflow.demo import write_examples
     from biotempo.workflow.phases_demo import course_settings
 
@@ -33,3 +34,7 @@ def demo(
     course = course_settings(settings.files[0].parent, output / "phases")
     print_heading(f"Simulated time course: {course.files[0]}")
     phases.run_and_summarise(course, jobs)
+
+    responses = responses_settings(course.files[0].parent, output / "bands")
+    print_heading(f"Simulated responses: {responses.files[0]}")
+    bands.run_and_summarise(responses, jobs)

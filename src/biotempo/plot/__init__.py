@@ -3,6 +3,7 @@
 from biotempo.plot.conditions import effects, superplot
 from biotempo.plot.distributions import run_lengths, velocities
 from biotempo.plot.maps import map_fidelity, sammon_map
+from biotempo.plot.nested_bands import bands, coverage, guide_density, uncertainty
 from biotempo.plot.networks import network_change
 from biotempo.plot.phases import (
     break_evidence,
@@ -17,9 +18,12 @@ from biotempo.plot.tracks import path, track
 
 __all__ = [
     "STATE_COLOURS",
+    "bands",
     "break_evidence",
+    "coverage",
     "driver_profiles",
     "effects",
+    "guide_density",
     "map_fidelity",
     "network_change",
     "path",
@@ -31,5 +35,6 @@ __all__ = [
     "superplot",
     "time_similarity",
     "track",
+    "uncertainty",
     "velocities",
 ]

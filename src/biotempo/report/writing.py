@@ -3,9 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
+from biotempo.bands import Bands
 from biotempo.comparison import Comparison, SammonMap
 from biotempo.phases import Phases, phase_networks
-from biotempo.report import comparison, maps, phases
+from biotempo.report import bands, comparison, maps, phases
 from biotempo.report.charts import write_svg
 from biotempo.report.content import Report
 from biotempo.report.folder import OutputFolder
@@ -18,7 +19,7 @@ PAGE = "report.html"
 
 
 def write_report(
-    result: ParsedTracks | Phases | Comparison | SammonMap, folder: str | PathLike[str]
+    result: ParsedTracks | Phases | Bands | Comparison | SammonMap, folder: str | PathLike[str]
 ) -> Path:
     """Write a result's offline page, its tables as CSV, and its figures as SVG.
 
@@ -28,7 +29,7 @@ def write_report(
     Parameters
     ----------
     result
-        The result of `parse_tracks`, `compare`, `sammon` or `find_phases`.
+        The result of `parse_tracks`, `compare`, `sammon`, `find_phases` or `estimate_bands`.
     folder
         Where to write. It is made if need be.
 
@@ -54,6 +55,9 @@ def write_report(
     if isinstance(result, Phases):
         sources, patterns = result.course.sources, phases.FILE_PATTERNS
         report = phases.phases_report([phases.Condition(result, phase_networks(result))])
+    elif isinstance(result, Bands):
+        sources, patterns = result.course.sources, bands.FILE_PATTERNS
+        report = bands.bands_report([bands.Condition.of(result)])
     elif isinstance(result, Comparison):
         sources, patterns = result.sources, comparison.FILE_PATTERNS
         report = comparison.comparison_report(result)

@@ -1,5 +1,6 @@
 """Tracks and time courses whose truth is known, and scores against that truth."""
 
+from biotempo.simulate.bands import SimulatedResponses, responses
 from biotempo.simulate.cargo import reversals, runs_and_pauses, speed_changes, still
 from biotempo.simulate.diffusion import diffusion
 from biotempo.simulate.experiments import (
@@ -27,6 +28,7 @@ __all__ = [
     "SimulatedCourse",
     "SimulatedExperiment",
     "SimulatedMicrotubules",
+    "SimulatedResponses",
     "SimulatedTracks",
     "cargo_experiment",
     "change_scores",
@@ -34,6 +36,7 @@ __all__ = [
     "dynamic_instability",
     "microtubule_experiment",
     "replicated_steps",
+    "responses",
     "reversals",
     "rewired_modules",
     "runs_and_pauses",

@@ -6,6 +6,7 @@ from biotempo import simulate
 from biotempo.report.content import Table
 from biotempo.report.folder import OutputFolder
 from biotempo.report.tables import write_csv
+from biotempo.workflow.bands_demo import responses_table
 from biotempo.workflow.phases_demo import course_tables
 from biotempo.workflow.settings import TransportSettings
 
@@ -17,7 +18,7 @@ FRAME_INTERVAL = 0.05  # s
 
 def write_examples(folder: Path) -> TransportSettings:
     """Write the example files to `folder/examples`, to be analysed into `folder/transport`."""
-    tables = [*_simulated_tables(), *course_tables()]
+    tables = [*_simulated_tables(), *course_tables(), responses_table()]
     examples = OutputFolder(folder / "examples")
     examples.check(["README.txt", *(f"{table.name}.csv" for table in tables)])
     with examples.replacing() as staged:

@@ -32,6 +32,8 @@ EXPECTED: Mapping[object, str] = {
     Path: "a path in quotes",
     Path | None: "a path in quotes",
     tuple[Path, ...]: 'a list of paths, such as ["tracks.csv"]',
+    tuple[str, ...]: 'a list of names, such as ["ASH1"]',
+    tuple[float, ...]: "a list of numbers, such as [1, 2.5]",
     Mapping[str, str] | None: 'a table of text, such as { track = "ID" }',
 }
 
@@ -83,6 +85,10 @@ def _loaded(file: Path, key: str, value: object, field_type: object) -> object:
             return value
         case list() if field_type == tuple[Path, ...] and _all_text(value):
             return tuple(map(path, value))
+        case list() if field_type == tuple[str, ...] and _all_text(value):
+            return tuple(value)
+        case list() if field_type == tuple[float, ...] and {*map(type, value)} <= {int, float}:
+            return tuple(map(float, value))
         case dict() if field_type == Mapping[str, str] | None and _all_text([*value.values()]):
             return value
     raise InputError(f"In {file}, {key} must be {EXPECTED[field_type]}, not {value!r}.")

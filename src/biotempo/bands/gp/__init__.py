@@ -1,0 +1,1 @@
+"""The default method: a bank of Gaussian processes that all features share."""

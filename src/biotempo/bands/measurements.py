@@ -1,0 +1,177 @@
+"""A course as arrays: each feature's mean at each time, and that mean's error."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from biotempo.bands.axis import Axis
+from biotempo.bands.settings import Scale
+from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.errors import InputError
+from biotempo.data.course import TimeCourse
+
+FEWEST_TIMES = 3
+MOST_TIMES = 500
+# Variation below this share of a feature's size is rounding error.
+ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    """The replicate means of a course with one condition. Arrays are features x times."""
+
+    course: TimeCourse
+    axis: Axis
+
+    @classmethod
+    def of(cls, course: TimeCourse, scale: Scale, analysis: str) -> Self:
+        """Check that `analysis` can use the course, and set its empty samples aside."""
+        if not isinstance(course, TimeCourse):
+            raise InputError(
+                f"Expected a TimeCourse, not {type(course).__name__}. Call read_time_course first."
+            )
+        course.require_one_condition(analysis)
+        course = with_samples(course, course.values.notna().any().to_numpy())
+        times, name = course.times, course.time_name
+        if len(times) < FEWEST_TIMES:
+            raise InputError(
+                f"{described(course)} has values at {len(times)} {name}(s), and bands need at "
+                f"least {FEWEST_TIMES}. Measure more, or check the samples' {name}s (--samples)."
+            )
+        if len(times) > MOST_TIMES:
+            raise InputError(
+                f"{described(course)} has {len(times):,} {name}s, and bands take at most "
+                f"{MOST_TIMES}. Analyse it in parts."
+            )
+        measurements = cls(course, Axis.of(times, scale, name))
+        if not measurements.usable.any():
+            raise InputError(
+                f"{described(course)} has no feature with values at {FEWEST_TIMES} or more "
+                f"{name}s, which bands need. Check its missing values."
+            )
+        return measurements
+
+    @cached_property
+    def counts(self) -> Floats:
+        """Number of replicates with a value."""
+        return self._by_time(self.course.values.notna().to_numpy())
+
+    @cached_property
+    def means(self) -> Floats:
+        """Mean of those replicates; NaN where there is none."""
+        with np.errstate(invalid="ignore"):
+            return self._by_time(np.nan_to_num(self.course.values.to_numpy())) / self.counts
+
+    @cached_property
+    def usable(self) -> Flags:
+        """For each feature, whether it has enough times for a band."""
+        return np.asarray(np.count_nonzero(self.counts, axis=1) >= FEWEST_TIMES)
+
+    @cached_property
+    def varies(self) -> Flags:
+        """For each feature, whether it is usable and its means differ by more than rounding."""
+        low, high = np.fmin.reduce(self.means, axis=1), np.fmax.reduce(self.means, axis=1)
+        return np.asarray(self.usable & (high - low > ROUNDING * np.maximum(abs(low), abs(high))))
+
+    @cached_property
+    def replicates(self) -> Floats:
+        """For each time, the mean number of replicates of the features that were measured then."""
+        return np.asarray(self.counts.sum(axis=0) / np.maximum((self.counts > 0).sum(axis=0), 1))
+
+    def squared_steps(self, features: Flags) -> Floats:
+        """For each interval, the mean over some features of the squared change across it.
+
+        A feature with a gap spreads its change evenly along the axis, as a random walk would.
+        """
+        means, positions = self.means[features], self.axis.measured
+        before, after = nearest_present(~np.isnan(means))
+        start, end = before[:, :-1], after[:, 1:]
+        change = np.take_along_axis(means, end, 1) - np.take_along_axis(means, start, 1)
+        known = ~np.isnan(change)
+        span = np.where(known, positions[end] - positions[start], 1.0)
+        squares = np.where(known, change**2, 0.0) * np.diff(positions) / span
+        return np.asarray(squares.sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+
+    def errors(self) -> tuple[Floats, Floats]:
+        """Standard errors of the means, with their degrees of freedom.
+
+        They come from the replicates at that time, else from a given standard error (which is
+        taken as exact), else from the feature's replicates at other times. Otherwise they are 0.
+        """
+        residuals = self.course.values.to_numpy() - self.means[:, self._time_of_sample]
+        squares, freedom = self._by_time(np.nan_to_num(residuals) ** 2), self.counts - 1
+        is_alone = freedom < 1
+        pooled_freedom = np.maximum(np.maximum(freedom, 0).sum(axis=1, keepdims=True), 1)
+        squares = np.where(is_alone, squares.sum(axis=1, keepdims=True), squares)
+        freedom = np.where(is_alone, pooled_freedom, freedom)
+        errors = np.sqrt(squares / freedom / np.maximum(self.counts, 1))
+        if self.course.standard_errors is None:
+            return errors, freedom
+        given = np.where(np.isnan(residuals), np.nan, self.course.standard_errors.to_numpy())
+        is_given = is_alone & (self._by_time(~np.isnan(given)) > 0)
+        errors = np.where(is_given, self._by_time(np.nan_to_num(given)), errors)
+        return errors, np.where(is_given, np.inf, freedom)
+
+    @cached_property
+    def _time_of_sample(self) -> Integers:
+        return np.searchsorted(self.axis.times, self.course.samples["time"].to_numpy())
+
+    def _by_time(self, values: Floats | Flags) -> Floats:
+        firsts = np.searchsorted(self._time_of_sample, np.arange(len(self.axis.times)))
+        return np.add.reduceat(values, firsts, axis=1, dtype=np.float64)
+
+
+def nearest_present(present: Flags) -> tuple[Integers, Integers]:
+    """For each cell, the nearest marked column at or before it, and at or after it; else the end."""
+    columns = np.arange(present.shape[1])
+    before = np.maximum.accumulate(np.where(present, columns, 0), axis=1)
+    after = np.minimum.accumulate(np.where(present, columns, columns[-1])[:, ::-1], axis=1)
+    return before, after[:, ::-1]
+
+
+def with_samples(course: TimeCourse, kept: Flags) -> TimeCourse:
+    """The course with only the samples that a mask marks."""
+    if kept.all():
+        return course
+    errors = course.standard_errors
+    return replace(
+        course,
+        values=course.values.loc[:, kept],
+        samples=course.samples[kept].reset_index(drop=True),
+        before_log=None,
+        standard_errors=None if errors is None else errors.loc[:, kept],
+    )
+
+
+def as_names(features: str | Iterable[str] | None) -> tuple[str, ...] | None:
+    """One name or several, each once and in the order given."""
+    if features is None:
+        return None
+    several = isinstance(features, Iterable) and not isinstance(features, str)
+    return tuple(dict.fromkeys(map(str, features if several else [features])))
+
+
+def rows_named(index: "pd.Index[str]", features: str | Iterable[str] | None) -> Integers:
+    """Positions of the named features, in the order given, or of all. Names may repeat."""
+    names = as_names(features)
+    if names is None:
+        return np.arange(len(index))
+    rows, absent = index.get_indexer_non_unique(pd.Index(names, dtype=object))
+    if len(absent) or not names:
+        fault = f"There is no feature {names[absent[0]]!r}" if names else "No feature was named"
+        raise InputError(
+            f"{fault}. Give --features names from the table, such as {index[0]!r}; "
+            "those left out in reading are listed in .excluded."
+        )
+    return rows.astype(np.int64)
+
+
+def described(course: TimeCourse) -> str:
+    """How an error's first words name the course."""
+    name = ", ".join(course.sources) or "The course"
+    conditions = [condition for condition in course.conditions if condition != "all"]
+    return f"{name}, condition {conditions[0]!r}," if conditions else name

@@ -1,0 +1,61 @@
+"""One condition's results, and how the report names them."""
+
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from biotempo.bands import Bands, Coverage, Suggestions, suggest_times, validate_bands
+from biotempo.bands.settings import Criterion
+from biotempo.core.batches import Progress
+from biotempo.core.errors import InputError
+
+SUGGESTED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """The bands of one condition, with their coverage and the next times, where it allows them.
+
+    `times` are those to tabulate; with none, the report chooses.
+    """
+
+    bands: Bands
+    coverage: Coverage | None
+    suggestions: Suggestions | None
+    times: tuple[float, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        bands: Bands,
+        *,
+        times: tuple[float, ...] = (),
+        candidates: tuple[float, ...] = (),
+        suggest: int = SUGGESTED,
+        criterion: Criterion = "change",
+        withhold: tuple[float, ...] = (),
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Check the bands against withheld times, and choose the next ones."""
+        coverage = suggestions = None
+        if bands.measurements.varies[bands.rows].any():
+            suggestions = suggest_times(
+                bands, candidates=candidates or None, count=suggest, criterion=criterion
+            )
+        # Too little data to check is a finding, unless the user chose what to withhold.
+        with suppress() if withhold else suppress(InputError):
+            coverage = validate_bands(
+                bands, withhold=withhold or None, executor=executor, progress=progress
+            )
+        return cls(bands, coverage, suggestions, times)
+
+    @property
+    def name(self) -> str:
+        """As the sample sheet has it."""
+        return self.bands.course.conditions[0]
+
+    def about(self, sentence: str) -> str:
+        """A sentence under the condition's name, if the course has conditions."""
+        return sentence if self.name == "all" else f"{self.name}: {sentence}"

@@ -1,0 +1,84 @@
+"""The methods paragraph for bands, and the limits of each method."""
+
+from collections.abc import Iterator, Sequence
+
+from biotempo.bands import Bands
+from biotempo.bands.gp.model import TAIL_FREEDOM
+from biotempo.bands.inflexion.solvers import CONFIDENCE, CYCLES, STRATA
+from biotempo.core.version import __version__
+from biotempo.report.bands.condition import Condition
+from biotempo.report.phases.methods import TRANSFORMS
+
+CRITERIA = {
+    "change": "to remove the most variance from Brownian bridges scaled to each interval's change",
+    "width": "by the largest product of the features' 95% band widths",
+    "area": "in the interval with the largest product of the features' 95% band areas",
+}
+MEANINGS = {
+    "gp": (
+        "A band predicts a new measurement, the mean of a typical number of replicates, so it "
+        "includes noise and does not close at the measured times."
+    ),
+    "inflexion": "A band holds true paths that add no inflexion; it leaves out a new assay's noise.",
+}
+
+
+def methods(conditions: Sequence[Condition]) -> str:
+    """How the result was made, in words fit for a paper."""
+    first = conditions[0].bands
+    apart = ", each condition apart" if len(conditions) > 1 else ""
+    sentences = [
+        f"Bands were estimated with biotempo {__version__}{apart}.",
+        TRANSFORMS[first.course.transform],
+    ]
+    if first.components is not None:
+        sentences.append("Samples were reduced to principal components of the centred features.")
+    sentences.append(_model(first))
+    if logged := [each.name for each in conditions if each.bands.settings.axis == "log"]:
+        which = "" if len(logged) == len(conditions) else f" for {', '.join(logged)}"
+        sentences.append(f"The {first.course.time_name} was on a log axis{which}.")
+    if any(each.coverage for each in conditions):
+        sentences.append("Coverage was measured by withholding times and estimating again.")
+    criteria = [each.suggestions.settings.criterion for each in conditions if each.suggestions]
+    if criteria:
+        sentences.append(f"Further times were chosen one by one, {CRITERIA[criteria[0]]}.")
+    return " ".join(sentences)
+
+
+def caveats(conditions: Sequence[Condition]) -> Iterator[str]:
+    """What holds for any input that is analysed in this way."""
+    settings = conditions[0].bands.settings
+    yield MEANINGS[settings.method]
+    yield (
+        "A band holds at each time by itself, not for a whole curve. A brief event that leaves no "
+        "trace in the measured samples cannot be foreseen."
+    )
+    yield (
+        "Gains assume a random walk between measurements. They count noise as change, so real "
+        "gains are smaller; features with large values weigh most unless the values are logs."
+    )
+    if len(conditions) > 1:
+        yield "Conditions are shown side by side. No difference between them was tested."
+        if settings.components:
+            yield "Each condition has its own principal components, so their scores do not compare."
+
+
+def _model(bands: Bands) -> str:
+    settings = bands.settings
+    if settings.method == "gp":
+        return (
+            "Replicate means were modelled by a mixture of Gaussian processes whose weights were "
+            "learnt across features. Quantiles are those of Student's t with "
+            f"{TAIL_FREEDOM} degrees of freedom, scaled by the mixture's predictive sd."
+        )
+    solver = (
+        "by direct integration"
+        if settings.solver == "direct"
+        else f"from {settings.paths:,} Monte Carlo paths"
+    )
+    return (
+        "A reconstruction of the method of Falin and Tyler (2011) gave the distribution of paths "
+        f"with no more inflexions than the measurements, {solver}. Any measurement error was "
+        f"sampled at {STRATA} values within its {CONFIDENCE:.0%} limits, in {CYCLES} Latin "
+        f"hypercubes (seed {settings.seed})."
+    )
