@@ -42,7 +42,11 @@ class ReadOptions:
     time_unit
         The unit of times, such as s or min, if the file does not say.
     columns
-        Columns that were not recognised, each as ROLE=NAME, such as track=ID time=T.
+        Columns that were not recognised, each as ROLE=NAME, such as track=ID time=T. With
+        no name, the role is left unfilled.
+    design
+        A sheet with each file's condition, replicate, pixel_size or frame_interval. Without one,
+        conditions and replicates come from columns, or from folders condition/replicate/file.
     encoding
         The text encoding, such as cp1252, if it was not recognised.
     """
@@ -52,6 +56,7 @@ class ReadOptions:
     length_unit: str | None = None
     time_unit: str | None = None
     columns: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = ()
+    design: Path | None = None
     encoding: str | None = None
 
     def as_settings(self) -> dict[str, Any]:
@@ -60,6 +65,36 @@ class ReadOptions:
 
 
 NO_READ_OPTIONS = ReadOptions()
+
+
+@Parameter(name="*", group=Group("Comparing conditions", sort_key=5))
+@dataclass(frozen=True, kw_only=True)
+class CompareOptions:
+    """How to compare the conditions, when there are several.
+
+    Parameters
+    ----------
+    control
+        The condition to test each of the others against. By default all pairs are tested.
+    paired
+        Replicates of one name belong together, as those of one day or preparation do.
+    measures
+        What to test, as named in tests.csv; by default everything. Fewer tests, chosen in
+        advance, have more power.
+    models
+        What to map, such as histogram haar markov. By default every model.
+    bins
+        The number of bins of the histogram model. The default is the paper's.
+    """
+
+    control: str | None = None
+    paired: bool | None = None
+    measures: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = ()
+    models: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = ()
+    bins: int | None = None
+
+
+NO_COMPARE_OPTIONS = CompareOptions()
 
 
 def run_settings(kind: type[Settings], config: Path | None, given: Mapping[str, Any]) -> Settings:

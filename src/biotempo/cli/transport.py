@@ -6,7 +6,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from biotempo.cli.options import (
+    NO_COMPARE_OPTIONS,
     NO_READ_OPTIONS,
+    CompareOptions,
     Config,
     Jobs,
     Output,
@@ -27,13 +29,14 @@ def transport(
     config: Config = None,
     jobs: Jobs = None,
     reading: ReadOptions = NO_READ_OPTIONS,
+    comparing: CompareOptions = NO_COMPARE_OPTIONS,
 ) -> None:
     """Find where each cargo runs, pauses and changes speed.
 
     Parameters
     ----------
     files
-        Tables of tracks, with a row for each point.
+        Files of tracks, or folders of them laid out as condition/replicate/file.
     calibration
         Tracks of cargo that does not move, to measure the noise. By default the noise is
         estimated from the tracks themselves.
@@ -43,7 +46,7 @@ def transport(
         Slower segments are pauses. The default is 100nm/s. A bare number is in the units of the
         output tables.
     """
-    given = reading.as_settings() | {
+    given = (reading.as_settings() | vars(comparing)) | {
         "files": files,
         "output": output,
         "calibration": calibration,

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 @dataclass(frozen=True, kw_only=True)
 class ReadSettings:
-    """Track files, and the options of `read_tracks`."""
+    """Track files or folders, and the options of `read_tracks`."""
 
     files: tuple[Path, ...]
     pixel_size: float | str | None = None
@@ -16,6 +16,7 @@ class ReadSettings:
     length_unit: str | None = None
     time_unit: str | None = None
     columns: Mapping[str, str] | None = None
+    design: Path | None = None
     encoding: str | None = None
 
 
@@ -32,9 +33,20 @@ class CommandSettings:
 
 @dataclass(frozen=True, kw_only=True)
 class RunSettings(ReadSettings, CommandSettings):
-    """What the commands that analyse tracks have in common."""
+    """What the commands that analyse tracks have in common. It adds the options of `compare`."""
 
     example_file: ClassVar[str] = "tracks.csv"
+
+    control: str | None = None
+    paired: bool = False
+    measures: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    bins: int | None = None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that the run reads."""
+        return [*self.files, *([self.design] if self.design else [])]
 
 
 @dataclass(frozen=True, kw_only=True)
