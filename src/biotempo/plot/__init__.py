@@ -1,16 +1,25 @@
 """Figures. Each function takes a result and an optional `ax`, and returns the axes."""
 
 from biotempo.plot.conditions import effects, superplot
-from biotempo.plot.distributions import run_lengths, velocities
+from biotempo.plot.curves import calibration_curve
+from biotempo.plot.distributions import diffusion_coefficients, run_lengths, velocities
+from biotempo.plot.limits import detection_limits, velocity_states
 from biotempo.plot.maps import map_fidelity, sammon_map
 from biotempo.plot.nested_bands import bands, coverage, guide_density, uncertainty
 from biotempo.plot.networks import network_change
+from biotempo.plot.noise import noise_check
 from biotempo.plot.phases import (
     break_evidence,
     driver_profiles,
     phase_heatmap,
     segmentations,
     time_similarity,
+)
+from biotempo.plot.runs import (
+    duration_against_velocity,
+    length_against_velocity,
+    run_length_fits,
+    velocity_peaks,
 )
 from biotempo.plot.saving import save
 from biotempo.plot.style import STATE_COLOURS
@@ -20,14 +29,21 @@ __all__ = [
     "STATE_COLOURS",
     "bands",
     "break_evidence",
+    "calibration_curve",
     "coverage",
+    "detection_limits",
+    "diffusion_coefficients",
     "driver_profiles",
+    "duration_against_velocity",
     "effects",
     "guide_density",
+    "length_against_velocity",
     "map_fidelity",
     "network_change",
+    "noise_check",
     "path",
     "phase_heatmap",
+    "run_length_fits",
     "run_lengths",
     "sammon_map",
     "save",
@@ -37,4 +53,6 @@ __all__ = [
     "track",
     "uncertainty",
     "velocities",
+    "velocity_peaks",
+    "velocity_states",
 ]

@@ -1,28 +1,25 @@
-"""Histograms over all the segments or runs of a batch."""
-
-from collections.abc import Mapping
+"""Histograms over all the segments, runs or tracks of a batch."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import MaxNLocator
-from matplotlib.typing import ColorType
+from matplotlib.ticker import NullLocator
 
 from biotempo.core.errors import InputError
+from biotempo.plot.histograms import FEWEST_BINS, stacked_histogram, whole_counts
 from biotempo.plot.labels import UnitLabels
 from biotempo.plot.selection import moving_runs, states_of
-from biotempo.plot.style import STATE_COLOURS, labelled_axes
+from biotempo.plot.style import STATE_COLOURS, explain_absence, key_above, labelled_axes
 from biotempo.transport import ParsedTracks
-
-FEWEST_BINS, MOST_BINS = 20, 100
+from biotempo.transport.runs import DIFFUSIVE
 
 
 def velocities(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     """Draw the histogram of segment velocities, stacked by state.
 
-    Each segment counts once, however long it lasts. Positive is each track's own net direction,
-    so the two sides differ by construction and must not be compared.
+    Each segment counts once, however long it lasts. Positive is towards the plus end on a track
+    whose polarity is known. On any other it is towards larger x in 1-D. In 2-D and 3-D it is the
+    track's own net direction, so the two sides differ by construction and must not be compared.
 
     Parameters
     ----------
@@ -42,9 +39,11 @@ def velocities(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     segments = parsed.segments
     speed = UnitLabels.of(parsed.tracks).speed
     ax = labelled_axes(ax, f"Velocity along path ({speed})", "Segments")
-    _stacked_histogram(ax, segments["velocity"], states_of(segments), STATE_COLOURS)
+    signs = parsed.polarity.set_index("track")["polarity"].reindex(segments["track"]).fillna(1)
+    velocity = segments["velocity"] * signs.to_numpy(dtype=float)
+    stacked_histogram(ax, velocity, states_of(segments), STATE_COLOURS)
     if "kind" in segments:
-        _key_above(ax)
+        key_above(ax)
     return ax
 
 
@@ -71,31 +70,39 @@ def run_lengths(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     groups = runs["censored"].map({False: "complete", True: "censored"})
     colour = STATE_COLOURS["run"]
     colours = {"complete": to_rgba(colour), "censored": to_rgba(colour, alpha=0.4)}
-    _stacked_histogram(ax, runs["length"], groups, colours)
+    stacked_histogram(ax, runs["length"], groups, colours)
     if len(runs):
-        _key_above(ax)
+        key_above(ax)
     return ax
 
 
-def _key_above(ax: Axes) -> None:
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, handlelength=1)
+def diffusion_coefficients(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
+    """Draw the histogram of the diffusive tracks' coefficients, on a logarithmic axis.
 
+    Parameters
+    ----------
+    parsed, ax
+        As for `velocities`.
 
-def _stacked_histogram(
-    ax: Axes, values: "pd.Series[float]", groups: "pd.Series[str]", colours: Mapping[str, ColorType]
-) -> None:
-    if values.empty:
-        return
-    bins = int(np.clip(4 * np.sqrt(len(values)), FEWEST_BINS, MOST_BINS))
-    # Round edges, zero among them: no bin mixes the two directions.
-    locator = MaxNLocator(bins, steps=[1, 2, 5, 10])
-    edges = np.asarray(locator.tick_values(min(values.min(), 0), max(values.max(), 0)))
-    # The locator forgives a rounding error at either end; the histogram would drop that value.
-    values = values.clip(edges[0], edges[-1])
-    below = np.zeros(len(edges) - 1)
-    for group, colour in colours.items():
-        counts, _ = np.histogram(values[groups == group], edges)
-        if counts.any():
-            ax.stairs(below + counts, edges, baseline=below, fill=True, color=colour, label=group)
-            below = below + counts
-    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> from matplotlib.figure import Figure
+    >>> parsed = bt.parse_tracks(bt.simulate.diffusion(5, rng=0).tracks)
+    >>> bt.plot.diffusion_coefficients(parsed, ax=Figure().subplots()).get_xlabel()
+    'Diffusion coefficient (µm²/s)'
+    """
+    unit = UnitLabels.of(parsed.tracks).diffusion
+    ax = labelled_axes(ax, f"Diffusion coefficient ({unit})", "Tracks")
+    coefficients = parsed.diagnostics["diffusion_coefficient"]
+    decades = np.log10(coefficients[coefficients > 0])
+    if decades.empty:
+        return explain_absence(ax, "no track is diffusive")
+    span = np.floor(decades.min()), np.floor(decades.max()) + 1
+    counts, edges = np.histogram(decades, FEWEST_BINS, span)
+    ax.stairs(counts, 10**edges, fill=True, color=STATE_COLOURS[DIFFUSIVE])
+    ax.set_xscale("log")
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.xaxis.set_minor_locator(NullLocator())
+    whole_counts(ax)
+    return ax

@@ -17,12 +17,16 @@ class UnitLabels:
     length: str
     time: str
     speed: str
+    diffusion: str
+    frequency: str
 
     @classmethod
     def of(cls, tracks: Tracks) -> Self:
         """The labels for a batch of tracks and for whatever is measured from it."""
-        length = LENGTHS[tracks.length_unit]
-        return cls(length, TIMES[tracks.time_unit], f"{length}/{PER_TIME[tracks.time_unit]}")
+        length, per = LENGTHS[tracks.length_unit], PER_TIME[tracks.time_unit]
+        return cls(
+            length, TIMES[tracks.time_unit], f"{length}/{per}", f"{length}²/{per}", f"1/{per}"
+        )
 
 
 def short_name(name: object, width: int = 32) -> str:

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.microtubules import Agreement, MicrotubuleEvents
-from biotempo.plot.distributions import _stacked_histogram
+from biotempo.plot.histograms import stacked_histogram
 from biotempo.plot.labels import short_name
 from biotempo.plot.selection import rows_of
 from biotempo.plot.style import MEASURED_COLOUR, STATE_COLOURS, labelled_axes
@@ -148,7 +148,7 @@ def event_rates(
     if condition is not None:
         ax.set_title(short_name(condition), parse_math=False, usetex=False)
     speeds = events["rate"].abs()
-    _stacked_histogram(ax, speeds, events["kind"], {kind: EVENT_COLOURS[kind]})
+    stacked_histogram(ax, speeds, events["kind"], {kind: EVENT_COLOURS[kind]})
     if len(speeds):
         mean = ax.axvline(speeds.mean(), color="black", linewidth=1, linestyle="--")
         ax.legend([mean], [f"mean {speeds.mean():.3g} (n = {len(speeds):,})"], frameon=False)

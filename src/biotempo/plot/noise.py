@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
-from biotempo.plot.style import MEASURED_COLOUR, STATE_COLOURS, labelled_axes
+from biotempo.plot.style import MEASURED_COLOUR, STATE_COLOURS, key_above, labelled_axes
 from biotempo.transport import ParsedTracks
 from biotempo.transport.noise_check import MOST_CORRELATION, NOISE_FACTOR
 
@@ -38,10 +38,10 @@ def noise_check(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     size = NOISE_FACTOR - 1 / NOISE_FACTOR, 2 * MOST_CORRELATION
     ax.add_patch(Rectangle(corner, *size, color=MEASURED_COLOUR, alpha=0.3, lw=0, label="expected"))
     tracks = parsed.diagnostics[parsed.diagnostics["noise_ratio"] > 0]
-    for diffusive, label, state in ((True, "diffusive", "fit"), (False, "segmented", "run")):
+    for diffusive, label, state in ((True, "diffusive", "diffusive"), (False, "segmented", "run")):
         own = tracks[tracks["diffusive"] == diffusive]
         if len(own):
-            colour = STATE_COLOURS.get(label, STATE_COLOURS[state])
+            colour = STATE_COLOURS[state]
             x, y = own["noise_ratio"], own["residual_correlation"]
             ax.plot(x, y, "o", color=colour, markersize=3.5, alpha=0.6, mew=0, label=label)
     ratios = tracks["noise_ratio"].to_numpy()
@@ -51,5 +51,5 @@ def noise_check(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_major_locator(LogLocator(2, numticks=9))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:.3g}"))
     ax.xaxis.set_minor_locator(NullLocator())
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
+    key_above(ax)
     return ax

@@ -1,16 +1,15 @@
 """Run lengths with their fits, preferred velocities, and how far and long runs go at each speed."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from biotempo.core.errors import InputError
+from biotempo.plot.histograms import whole_counts
 from biotempo.plot.labels import UnitLabels, short_name
 from biotempo.plot.selection import moving_runs
-from biotempo.plot.style import STATE_COLOURS, labelled_axes
+from biotempo.plot.style import STATE_COLOURS, explain_absence, key_above, labelled_axes
 from biotempo.transport import ParsedTracks, PreferredVelocities, RunLengths
 from biotempo.transport.runs import DIRECTIONS
 
@@ -48,7 +47,7 @@ def run_length_fits(
     ax = labelled_axes(ax, f"Run length ({unit})", "Share of runs that go further")
     fits, curves = (_of(table, condition) for table in (lengths.fits, lengths.curves))
     if curves.empty:
-        return _explain_absence(ax, fits["reason"].iloc[0])
+        return explain_absence(ax, fits["reason"].iloc[0])
     for fit in fits[fits["mean"].notna()].to_dict("records"):
         curve, colour = curves[curves["direction"] == fit["direction"]], _colour(fit["direction"])
         found = f"{fit['mean']:.3g}"
@@ -97,7 +96,7 @@ def velocity_peaks(
         _of(table, condition) for table in (preferred.tests, preferred.histogram, preferred.peaks)
     )
     if histogram.empty:
-        return _explain_absence(ax, tests["reason"].iloc[0])
+        return explain_absence(ax, tests["reason"].iloc[0])
     for test in tests[tests["segments"] > 0].to_dict("records"):
         direction, count = test["direction"], test["peaks"]
         bins, colour = histogram[histogram["direction"] == direction], _colour(direction)
@@ -109,8 +108,8 @@ def velocity_peaks(
             for speed in peaks["speed"][peaks["direction"] == direction]:
                 ax.axvline(speed, color=colour, linestyle=":", linewidth=1)
     ax.set_xlim(left=0)
-    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    _key_above(ax, columns=2)
+    whole_counts(ax)
+    key_above(ax, columns=2)
     return ax
 
 
@@ -173,7 +172,7 @@ def _against_speed(
     ax = labelled_axes(ax, f"Run speed ({speed})", f"Run {column} ({unit})")
     if runs.empty:
         skipped = parsed.settings.pause_speed is None
-        return _explain_absence(ax, "runs were skipped" if skipped else "no run was found")
+        return explain_absence(ax, "runs were skipped" if skipped else "no run was found")
     # One collection in the runs' own order, so that neither direction buries the other.
     colours = runs["kind"].map(_colour).to_numpy(dtype=object)
     many = len(runs) > MOST_VECTOR_DOTS
@@ -194,7 +193,7 @@ def _against_speed(
     ax.set_yscale("log")
     ax.set_xlim(0, 1.05 * runs["speed"].max())
     _plain_log_labels(ax)
-    _key_above(ax, columns=3)
+    key_above(ax, columns=3)
     return ax
 
 
@@ -220,14 +219,3 @@ def _plain_log_labels(ax: Axes) -> None:
     plain = StrMethodFormatter("{x:g}")
     ax.yaxis.set_major_formatter(plain)
     ax.yaxis.set_minor_formatter(plain if high < 10 * low else NullFormatter())
-
-
-def _key_above(ax: Axes, columns: int) -> None:
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, frameon=False)
-
-
-def _explain_absence(ax: Axes, reason: str) -> Axes:
-    text = textwrap.fill(f"Nothing to draw: {reason}.", 45)
-    ax.text(0.5, 0.5, text, ha="center", va="center", transform=ax.transAxes)
-    ax.set(xticks=[], yticks=[])
-    return ax
