@@ -25,6 +25,7 @@ EXPECTED: Mapping[object, str] = {
     str: "text in quotes",
     str | None: "text in quotes",
     float | str | None: "a number, or text in quotes",
+    bool: "true or false",
     int: "a whole number",
     int | None: "a whole number",
     float: "a number",
@@ -76,6 +77,8 @@ def _loaded(file: Path, key: str, value: object, field_type: object) -> object:
         case str() if field_type in (Path, Path | None):
             return path(value)
         case str() if field_type in (str, str | None, float | str | None):
+            return value
+        case bool() if field_type is bool:
             return value
         case bool():
             pass  # which would otherwise pass for a number
