@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, StrMethodFormatter
 
 from biotempo.comparison import Comparison
 from biotempo.core.errors import InputError
@@ -156,10 +156,10 @@ def _ratio_axis(ax: Axes, tests: pd.DataFrame) -> None:
     low, high = shown.min() / 1.05, shown.max() * 1.05
     ax.set_xlim(low, high)
     ax.set_xscale("log")
-    # Over a narrow range, this locator falls back to even steps.
-    ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+    decades = LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,))
+    ax.xaxis.set_major_locator(decades if high > 6 * low else MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.minorticks_off()
 
 
 def _rows(comparison: Comparison, table: pd.DataFrame, measure: str | None) -> pd.DataFrame:

@@ -1,7 +1,5 @@
 """Sammon maps, and how true they are to their distances."""
 
-from itertools import product
-
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -21,9 +19,13 @@ LINE_HEIGHT, MARKER_ROOM = 1.25, 3.0
 # The mean width of a letter over its type size.
 LETTER_WIDTH = 0.62
 # Where a label may go, nearest first: lines above the point, and half-widths to its right.
-PLACES = sorted(
-    product((1, -1, 0, 2, -2, 3, -3, 4, -4), (0, 1, -1)), key=lambda at: abs(at[0]) or 1
-)
+PLACES = [
+    (0, 1),
+    (0, -1),
+    *((up * line, side) for line in range(1, 7) for side in (0, 1, -1) for up in (1, -1)),
+]
+# Names of conditions start further out, clear of the ellipses.
+OUTER_PLACES = [(line, side) for line, side in PLACES if abs(line) > 1]
 
 
 def sammon_map(found: SammonMap, *, ax: Axes | None = None, labels: bool | None = None) -> Axes:
@@ -66,7 +68,8 @@ def sammon_map(found: SammonMap, *, ax: Axes | None = None, labels: bool | None 
     ax.margins(0.1)
     ax.set_aspect("equal", adjustable="datalim")
     if is_named:
-        _name_points(ax, points, [short_name(name, 20) for name in table.index])
+        names = [short_name(name, 20) for name in table.index]
+        _name_points(ax, points, names, colours, OUTER_PLACES if ax.patches else PLACES)
     return ax
 
 
@@ -109,38 +112,36 @@ def _regions(ax: Axes, found: ConditionMap, points: Floats, colours: list[str]) 
             ax.add_patch(ellipse)
 
 
-def _name_points(ax: Axes, points: Floats, names: list[str]) -> None:
-    """Put each name in the nearest place where it covers least, with a line if that is far."""
+def _name_points(
+    ax: Axes, points: Floats, names: list[str], colours: list[str], places: list[tuple[int, int]]
+) -> None:
+    """Put each name in the nearest place where it covers least, with a line to its point."""
     ax.apply_aspect()
     size, scale = 0.8 * rcParams["font.size"], 72 / ax.figure.dpi
     centres = ax.transData.transform(points) * scale
     frame = Bbox(ax.bbox.get_points() * scale)
-    taken = [Bbox(np.array([centre - MARKER_ROOM, centre + MARKER_ROOM])) for centre in centres]
-    for point, centre, name in zip(points, centres, names, strict=True):
+    taken = [_box(centre, MARKER_ROOM) for centre in centres]
+    for point, centre, name, colour in zip(points, centres, names, colours, strict=True):
         half = size * np.array([LETTER_WIDTH * len(name), LINE_HEIGHT]) / 2
-        offsets = [
-            np.array([side * (half[0] + 4), line * (2 * half[1] + 0.5)]) for line, side in PLACES
-        ]
-        boxes = [
-            Bbox(np.array([centre + offset - half, centre + offset + half])) for offset in offsets
-        ]
-        clashes = [
-            box.count_overlaps(taken) + 2 * (frame.count_contains(box.corners()) < 4)
-            for box in boxes
-        ]
-        best = int(np.argmin(clashes))
+        offsets = np.flip(places, axis=1) * (half * [1, 2] + [MARKER_ROOM + 1, 0.5])
+        boxes = [_box(centre + offset, half) for offset in offsets]
+        outside = [frame.count_contains(box.corners()) < 4 for box in boxes]
+        best = int(np.argmin(np.add([box.count_overlaps(taken) for box in boxes], outside)))
         taken.append(boxes[best])
-        leader = {"arrowstyle": "-", "color": MEASURED_COLOUR, "linewidth": 0.6, "shrinkA": 0}
         ax.annotate(
             name,
             tuple(point),
             tuple(offsets[best]),
             textcoords="offset points",
-            arrowprops=leader if abs(PLACES[best][0]) > 1 else None,
-            bbox={"pad": 0, "facecolor": "none", "edgecolor": "none"},
+            arrowprops={"arrowstyle": "-", "color": colour, "linewidth": 0.5, "shrinkA": 0},
+            bbox={"pad": 0.5, "facecolor": "white", "edgecolor": "none", "alpha": 0.7},
             ha="center",
             va="center",
             color=INK,
             fontsize=size,
             parse_math=False,
         )
+
+
+def _box(centre: Floats, half: Floats | float) -> Bbox:
+    return Bbox(np.array([centre - half, centre + half]))

@@ -1,6 +1,11 @@
 """The report on a Sammon map."""
 
 from functools import partial
+from typing import cast
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from biotempo.comparison import SammonMap
 from biotempo.core.version import __version__
@@ -18,6 +23,8 @@ FILE_PATTERNS = (
 # These have 499,500 pairs. Many more would not fit a spreadsheet.
 MOST_POINTS_PAIRED = 1000
 WORST_SHOWN = 10
+# Names need more room than a chart usually has.
+MAP_INCHES, MAP_BOX = (5.6, 5.2), (0.15, 0.1, 0.83, 0.88)
 
 SEARCHES = {
     "lbfgs": "by L-BFGS, from classical scaling and stochastic descent",
@@ -35,7 +42,7 @@ def map_report(found: SammonMap) -> Report:
     if dimensions > 2:
         caption += f" These are the two widest of {dimensions} axes."
     charts = [
-        Chart("map", caption, partial(sammon_map, found)),
+        Chart("map", caption, partial(_tall_map, found)),
         Chart(
             "fidelity",
             "Pairs of points. On a perfect map, all lie on the line.",
@@ -48,7 +55,7 @@ def map_report(found: SammonMap) -> Report:
     findings, notes, tables = [_fit(found)], list(found.notes), []
     if count <= MOST_POINTS_PAIRED:
         files.append(Table("pairs", "Each pair's distance, given and on the map.", found.pairs))
-        errors = (found.pairs["distortion"] - 1).abs().dropna()
+        errors = found.pairs["distortion"].clip(lower=1e-9).apply(np.log).abs().dropna()
         worst = found.pairs.loc[errors.nlargest(WORST_SHOWN).index]
         tables.append(Table("worst", "The pairs that the map distorts most.", worst))
         if len(worst) and errors.max() > 0.005:
@@ -58,9 +65,7 @@ def map_report(found: SammonMap) -> Report:
                 f"{ratio:.0%} of its distance."
             )
     else:
-        notes.append(
-            f"Pairs are listed for up to {MOST_POINTS_PAIRED:,} points; in Python, for any."
-        )
+        notes.append(f"pairs.csv is written for up to {MOST_POINTS_PAIRED:,} points only.")
     if len(found.excluded):
         findings.append(f"{counted(len(found.excluded), 'point')} had to be left out.")
     return Report(
@@ -82,6 +87,12 @@ def map_report(found: SammonMap) -> Report:
 def fidelity(found: SammonMap) -> str:
     """A map's stress and distortion, as part of a sentence."""
     return f"stress {number(round(found.stress, 9))} and distortion {number(found.distortion)}"
+
+
+def _tall_map(found: SammonMap, *, ax: Axes) -> Axes:
+    cast(Figure, ax.figure).set_size_inches(MAP_INCHES)
+    ax.set_position(MAP_BOX)
+    return sammon_map(found, ax=ax)
 
 
 def _fit(found: SammonMap) -> str:

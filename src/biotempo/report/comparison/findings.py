@@ -10,6 +10,7 @@ from biotempo.plot.labels import short_name
 from biotempo.report.wording import counted, number, quantity
 
 MOST_MEASURES_NAMED = 4
+MANY_TESTS = 50
 
 
 def findings(comparison: Comparison) -> list[str]:
@@ -26,10 +27,15 @@ def findings(comparison: Comparison) -> list[str]:
     ]
     if significant.empty:
         sentences[0] += " That does not show that they are alike: see how wide the intervals are."
+    if len(made) > MANY_TESTS:
+        sentences[0] += (
+            " So many tests hide all but the clearest effects; a --control and --measures that are "
+            "chosen in advance make fewer."
+        )
     if within := int((made["over"] == "tracks").sum()):
         sentences.append(
-            f"With one replicate a side, {counted(within, 'test')} had to be made over tracks. Such "
-            "p-values hold for these preparations only, and are no evidence about the conditions."
+            f"With one replicate a side, {counted(within, 'test')} had to be made over tracks. "
+            "Such p-values hold for these preparations only, not for the conditions at large."
         )
     measures = list(significant["measure"].unique())
     for measure in measures[:MOST_MEASURES_NAMED]:

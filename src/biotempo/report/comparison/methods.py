@@ -24,7 +24,7 @@ def methods(comparison: Comparison) -> str:
         )
     if (tests["over"] == "tracks").any():
         sentences.append(
-            "Conditions with a single replicate each were compared by Welch's t-test, with standard "
+            "Conditions with a single replicate each were compared by Welch's t-test, with "
             "errors clustered by track; these tests describe those preparations only."
         )
     sentences.append(
@@ -35,8 +35,8 @@ def methods(comparison: Comparison) -> str:
     if comparison.maps:
         names = ", ".join(comparison.maps).replace("_", " ")
         sentences.append(
-            f"Distances between models of the conditions ({names}) were drawn as Sammon maps, after "
-            f"Bhattacharya et al. (2008), with 95% limits from {RESAMPLES} wild bootstrap samples "
-            "of the replicates, or of the tracks of a single one."
+            f"Distances between models of the conditions ({names}) were drawn as Sammon maps, "
+            f"after Bhattacharya et al. (2008), with 95% limits from {RESAMPLES} wild bootstrap "
+            "samples of the replicates, or of the tracks of a single one."
         )
     return " ".join(sentences)

@@ -25,6 +25,7 @@ HEADLINES = (
 )
 MOST_MEASURES_DRAWN = 6
 MOST_CONDITIONS_DRAWN, MOST_PAIRS_DRAWN, MOST_REPLICATES_DRAWN = 24, 45, 6
+MOST_TESTS_SHOWN = 20
 INCHES_A_PAIR = 0.17
 
 
@@ -43,7 +44,7 @@ def tests(comparison: Comparison) -> Section:
     charts = [chart for measure in drawn for chart in _measure_charts(comparison, measure)]
     if len(charts) < 2 * len(drawn):
         paragraphs.append(
-            "There are too many conditions or pairs to draw them all. With --control there are fewer pairs."
+            "There are too many conditions or pairs to draw. A --control makes fewer pairs."
         )
     tables = [_tests_table(comparison.tests), _order_table(comparison.ranks, drawn)]
     return Section("Differences between conditions", paragraphs, charts=charts, tables=tables)
@@ -55,7 +56,7 @@ def maps(comparison: Comparison) -> Section | None:
         return None
     paragraphs = [
         "Conditions lie close where a model finds them alike; the axes themselves mean nothing. An "
-        "ellipse shows how far its point could move in another experiment (95%). It is dashed if it "
+        "ellipse gives a point's 95% limits in each direction. It is dashed if it "
         "rests on one replicate, and so leaves out how preparations differ. A pair is apart if its "
         "distance exceeds what sampling gives 95% of the time, without adjustment for many pairs."
     ]
@@ -123,14 +124,14 @@ def _map_chart(found: ConditionMap, prefix: str, summary: str, title: str) -> Ch
 
     apart = found.separations["apart"].dropna()
     caption = (
-        f"{summary.replace(' um/', ' µm/')} Apart: {apart.sum():,} of {counted(len(apart), 'pair')}. "
-        f"The map has {fidelity(found)}."
+        f"{summary.replace(' um/', ' µm/')} Apart: {apart.sum():,} of "
+        f"{counted(len(apart), 'pair')}. The map has {fidelity(found)}."
     )
     return Chart(f"map-{prefix}-{file_name_part(found.model)}", caption.strip(), draw)
 
 
 def _tests_table(tests: pd.DataFrame) -> Table:
-    rows = tests.sort_values("p_value", kind="stable")
+    rows = tests.sort_values("p_value", kind="stable").head(MOST_TESTS_SHOWN)
     units = [shown_unit(unit) for unit in rows["unit"].where(rows["scale"] != "ratio", "×")]
     ends = zip(rows["low"], rows["high"], strict=True)
     table = pd.DataFrame(
@@ -147,9 +148,11 @@ def _tests_table(tests: pd.DataFrame) -> Table:
     )
     if (rows["note"] != "").any():
         table["note"] = rows["note"]
-    return Table(
-        "tests", "The tests, clearest first. An effect is b over a (×), or b less a.", table
+    caption = (
+        f"{len(rows)} of {counted(len(tests), 'test')}, the clearest first. An effect is b over a "
+        "(×), or b less a."
     )
+    return Table("tests", caption, table)
 
 
 def _order_table(ranks: pd.DataFrame, measures: list[str]) -> Table:

@@ -10,12 +10,12 @@ from biotempo.report.content import Table
 CAPTIONS = {
     "tests": "Each measure for each pair: the effect of b against a, its 95% interval and test.",
     "ranks": "The conditions from lowest to highest in each measure.",
-    "comparison_per_replicate": "The values that were tested, with the rank order in each replicate.",
+    "comparison_per_replicate": "The values that were tested, and their ranks in each replicate.",
     "comparison_per_track": "Each track's own value of each measure.",
     "maps": "Each condition's place and ellipse on each map. No replicate means all of the data.",
     "separations": "Each pair's distance under each model, beside what chance would give.",
     "profiles": "What each model says of each condition.",
-    "comparison_excluded": "Each track that all or part of the comparison left out, with the reason.",
+    "comparison_excluded": "Each track that all or part of the comparison left out, and why.",
 }
 
 

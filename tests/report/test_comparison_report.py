@@ -1,0 +1,64 @@
+from dataclasses import replace
+from fnmatch import fnmatch
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from biotempo import plot, simulate, write_report
+from biotempo.comparison import compare
+from biotempo.microtubules import microtubule_events
+from biotempo.report.comparison import FILE_PATTERNS, comparison_report, with_comparison
+
+RATES = {"<b>": 2, "$\\x$": 4, **{f"dose {number}": 2.2 for number in range(6)}}
+
+
+@pytest.fixture(scope="module")
+def comparison():
+    experiment = simulate.microtubule_experiment(RATES, replicates=2, count=8, rng=0)
+    events = microtubule_events(experiment.tracks, method="rules")
+    return compare(events, control="<b>", measures=["growth_rate"], models=["histogram"])
+
+
+def test_the_report_writes_what_it_announces_and_names_every_condition(comparison, tmp_path):
+    page = write_report(comparison, tmp_path).read_text(encoding="utf-8")
+    files = [file.relative_to(tmp_path).as_posix() for file in tmp_path.glob("*/*")]
+    assert all(any(fnmatch(file, pattern) for pattern in FILE_PATTERNS) for file in files)
+    assert "8 conditions were compared against &lt;b&gt;" in page
+    for figure in ("superplot-growth-rate", "effects-growth-rate", "map-01-histogram"):
+        drawn = (tmp_path / "figures" / f"{figure}.svg").read_text(encoding="utf-8")
+        assert all(name in drawn for name in list(RATES)[1:])
+    assert len(pd.read_csv(tmp_path / "tables" / "maps.csv")) == 8 * 3
+
+
+def test_a_finding_gives_a_fall_as_a_size_below_the_control(comparison):
+    fall = {"scale": "difference", "effect": -2.0, "low": -3.0, "high": -1.0, "p_adjusted": 0.01}
+    found = replace(comparison, tests=comparison.tests.head(1).assign(**fall))
+    assert (
+        "is 2\u00a0µm/min below <b> (95% interval 1 to 3;" in comparison_report(found).findings[1]
+    )
+
+
+def test_the_part_joins_another_report(comparison):
+    part = comparison_report(comparison)
+    own = replace(part, title="Tracks", findings=["First."], sections=[], files=[], methods="How.")
+    joined = with_comparison(own, comparison)
+    assert (joined.title, joined.findings) == ("Tracks", ["First.", *part.findings])
+    assert [table.name for table in joined.files] == [table.name for table in part.files]
+
+
+def test_a_superplot_has_every_track_in_its_conditions_column(comparison):
+    ax = plot.superplot(comparison, ax=Figure().subplots())
+    x, y = np.asarray(ax.collections[0].get_offsets()).T
+    tracks = comparison.per_track
+    assert y.tolist() == tracks["value"].tolist()
+    assert [list(RATES)[round(place)] for place in x] == tracks["condition"].tolist()
+    assert sum(len(line.get_ydata()) for line in ax.lines) == 16
+
+
+def test_a_map_has_equal_axes_and_an_ellipse_for_each_condition(comparison):
+    found = comparison.maps["histogram"]
+    ax = plot.sammon_map(found, ax=Figure().subplots())
+    assert ax.get_aspect() == 1
+    assert [patch.width / 2 for patch in ax.patches] == found.regions["major"].tolist()
