@@ -58,7 +58,7 @@ def observations(course):
 
 
 def by_ruptures(course, count, model):
-    """The penalties are BIC for the normal cost, and for the kernel cost one mean segment cost."""
+    """The penalty is BIC for the normal cost, and 1 for the kernel cost. Neither was tuned."""
     data = observations(course)
     is_short = len(data) < 12
     if model == "normal":
@@ -203,7 +203,7 @@ def memory(_):
 
 
 def compare_methods(arguments):
-    """Every method's phases as sample numbers: for a file, or for one draw of the paper's design."""
+    """Every method's phases as sample numbers, for a file or one draw of the paper's design."""
     simulated = simulate.switching_profiles(rng=0).course
     course = read_time_course(arguments.file) if arguments.file else simulated
     runs = {"default": {}} | {n: {"method": "network", "network_property": n} for n in PROPERTIES}

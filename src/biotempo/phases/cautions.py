@@ -30,7 +30,7 @@ def cautions(proposal: Proposal, profiles: Profiles, settings: PhaseSettings) ->
     if settings.rule == "surrogate" and len(times) < LONG_COURSE and proposal.verdict != "phases":
         yield (
             f"With {len(times)} times and no use of replicates, even a real break is seldom "
-            "significant, so these data cannot decide. The best segmentations are still listed."
+            "significant, so these data cannot decide. The best segmentations are a rough guide."
         )
     if settings.n_breaks is not None:
         yield (

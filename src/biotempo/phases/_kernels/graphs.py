@@ -212,4 +212,5 @@ def betweenness(rows: Bits) -> Floats:
         for node in range(nodes):
             # One of the paths that reach a node ends there.
             values[node] += max(paths[node] * onward[node] - 1, 0.0)
-    return values / ((nodes - 1) * (nodes - 2))
+    values /= (nodes - 1) * (nodes - 2)
+    return values

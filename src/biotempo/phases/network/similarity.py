@@ -70,7 +70,7 @@ def _soft_bins(windows: Floats) -> Strengths:
 
 def _mutual_information(first: Strengths, second: Strengths) -> Strengths:
     def entropy(shares: Strengths) -> Strengths:
-        return cast("Strengths", -shares * np.log2(np.maximum(shares, 1e-30)))
+        return -shares * np.log2(np.maximum(shares, 1e-30))
 
     joint = sum(entropy(one @ other.T / first.shape[2]) for one in first for other in second)
     own_first, own_second = (entropy(bins.mean(axis=2)).sum(axis=0) for bins in (first, second))
