@@ -52,9 +52,10 @@ def simulate(knots, velocities, seed, times=TIMES):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_with_no_knots_the_forward_pass_gives_the_gaussian_likelihood(seed):
+@pytest.mark.parametrize("weigh", [kalman.weigh_tracks, kalman.weigh_still_tracks])
+def test_with_no_knots_a_pass_gives_the_gaussian_likelihood(weigh, seed):
     positions = simulate([], [1.0], seed)
-    densities, _ = kalman.weigh_tracks(*track(positions))
+    densities, _ = weigh(*track(positions))
     assert densities.prod() == pytest.approx(dense_likelihood(positions, TIMES, []), rel=0.01)
 
 

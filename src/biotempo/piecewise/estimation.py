@@ -30,7 +30,6 @@ POINTS_PER_ODDS = 1_200
 # Tracks whose noise differs in size will differ in shape too. Caution rises between these bounds
 # as their variances spread to about twofold.
 LEAST_CAUTION, MOST_CAUTION = 1.4, 3.0
-HAZARDS = ("hazard", "early_hazard")
 
 
 def estimate_noise(batch: Batch, interval: float, *, still: bool) -> NoiseModel:
@@ -103,9 +102,8 @@ class _Sample:
     def _filter(self, shape: Floats) -> tuple[Floats, Records]:
         models = self.models.copy()
         self.noise(shape).write_into(models)
-        for name in HAZARDS if self.still else ():
-            models[name] = 1e-12
-        return kalman.weigh_tracks(self.tracks.points, self.tracks.offsets, models)
+        weigh = kalman.weigh_still_tracks if self.still else kalman.weigh_tracks
+        return weigh(self.tracks.points, self.tracks.offsets, models)
 
 
 def _typical_scale(models: Records) -> float:

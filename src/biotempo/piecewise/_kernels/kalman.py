@@ -178,6 +178,12 @@ def correct(b: Belief, miss: float, precision: float, trust: float) -> Belief:
 
 
 @step
+def expected_surprise(miss: float, precision: float, trust: float) -> float:
+    """A point's squared z-score, counted as an ordinary 1 in so far as it is an outlier."""
+    return trust * miss * miss * precision + (1 - trust)
+
+
+@step
 def point_likelihood(surprise: float, precision: float, outlier: float) -> tuple[float, float]:
     """Density of a point, and its trust, from squared z-scores and precisions over all axes."""
     # exp(-surprise / 2) as (exp(x))^64, in arithmetic that vectorises where a call would not.
@@ -354,7 +360,7 @@ def correct_every_lane(lanes: Record) -> None:
     for lane in range(LANES):
         miss, precision, trust = lanes.miss[lane], lanes.precision[lane], lanes.trust[lane]
         store(lanes.beliefs, lane, correct(load(lanes.beliefs, lane), miss, precision, trust))
-        lanes.sums[SURPRISE, lane] += trust * miss * miss * precision + (1 - trust)
+        lanes.sums[SURPRISE, lane] += expected_surprise(miss, precision, trust)
 
 
 @kernel
@@ -440,15 +446,20 @@ def learn(model: Record, path: Records, sums: Floats) -> float:
         gain += segments * math.log(tau2 / model.tau2[axis]) ** 2 / 4
         model.mu[axis], model.tau2[axis] = mu, tau2
 
-        own = model.scale[axis] * sums[axis, SURPRISE] / steps
-        scale = model.typical_scale * (own / model.typical_scale) ** (
-            steps / (steps + BATCH_POINTS)
-        )
-        if scale < model.tolerance * model.least_scale:
-            scale = model.least_scale
-        gain += steps * math.log(scale / model.scale[axis]) ** 2 / 4
-        model.scale[axis] = scale
+        gain += learn_scale(model, axis, sums[axis, SURPRISE], steps)
     return float(gain)
+
+
+@step
+def learn_scale(model: Record, axis: int, surprise: float, steps: int) -> float:
+    """Update the size of an axis's noise. Returns the log likelihood that this should gain."""
+    own = model.scale[axis] * surprise / steps
+    scale = model.typical_scale * (own / model.typical_scale) ** (steps / (steps + BATCH_POINTS))
+    if scale < model.tolerance * model.least_scale:
+        scale = model.least_scale
+    change = math.log(scale / model.scale[axis])
+    model.scale[axis] = scale
+    return steps * change * change / 4
 
 
 # ------------------------------------------------------------------------------------------------
@@ -470,7 +481,9 @@ BRIEFEST = 0.5
 
 
 @step
-def step_back(behind: Floats, i: int, path: Records, model: Record, outlier: float) -> float:
+def step_back(
+    behind: Floats, i: int, path: Records, model: Record, outlier: float, surprises: Floats
+) -> float:
     """Carry the beliefs at point i + 1 back to point i, and take it in. Returns its density."""
     point, dt = path[i], path[i + 1].interval
     phi = correlation(model, dt)
@@ -486,6 +499,7 @@ def step_back(behind: Floats, i: int, path: Records, model: Record, outlier: flo
         b = load(behind[axis], i)
         miss, precision = innovation(b, point.position[axis], error_variance(point, model, axis))
         store(behind[axis], i, correct(b, miss, precision, point.trust))
+        surprises[axis] += expected_surprise(miss, precision, point.trust)
     return density
 
 
@@ -604,7 +618,7 @@ def choose_knots(
     last = len(path) - 1
     outlier, early, late = outlier_density(model), model.early_hazard, model.hazard
     behind, candidates = np.empty_like(ahead), np.zeros((3, len(path)))
-    odds, times, variances = candidates[0], candidates[1], candidates[2]
+    odds, times, variances, unused = candidates[0], candidates[1], candidates[2], np.zeros(3)
     for axis in range(model.axes):
         store(behind[axis], last, first_belief(path[last], model, axis))
     origin, end = last, path[last].time
@@ -624,7 +638,9 @@ def choose_knots(
                 mass = mass_around(odds, min(i + REACH, high), i, high)
                 if mass > best:
                     best, peak = mass, min(i + REACH, high)
-            fit = min(fit * step_back(behind, i, path, model, outlier) / densities[i], 1e200)
+            fit = min(
+                fit * step_back(behind, i, path, model, outlier, unused) / densities[i], 1e200
+            )
             if max(fit * prior if origin < last else fit, odds[i]) < HOPELESS * best:
                 break
         reaches_start = fit * prior >= best or (origin == last and fit * LEAST_EVIDENCE > 1)
@@ -785,4 +801,24 @@ def weigh_tracks(points: Records, offsets: Integers, models: Records) -> tuple[F
         chances, ahead = np.empty(len(path)), np.empty((model.axes, 9, len(path)))
         sums = sum_over_knots(path, model, densities[start:stop], chances, ahead)
         learn(learned[track], path, sums)
+    return densities, learned
+
+
+@kernel
+def weigh_still_tracks(
+    points: Records, offsets: Integers, models: Records
+) -> tuple[Floats, Records]:
+    """As `weigh_tracks`, for tracks with no knots, which need only one filter."""
+    densities = np.ones(len(points))
+    learned = models.copy()
+    for track in range(len(models)):
+        path, model = points[offsets[track] : offsets[track + 1]], models[track]
+        behind, surprises = np.empty((model.axes, 9, len(path))), np.zeros(3)
+        outlier = outlier_density(model)
+        for axis in range(model.axes):
+            store(behind[axis], len(path) - 1, first_belief(path[-1], model, axis))
+        for i in range(len(path) - 2, -1, -1):
+            densities[offsets[track] + i] = step_back(behind, i, path, model, outlier, surprises)
+        for axis in range(model.axes):
+            learn_scale(learned[track], axis, surprises[axis], len(path) - 1)
     return densities, learned
