@@ -10,6 +10,8 @@ from .comparison import compare as compare
 from .comparison import sammon as sammon
 from .core.errors import InputError as InputError
 from .core.version import __version__ as __version__
+from .data import Edit as Edit
+from .data import Edits as Edits
 from .data import TimeCourse as TimeCourse
 from .data import Tracks as Tracks
 from .io import design_sheet as design_sheet

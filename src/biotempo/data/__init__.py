@@ -1,6 +1,7 @@
 """Containers that are validated once, then trusted."""
 
 from biotempo.data.course import TimeCourse
+from biotempo.data.edits import Edit, Edits
 from biotempo.data.tracks import Tracks
 
-__all__ = ["TimeCourse", "Tracks"]
+__all__ = ["Edit", "Edits", "TimeCourse", "Tracks"]

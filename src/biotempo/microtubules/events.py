@@ -8,6 +8,7 @@ import numpy as np
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
+from biotempo.data.edits import EditsLike, as_edits
 from biotempo.microtubules import tables
 from biotempo.microtubules.cutoffs import PUBLISHED, Cutoffs
 from biotempo.microtubules.direction import Direction
@@ -20,6 +21,7 @@ from biotempo.microtubules.rules import events_of_segments, events_of_steps
 from biotempo.microtubules.seeds import Seeds, seed_levels
 from biotempo.microtubules.segmentation import segment, source_of
 from biotempo.microtubules.transitions import with_breaks, with_outcomes
+from biotempo.piecewise.corrections import Corrections
 
 LENGTH_REMEDIES = {
     "px": "the pixel size (such as --pixel-size 0.1um)",
@@ -38,6 +40,7 @@ def microtubule_events(
     cutoffs: Cutoffs = PUBLISHED,
     direction: Direction = "auto",
     seeds: Seeds = "auto",
+    edits: EditsLike = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> MicrotubuleEvents:
@@ -59,6 +62,8 @@ def microtubule_events(
     seeds
         Where regrowth is no rescue. "auto": at length zero, and at a level where a microtubule
         stops shortening time after time. "zero": only at length zero. "none": nowhere.
+    edits
+        Corrections by hand: the path of a file saved from the report's viewer, or `Edits`.
     executor
         Where the fit runs. The default is a thread for each core.
     progress
@@ -74,7 +79,8 @@ def microtubule_events(
     """
     settings = EventSettings(method, cutoffs, direction, seeds)
     _require_valid(tracks, settings)
-    cut = segment(tracks, settings, executor, progress)
+    edits = as_edits(edits)
+    cut = segment(tracks, settings, Corrections.of(edits, tracks), executor, progress)
     if method == "rules":
         stretches = events_of_steps(cut.segments, cutoffs)
     else:
@@ -99,6 +105,7 @@ def microtubule_events(
         notes=assumptions(cut, microtubules, events, settings),
         tracks=tracks,
         settings=settings,
+        edits=edits,
     )
 
 

@@ -1,5 +1,6 @@
 """Life histories as plain arrays, and the two ways to cut them into straight segments."""
 
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.batches import Progress
 from biotempo.data import Tracks
 from biotempo.piecewise import fit_tracks
+from biotempo.piecewise.corrections import Corrections
 from biotempo.piecewise.engine import MIN_POINTS
 
 
@@ -78,7 +80,11 @@ class Histories:
         return _segments(piece, self.time, self.along, rows, np.nan, np.nan)
 
     def fitted(
-        self, pieces: Flags, executor: Executor | None, progress: Progress | None
+        self,
+        pieces: Flags,
+        knots: Mapping[int, Floats],
+        executor: Executor | None,
+        progress: Progress | None,
     ) -> pd.DataFrame:
         """The chosen pieces, as the segments that the engine fits. Too short ones have none."""
         pieces = pieces & (self.sizes >= MIN_POINTS)
@@ -89,7 +95,11 @@ class Histories:
             track=pd.Categorical.from_codes(self.piece_of_point[rows], pd.RangeIndex(len(pieces))),
             x=self.along[rows],
         )
-        fit = fit_tracks(Tracks(table, "um", "s"), executor=executor, progress=progress)
+        places = np.cumsum(pieces) - 1
+        given = Corrections(knots={int(places[piece]): times for piece, times in knots.items()})
+        fit = fit_tracks(
+            Tracks(table, "um", "s"), corrections=given, executor=executor, progress=progress
+        )
         piece = fit.vertices["track"].to_numpy(np.int64)
         return _segments(
             piece,

@@ -5,7 +5,8 @@ from typing import Literal
 
 import pandas as pd
 
-from biotempo.data import Tracks
+from biotempo.data import Edits, Tracks
+from biotempo.data.edits import NO_EDITS
 from biotempo.microtubules.cutoffs import KINDS, Cutoffs
 from biotempo.microtubules.direction import Direction
 from biotempo.microtubules.seeds import Seeds
@@ -65,6 +66,8 @@ class MicrotubuleEvents:
         The input.
     settings
         How events were found.
+    edits
+        The corrections by hand that were applied.
     """
 
     events: pd.DataFrame
@@ -80,6 +83,7 @@ class MicrotubuleEvents:
     notes: tuple[str, ...]
     tracks: Tracks
     settings: EventSettings
+    edits: Edits = NO_EDITS
 
     def __repr__(self) -> str:
         counts = self.events["kind"].value_counts()

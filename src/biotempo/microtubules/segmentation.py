@@ -10,11 +10,13 @@ from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
+from biotempo.microtubules.corrections import knots_by_piece
 from biotempo.microtubules.direction import CONFLICT, inferred_directions, stated_directions
 from biotempo.microtubules.histories import Histories
 from biotempo.microtubules.result import EventSettings
 from biotempo.microtubules.sampling import look_traced, piece_starts
 from biotempo.microtubules.tips import along_microtubules, is_length
+from biotempo.piecewise.corrections import BY_HAND, Corrections
 from biotempo.piecewise.engine import MIN_POINTS
 
 
@@ -42,7 +44,11 @@ class Segmented:
 
 
 def segment(
-    tracks: Tracks, settings: EventSettings, executor: Executor | None, progress: Progress | None
+    tracks: Tracks,
+    settings: EventSettings,
+    corrections: Corrections,
+    executor: Executor | None,
+    progress: Progress | None,
 ) -> Segmented:
     """Cut each usable track into fitted segments, traced legs or single steps, and orient it."""
     by_steps = settings.method == "rules"
@@ -53,11 +59,14 @@ def segment(
     histories = Histories(tracks, along, piece_starts(tracks, traced))
     track = histories.track_of_piece
     faults = histories.faults(traced, 2 if by_steps else MIN_POINTS)
+    faults = np.where(corrections.left_out(len(tracks))[track], BY_HAND, faults)
     usable = faults == ""
+    knots = knots_by_piece(corrections, histories, usable & ~traced[track] & (not by_steps))
 
     # The published rules need no fit, but raw steps are too noisy to show the slower way.
     to_fit = usable & ~traced[track] & ((stated["sign"] == 0).to_numpy()[track] | (not by_steps))
-    parts = [histories.steps(usable & traced[track]), histories.fitted(to_fit, executor, progress)]
+    fitted = histories.fitted(to_fit, knots, executor, progress)
+    parts = [histories.steps(usable & traced[track]), fitted]
     segments = pd.concat(parts).sort_values("piece", kind="stable", ignore_index=True)
     facts = inferred_directions(
         stated, tracks, segments, track[segments["piece"].to_numpy()], settings.cutoffs

@@ -1,7 +1,7 @@
 """Fit a whole set of tracks: group them, learn each group's noise, and fit them in chunks."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +15,7 @@ from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.piecewise.along import Columns, Measured, measure
 from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.corrections import UNCORRECTED, Corrections
 from biotempo.piecewise.estimation import estimate_noise
 from biotempo.piecewise.groups import Group, Sorted, calibration_for, require_like, sort_tracks
 from biotempo.piecewise.noise import NoiseModel
@@ -47,6 +48,7 @@ class Prepared:
     data: Sorted
     noises: list[NoiseModel]
     calibrations: list[Batch | None]
+    corrections: Corrections
     notes: tuple[str, ...] = ()
 
 
@@ -54,23 +56,29 @@ def fit_tracks(
     tracks: Tracks,
     *,
     calibration: Tracks | None = None,
+    corrections: Corrections = UNCORRECTED,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Fit:
     """Fit every usable track with straight segments."""
     with executor_or_threads(executor) as workers:
-        prepared = prepare(tracks, calibration, workers)
+        prepared = prepare(tracks, calibration, workers, corrections)
         fitters = [partial(fit_polylines, noise=noise) for noise in prepared.noises]
         return fit_groups(prepared, fitters, workers, progress)
 
 
-def prepare(tracks: Tracks, calibration: Tracks | None, workers: Executor) -> Prepared:
+def prepare(
+    tracks: Tracks,
+    calibration: Tracks | None,
+    workers: Executor,
+    corrections: Corrections = UNCORRECTED,
+) -> Prepared:
     """Group the usable tracks, and learn each group's noise."""
-    data = sort_tracks(tracks, MIN_POINTS)
+    data = sort_tracks(tracks, MIN_POINTS, corrections)
     _require_usable(data)
     if calibration is None:
         noises = _estimate(data, data.groups, workers, still=False)
-        return Prepared(data, noises, [None] * len(noises))
+        return Prepared(data, noises, [None] * len(noises), corrections)
     still = sort_tracks(calibration, MIN_POINTS)
     require_like(still, tracks)
     sources = [calibration_for(group, still) for group in data.groups]
@@ -79,6 +87,7 @@ def prepare(tracks: Tracks, calibration: Tracks | None, workers: Executor) -> Pr
         data,
         [noise.at_interval(each.interval) for noise, each in zip(noises, data.groups, strict=True)],
         [still.batch.take(source.members) for source in sources],
+        corrections,
         _calibration_notes(still),
     )
 
@@ -88,11 +97,7 @@ def fit_groups(
 ) -> Fit:
     """Fit each group with its own fitter, chunk by chunk, and gather the tables."""
     data, labels = prepared.data, prepared.data.tracks.labels
-    chunks = [
-        (group.members[chunk], fitter, noise)
-        for group, fitter, noise in zip(data.groups, fitters, prepared.noises, strict=True)
-        for chunk in split_by_size(data.batch.sizes[group.members], CHUNK_POINTS)
-    ]
+    chunks = list(_chunks(prepared, fitters))
     jobs = [
         partial(_fit_chunk, data.batch.take(members), fitter, noise)
         for members, fitter, noise in chunks
@@ -108,6 +113,22 @@ def fit_groups(
         excluded=pd.concat([data.tracks.excluded, data.excluded], ignore_index=True),
         notes=prepared.notes,
     )
+
+
+def _chunks(
+    prepared: Prepared, fitters: Sequence[Fitter]
+) -> Iterator[tuple[Integers, Fitter, NoiseModel]]:
+    """Tracks to fit together. Those whose knots are given go apart, whatever the group's fitter."""
+    data, knots = prepared.data, prepared.corrections.knots
+    for group, fitter, noise in zip(data.groups, fitters, prepared.noises, strict=True):
+        is_given = np.isin(group.members, list(knots))
+        free, given = group.members[~is_given], group.members[is_given]
+        if len(free):
+            for chunk in split_by_size(data.batch.sizes[free], CHUNK_POINTS):
+                yield free[chunk], fitter, noise
+        if len(given):
+            times = [knots[track] for track in given.tolist()]
+            yield given, partial(fit_polylines, noise=noise, knots=times), noise
 
 
 def _require_usable(data: Sorted) -> None:

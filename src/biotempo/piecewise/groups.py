@@ -10,6 +10,7 @@ from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.piecewise._kernels import survey
 from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.corrections import BY_HAND, UNCORRECTED, Corrections
 
 # Frame intervals within this factor of one another are the same but for jitter.
 SAME_INTERVAL = 1.2
@@ -37,17 +38,27 @@ class Sorted:
     excluded: pd.DataFrame
 
 
-def sort_tracks(tracks: Tracks, min_points: int) -> Sorted:
+def sort_tracks(tracks: Tracks, min_points: int, corrections: Corrections = UNCORRECTED) -> Sorted:
     """Set aside what cannot be fitted, and group the rest."""
     batch = Batch.of(tracks)
     intervals, repeats, moves = survey.screen(batch.times, batch.positions, batch.offsets)
     reasons = np.select(
-        [batch.sizes < min_points, repeats, ~moves],
-        [f"fewer than {min_points} points", "two points at one time", "its position never changes"],
+        [corrections.left_out(len(batch)), batch.sizes < min_points, repeats, ~moves],
+        [
+            BY_HAND,
+            f"fewer than {min_points} points",
+            "two points at one time",
+            "its position never changes",
+        ],
         default="",
     )
     usable = reasons == ""
     names, conditions = tracks.labels["track"].to_numpy(), tracks.labels["condition"].to_numpy()
+    for track, knots in corrections.knots.items():
+        if not usable[track]:
+            raise corrections.refusal(names[track], f"it has no fit ({reasons[track]})")
+        times = batch.times[batch.offsets[track] : batch.offsets[track + 1]]
+        corrections.require_room(names[track], times, knots)
     groups = [
         group
         for condition in pd.unique(conditions[usable])

@@ -1,5 +1,6 @@
 """Continuous piecewise-linear paths, and how the engine fits them to a batch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from biotempo.core.arrays import Flags, Floats, Integers, Records
 from biotempo.piecewise._kernels import kalman
 from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.given import impose_knots
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.standard import Standardised, standardise
-from biotempo.piecewise.walks import settle_random_walks
+from biotempo.piecewise.walks import overruled, settle_random_walks
 
 # The same noise misplaces a knot and tilts its lines. This correlation between the two errors gives
 # 95% intervals their coverage on simulated runs, from white noise to a slack tether.
@@ -48,13 +50,18 @@ class Polylines:
     diagnostics: dict[str, Floats | Flags] | None = None
 
 
-def fit_polylines(batch: Batch, noise: NoiseModel) -> Polylines:
-    """Find each track's knots, and the path through them."""
+def fit_polylines(
+    batch: Batch, noise: NoiseModel, knots: Sequence[Floats] | None = None
+) -> Polylines:
+    """Find each track's knots, unless their times are given, and the path through them."""
     tracks = standardise(batch, noise.interval, noise.units)
     points, axes = tracks.points, len(noise.units)
     noise.write_into(tracks.models)
     densities = kalman.find_knots(points, tracks.offsets, tracks.models)
     walks = settle_random_walks(tracks, densities, noise)
+    if knots is not None:
+        impose_knots(tracks, batch, noise.interval, knots)
+        walks = overruled(walks, np.array([len(times) > 0 for times in knots]))
     kalman.smooth_tracks(points, tracks.offsets, tracks.models)
 
     first_point = np.union1d(batch.starts, np.flatnonzero(points["lead"] >= 0) + 1)

@@ -58,6 +58,13 @@ def settle_random_walks(
     }
 
 
+def overruled(walks: dict[str, Floats | Flags], chosen: Flags) -> dict[str, Floats | Flags]:
+    """Call some tracks directed after all. They keep a walk's noise, and so its wide errors."""
+    coefficients = ("diffusion_coefficient", "diffusion_coefficient_se")
+    blanked = {name: np.where(chosen, np.nan, walks[name]) for name in coefficients}
+    return walks | blanked | {"diffusive": np.logical_and(walks["diffusive"], ~chosen)}
+
+
 def _judge(
     tracks: Standardised, walks: Walks, densities: Floats, noise: NoiseModel
 ) -> tuple[Flags, Floats]:

@@ -8,7 +8,9 @@ import pandas as pd
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
+from biotempo.data.edits import EditsLike, as_edits
 from biotempo.piecewise import fit_tracks
+from biotempo.piecewise.corrections import Corrections
 from biotempo.transport.cutoffs import PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
 from biotempo.transport.merge import MergeSettings, fit_by_merging
@@ -35,6 +37,7 @@ def parse_tracks(
     minus_end: Reference | None = None,
     plus_end: Reference | None = None,
     drift: Tracks | None = None,
+    edits: EditsLike = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> ParsedTracks:
@@ -67,6 +70,8 @@ def parse_tracks(
         Tracks of particles that do not move, from the same movies. Their common motion is taken
         out of the tracks of the same condition and replicate, and out of `calibration` if that
         holds the same tracks.
+    edits
+        Corrections by hand: the path of a file saved from the report's viewer, or `Edits`.
     executor
         Where the work runs. The default is a thread for each core.
     progress
@@ -91,13 +96,26 @@ def parse_tracks(
         if calibration is not None and calibration.table.equals(drift.table):
             calibration = subtract_drift(drift, measure_drift(drift, drift))
 
+    edits = as_edits(edits)
+    corrections = Corrections.of(edits, tracks)
     if method == "merge":
         merge = merge or MergeSettings()
         fit, curves = fit_by_merging(
-            tracks, calibration=calibration, settings=merge, executor=executor, progress=progress
+            tracks,
+            calibration=calibration,
+            settings=merge,
+            corrections=corrections,
+            executor=executor,
+            progress=progress,
         )
     else:
-        fit = fit_tracks(tracks, calibration=calibration, executor=executor, progress=progress)
+        fit = fit_tracks(
+            tracks,
+            calibration=calibration,
+            corrections=corrections,
+            executor=executor,
+            progress=progress,
+        )
         curves = None
 
     signs = orientation.signs(fit)
@@ -133,6 +151,7 @@ def parse_tracks(
         polarity=fit.diagnostics[["track"]].assign(polarity=signs),
         curves=curves,
         drift=shifts,
+        edits=edits,
     )
 
 

@@ -5,7 +5,8 @@ from typing import Literal
 
 import pandas as pd
 
-from biotempo.data import Tracks
+from biotempo.data import Edits, Tracks
+from biotempo.data.edits import NO_EDITS
 from biotempo.transport.merge import MergeCurves, MergeSettings
 from biotempo.transport.polarity import Source
 from biotempo.transport.runs import DIRECTIONS, PAUSE
@@ -94,6 +95,8 @@ class ParsedTracks:
         The calibration curves of the method "merge". None for any other.
     drift
         What was subtracted: condition, replicate, time, x[, y, z]. None if nothing was.
+    edits
+        The corrections by hand that were applied.
     """
 
     segments: pd.DataFrame
@@ -113,6 +116,7 @@ class ParsedTracks:
     )
     curves: MergeCurves | None = None
     drift: pd.DataFrame | None = None
+    edits: Edits = NO_EDITS
 
     @property
     def diffusive_tracks(self) -> list[object]:

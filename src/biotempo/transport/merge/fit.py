@@ -8,6 +8,7 @@ from itertools import chain
 from biotempo.core.batches import Progress, executor_or_threads, run_all, split_by_size
 from biotempo.data import Tracks
 from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.corrections import UNCORRECTED, Corrections
 from biotempo.piecewise.engine import CHUNK_POINTS, Fit, fit_groups, prepare
 from biotempo.transport.merge.choice import Choice, Chooser
 from biotempo.transport.merge.curve import FEWEST_RECORDED, curves_for, lengths_of
@@ -22,6 +23,7 @@ def fit_by_merging(
     *,
     calibration: Tracks | None = None,
     settings: MergeSettings = DEFAULTS,
+    corrections: Corrections = UNCORRECTED,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> tuple[Fit, MergeCurves]:
@@ -36,6 +38,8 @@ def fit_by_merging(
         estimated noise, and the curve is moved to the level of each track's own noise.
     settings
         The width of the band, or a prior in place of the curve.
+    corrections
+        Tracks to leave out, and knots that replace those of the method.
 
     Examples
     --------
@@ -46,7 +50,7 @@ def fit_by_merging(
     [5, 5]
     """
     with executor_or_threads(executor) as workers:
-        prepared = prepare(tracks, calibration, workers)
+        prepared = prepare(tracks, calibration, workers, corrections)
         batches = [prepared.data.batch.take(group.members) for group in prepared.data.groups]
         jobs = [
             partial(curves_for, lengths_of(batch, noise.interval), noise, still)

@@ -1,0 +1,164 @@
+"""A user's corrections to tracks, and the file that holds them.
+
+The file is a stored format: every later release must open what this one writes. Keys may be added,
+with defaults; any other change needs a new `FORMAT_VERSION`, and must still read the older ones.
+"""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field, fields
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+from biotempo.core.errors import InputError
+from biotempo.core.version import __version__
+
+FORMAT_VERSION = 1
+REMEDY = "Download the edits from the report again."
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What was decided about one track.
+
+    Attributes
+    ----------
+    track
+        Its name, as the tables give it.
+    exclude
+        Whether to leave it out.
+    vertices
+        Every time at which its velocity changes, in the time unit of the tables. Its first and
+        last points are not listed. With None, the changes are found automatically.
+    checksum
+        Of the track's points when the edit was made. With None, they are not checked.
+    """
+
+    track: str
+    _: KW_ONLY
+    exclude: bool = False
+    vertices: tuple[float, ...] | None = None
+    checksum: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "track", str(self.track))
+        if not isinstance(self.exclude, bool):
+            raise self._refusal("exclude must be true or false")
+        if not isinstance(self.checksum, str | None):
+            raise self._refusal("checksum must be text in quotes")
+        if self.vertices is not None:
+            times = list(self.vertices) if isinstance(self.vertices, Iterable) else [None]
+            if not all(map(_is_time, times)):
+                raise self._refusal("vertices must be a list of times, such as [1.5, 4]")
+            object.__setattr__(self, "vertices", tuple(sorted(map(float, times))))
+
+    def as_stored(self) -> dict[str, object]:
+        """The keys that the file holds."""
+        return {
+            key: value
+            for key, value in vars(self).items()
+            if value is not None and value is not False
+        }
+
+    def _refusal(self, rule: str) -> InputError:
+        return InputError(f"In the edit of track {self.track!r}, {rule}.")
+
+
+@dataclass(frozen=True)
+class Edits:
+    """Corrections to a batch of tracks, for `parse_tracks` or `microtubule_events`.
+
+    Attributes
+    ----------
+    tracks
+        One `Edit` for each track that is corrected.
+    source
+        The file that they came from, for messages.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> tracks = bt.simulate.runs_and_pauses(2, rng=0).tracks
+    >>> edits = Edits([Edit("t0000", exclude=True), Edit("t0001", vertices=[2.5])])
+    >>> bt.parse_tracks(tracks, edits=edits).segments["start"].round(3).tolist()
+    [0.0, 2.5]
+    """
+
+    tracks: tuple[Edit, ...] = ()
+    source: str = field(default="the edits", compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tracks", tuple(self.tracks))
+        for name, count in Counter(edit.track for edit in self.tracks).items():
+            if count > 1:
+                raise InputError(f"Track {name!r} is edited {count} times. Keep one edit of it.")
+
+    @classmethod
+    def read(cls, file: str | PathLike[str]) -> Self:
+        """Read a file that the report's viewer, or `write`, has saved."""
+        path = Path(file).expanduser()
+        try:
+            # Given bytes, the parser itself allows for a byte-order mark and UTF-16.
+            stored = json.loads(path.read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check --edits.") from error
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is not a file of edits: {error}. {REMEDY}") from error
+        try:
+            return cls(tuple(map(_edit, _entries(stored))), str(path))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+
+    def write(self, file: str | PathLike[str]) -> None:
+        """Save the edits as JSON, with one line for each track."""
+        entries = (json.dumps(edit.as_stored(), ensure_ascii=False) for edit in self.tracks)
+        lines = ",\n".join(f"    {entry}" for entry in entries)
+        text = f'{{\n  "format_version": {FORMAT_VERSION},\n  "tracks": [\n{lines}\n  ]\n}}\n'
+        Path(file).expanduser().write_text(text, encoding="utf-8")
+
+
+EditsLike: TypeAlias = Edits | str | PathLike[str] | None
+NO_EDITS = Edits()
+
+
+def as_edits(given: EditsLike) -> Edits:
+    """The argument `edits=` of an analysis, read if it is a path."""
+    if isinstance(given, str | PathLike):
+        return Edits.read(given)
+    if not isinstance(given, Edits | None):
+        raise InputError(
+            f"Give edits as the path of a file or as Edits, not {type(given).__name__}."
+        )
+    return given or NO_EDITS
+
+
+def _is_time(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and abs(value) < math.inf
+
+
+def _entries(stored: Any) -> list[Any]:
+    version = stored.get("format_version") if isinstance(stored, dict) else None
+    if type(version) is int and version > FORMAT_VERSION:
+        raise InputError(
+            f"It has format_version {version}, but biotempo {__version__} reads only up to "
+            f"{FORMAT_VERSION}. Upgrade biotempo."
+        )
+    if version != FORMAT_VERSION or not isinstance(stored.get("tracks"), list):
+        raise InputError(f'It needs "format_version": 1 and a list of "tracks". {REMEDY}')
+    return list(stored["tracks"])
+
+
+def _edit(entry: object) -> Edit:
+    if not isinstance(entry, dict) or "track" not in entry:
+        raise InputError(f'Each edit needs a "track", unlike {entry!r}.')
+    keys = [each.name for each in fields(Edit)]
+    if unknown := [key for key in entry if key not in keys]:
+        raise InputError(
+            f"The edit of track {entry['track']!r} has an unknown key, {unknown[0]}. "
+            f"The keys are {', '.join(keys)}."
+        )
+    return Edit(**entry)
