@@ -8,6 +8,7 @@ from biotempo.cli.bands import bands
 from biotempo.cli.demo import demo
 from biotempo.cli.inspect import inspect
 from biotempo.cli.map import sammon_map
+from biotempo.cli.microtubules import microtubules
 from biotempo.cli.phases import phases
 from biotempo.cli.terminal import print_error, tolerate_any_character
 from biotempo.cli.transport import transport
@@ -30,6 +31,7 @@ app = App(
 app.command(demo)
 app.command(inspect)
 app.command(transport)
+app.command(microtubules)
 app.command(phases)
 app.command(bands)
 app.command(sammon_map, name="map")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from biotempo.cli import bands, phases
+from biotempo.cli import bands, microtubules, phases
 from biotempo.cli.options import Jobs
 from biotempo.cli.terminal import print_heading
 from biotempo.cli.transport import run_and_summarise
@@ -25,11 +25,16 @@ def demo(
     """
     from biotempo.workflow.bands_demo import responses_settings
     from biotempo.workflow.demo import write_examples
+    from biotempo.workflow.microtubules_demo import experiment_settings
     from biotempo.workflow.phases_demo import course_settings
 
     settings = write_examples(output)
     print_heading(f"Simulated tracks: {settings.files[0].parent}")
     run_and_summarise(settings, jobs)
+
+    experiment = experiment_settings(settings.files[0].parent, output / "microtubules")
+    print_heading(f"Simulated microtubules: {experiment.files[0]}")
+    microtubules.run_and_summarise(experiment, jobs)
 
     course = course_settings(settings.files[0].parent, output / "phases")
     print_heading(f"Simulated time course: {course.files[0]}")

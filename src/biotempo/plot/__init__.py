@@ -5,6 +5,7 @@ from biotempo.plot.curves import calibration_curve
 from biotempo.plot.distributions import diffusion_coefficients, run_lengths, velocities
 from biotempo.plot.limits import detection_limits, velocity_states
 from biotempo.plot.maps import map_fidelity, sammon_map
+from biotempo.plot.microtubules import EVENT_COLOURS, against_tracing, event_rates, life_history
 from biotempo.plot.nested_bands import bands, coverage, guide_density, uncertainty
 from biotempo.plot.networks import network_change
 from biotempo.plot.noise import noise_check
@@ -26,7 +27,9 @@ from biotempo.plot.style import STATE_COLOURS
 from biotempo.plot.tracks import path, track
 
 __all__ = [
+    "EVENT_COLOURS",
     "STATE_COLOURS",
+    "against_tracing",
     "bands",
     "break_evidence",
     "calibration_curve",
@@ -36,8 +39,10 @@ __all__ = [
     "driver_profiles",
     "duration_against_velocity",
     "effects",
+    "event_rates",
     "guide_density",
     "length_against_velocity",
+    "life_history",
     "map_fidelity",
     "network_change",
     "noise_check",

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from biotempo.bands import Bands
 from biotempo.comparison import Comparison, SammonMap
+from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.phases import Phases, phase_networks
-from biotempo.report import bands, comparison, maps, phases
+from biotempo.report import bands, comparison, maps, microtubules, phases
 from biotempo.report.charts import write_svg
 from biotempo.report.content import Report
 from biotempo.report.folder import OutputFolder
@@ -19,7 +20,8 @@ PAGE = "report.html"
 
 
 def write_report(
-    result: ParsedTracks | Phases | Bands | Comparison | SammonMap, folder: str | PathLike[str]
+    result: ParsedTracks | MicrotubuleEvents | Agreement | Phases | Bands | Comparison | SammonMap,
+    folder: str | PathLike[str],
 ) -> Path:
     """Write a result's offline page, its tables as CSV, and its figures as SVG.
 
@@ -29,7 +31,8 @@ def write_report(
     Parameters
     ----------
     result
-        The result of `parse_tracks`, `compare`, `sammon`, `find_phases` or `estimate_bands`.
+        The result of `parse_tracks`, `microtubule_events` (whose conditions are compared),
+        `microtubule_agreement`, `compare`, `sammon`, `find_phases` or `estimate_bands`.
     folder
         Where to write. It is made if need be.
 
@@ -58,6 +61,8 @@ def write_report(
     elif isinstance(result, Bands):
         sources, patterns = result.course.sources, bands.FILE_PATTERNS
         report = bands.bands_report([bands.Condition.of(result)])
+    elif isinstance(result, MicrotubuleEvents | Agreement):
+        sources, patterns, report = microtubules.standalone(result)
     elif isinstance(result, Comparison):
         sources, patterns = result.sources, comparison.FILE_PATTERNS
         report = comparison.comparison_report(result)

@@ -7,6 +7,7 @@ from biotempo.report.content import Table
 from biotempo.report.folder import OutputFolder
 from biotempo.report.tables import write_csv
 from biotempo.workflow.bands_demo import responses_table
+from biotempo.workflow.microtubules_demo import experiment_tables
 from biotempo.workflow.phases_demo import course_tables
 from biotempo.workflow.settings import TransportSettings
 
@@ -18,12 +19,14 @@ FRAME_INTERVAL = 0.05  # s
 
 def write_examples(folder: Path) -> TransportSettings:
     """Write the example files to `folder/examples`, to be analysed into `folder/transport`."""
-    tables = [*_simulated_tables(), *course_tables(), responses_table()]
+    tables = [*_simulated_tables(), *experiment_tables(), *course_tables(), responses_table()]
     examples = OutputFolder(folder / "examples")
     examples.check(["README.txt", *(f"{table.name}.csv" for table in tables)])
     with examples.replacing() as staged:
         for table in tables:
-            write_csv(table, staged / f"{table.name}.csv")
+            file = staged / f"{table.name}.csv"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_csv(table, file)
         (staged / "README.txt").write_text(_readme(tables), encoding="utf-8")
     return TransportSettings(
         files=(examples.path / f"{CARGO}.csv",),
@@ -57,5 +60,7 @@ def _simulated_tables() -> list[Table]:
 
 
 def _readme(tables: list[Table]) -> str:
-    files = "".join(f"{table.name}.csv\n    {table.caption}\n" for table in tables)
+    # A folder of files gets one entry.
+    captions = {Path(f"{table.name}.csv").parts[0]: table.caption for table in tables}
+    files = "".join(f"{name}\n    {caption}\n" for name, caption in captions.items())
     return f"These files were simulated by biotempo demo. They are not measurements.\n\n{files}"

@@ -24,6 +24,7 @@ HEADER_KEYS = ("format_version", "biotempo_version", "command")
 EXPECTED: Mapping[object, str] = {
     str: "text in quotes",
     str | None: "text in quotes",
+    float | str: "a number, or text in quotes",
     float | str | None: "a number, or text in quotes",
     bool: "true or false",
     int: "a whole number",
@@ -76,7 +77,7 @@ def _loaded(file: Path, key: str, value: object, field_type: object) -> object:
     match value:
         case str() if field_type in (Path, Path | None):
             return path(value)
-        case str() if field_type in (str, str | None, float | str | None):
+        case str() if field_type in (str, str | None, float | str, float | str | None):
             return value
         case bool() if field_type is bool:
             return value
@@ -84,7 +85,12 @@ def _loaded(file: Path, key: str, value: object, field_type: object) -> object:
             pass  # which would otherwise pass for a number
         case int() if field_type in (int, int | None):
             return value
-        case int() | float() if field_type in (float, float | None, float | str | None):
+        case int() | float() if field_type in (
+            float,
+            float | None,
+            float | str,
+            float | str | None,
+        ):
             return value
         case list() if field_type == tuple[Path, ...] and _all_text(value):
             return tuple(map(path, value))

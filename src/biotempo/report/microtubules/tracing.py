@@ -1,0 +1,71 @@
+"""What the report says of the agreement between found events and a person's tracing."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from biotempo.microtubules import Agreement
+from biotempo.plot.labels import short_name
+from biotempo.report.content import Section
+from biotempo.report.microtubules.tables import agreement_table
+from biotempo.report.wording import counted, number, percent, quantity
+
+
+def findings(agreement: Agreement) -> list[str]:
+    """How many catastrophes match, and how far the rates differ."""
+    found, marked, matched = agreement.scores.loc[0, ["found", "marked", "matched"]]
+    sentences = [
+        f"In {counted(len(agreement.names), 'traced microtubule')}, {matched:,} of "
+        f"{counted(marked, 'marked catastrophe')} matched a found one within "
+        f"{quantity(agreement.settings.tolerance, 's')}, and {found - matched:,} of the "
+        f"{found:,} found had no mark."
+    ]
+    for kind, rows in agreement.rates.dropna(subset="deviation").groupby("kind"):
+        worst: Any = rows.loc[rows["deviation"].abs().idxmax()]
+        where = f" in {short_name(worst['condition'])}, where they differ most," * (len(rows) > 1)
+        test = "" if math.isnan(worst["p_value"]) else f"; t-test p = {worst['p_value']:.2g}"
+        sentence = (
+            f"Over the traced time, the mean {kind} rate{where} was "
+            f"{quantity(worst['found'], 'µm/min')} as found and {number(worst['marked'])} as "
+            f"marked (a deviation of {percent(abs(worst['deviation']))}{test})."
+        )
+        each = agreement.per_microtubule
+        errors = each.loc[each["kind"] == kind, "deviation"].dropna().abs()
+        if len(errors) > 1:
+            sentence += f" That of one microtubule was off by {percent(errors.mean())} on average."
+        sentences.append(sentence)
+    if unpaired := len(agreement.excluded):
+        sentences.append(
+            f"{counted(unpaired, 'microtubule')} could not be checked against a tracing; "
+            "tables/agreement_excluded.csv says why."
+        )
+    return sentences
+
+
+def section(agreement: Agreement) -> Section:
+    """The rates and transitions of both sides."""
+    explanation = (
+        "Found events are set beside the marked ones, over the time that each tracing spans. "
+        "Errors cancel in a pooled rate, and a large p-value does not show agreement, so read "
+        "agreement_per_microtubule.csv too. The life histories below show both sides."
+    )
+    tables = [agreement_table(agreement, name) for name in ("rates", "scores")]
+    return Section("Agreement with the tracing", [explanation], tables=tables)
+
+
+def notes(agreement: Agreement) -> list[str]:
+    """What was assumed of the tracing."""
+    marked = agreement.marked
+    names = [Path(source).name for source in marked.tracks.sources]
+    label = f"The tracing ({names[0]})" if len(names) == 1 else "The tracing"
+    return [f"{label}: {note}" for note in (*marked.tracks.notes, *marked.notes)]
+
+
+def methods(agreement: Agreement) -> str:
+    """How the two sides were compared, in words fit for a paper."""
+    return (
+        f"Events were checked against a manual tracing of "
+        f"{counted(len(agreement.names), 'microtubule')}. Mean rates were compared by Student's "
+        "t-test over events, and transitions were matched one to one within "
+        f"{agreement.settings.tolerance:g} s."
+    )
