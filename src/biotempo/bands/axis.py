@@ -1,6 +1,7 @@
 """The axis along which bands are drawn: time, or a treatment such as a dose on a log scale."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, Self
 
 import numpy as np
@@ -58,13 +59,13 @@ class Axis:
                 f"{self.times[0]:g} to {self.times[-1]:g}. Bands lie between measurements: "
                 f"give {self.name}s within that range, in the same unit."
             )
-        return np.clip(positions, 0.0, 1.0)
+        return np.asarray(np.clip(positions, 0.0, 1.0))
 
     def between(self, parts: int) -> Floats:
         """The measured times, with each interval cut into equal parts along the axis."""
         cut = np.linspace if self.scale == "linear" else _geometric
-        pieces = map(cut, self.times[:-1], self.times[1:], [parts + 1] * len(self.times))
-        return np.concatenate([*(piece[:-1] for piece in pieces), self.times[-1:]])
+        pieces = [cut(start, end, parts + 1)[:-1] for start, end in pairwise(self.times)]
+        return np.concatenate([*pieces, self.times[-1:]])
 
     def _stretched(self, times: Floats) -> Floats:
         if self.scale == "linear":
@@ -73,7 +74,7 @@ class Axis:
             return np.log(times)
         lowest = self.times[1]
         above = np.log(np.maximum(times, lowest) / lowest)
-        return np.where(times < lowest, self.step * (times / lowest - 1), above)
+        return np.asarray(np.where(times < lowest, self.step * (times / lowest - 1), above))
 
 
 def is_dilution_series(doses: Floats) -> bool:

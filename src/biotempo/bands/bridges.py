@@ -42,7 +42,7 @@ class Bridges:
         return np.split(free, np.flatnonzero(np.diff(self.starts[free])) + 1)
 
     def gains(self, weights: Floats) -> Floats:
-        """The fall in the weighted sum of variances from measuring each: sum_i C[i,j]^2 / C[j,j]."""
+        """What measuring each takes from the weighted variances: sum_i C[i,j]^2 / C[j,j]."""
         gains = np.zeros(len(weights))
         for gap in self.gaps:
             since, until = (

@@ -96,6 +96,21 @@ class Measurements:
         squares = np.where(known, change**2, 0.0) * np.diff(positions) / span
         return np.asarray(squares.sum(axis=0) / np.maximum(known.sum(axis=0), 1))
 
+    def squared_detours(self, features: Flags) -> Floats:
+        """As `squared_steps`, judged by how far the means stray from their neighbours' chords.
+
+        The two agree for a random walk, but a steady trend makes no detours. An interval with no
+        three neighbouring values at either end gets NaN.
+        """
+        means, lengths = self.means[features], np.diff(self.axis.measured)
+        bends = np.diff(np.diff(means) / lengths)
+        known = np.count_nonzero(~np.isnan(bends), axis=0)
+        # A random walk's bend has the variance: rate / length before + rate / length after.
+        with np.errstate(invalid="ignore"):
+            rates = np.nansum(bends**2, axis=0) / known / (1 / lengths[:-1] + 1 / lengths[1:])
+        before, after = np.append(rates[0], rates), np.append(rates, rates[-1])
+        return np.asarray(np.sqrt(np.fmin(before, after) * np.fmax(before, after)) * lengths)
+
     def errors(self) -> tuple[Floats, Floats]:
         """Standard errors of the means, with their degrees of freedom.
 
@@ -126,7 +141,7 @@ class Measurements:
 
 
 def nearest_present(present: Flags) -> tuple[Integers, Integers]:
-    """For each cell, the nearest marked column at or before it, and at or after it; else the end."""
+    """For each cell, the nearest marked column up to it, and from it on; else the end."""
     columns = np.arange(present.shape[1])
     before = np.maximum.accumulate(np.where(present, columns, 0), axis=1)
     after = np.minimum.accumulate(np.where(present, columns, columns[-1])[:, ::-1], axis=1)

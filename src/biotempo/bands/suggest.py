@@ -62,7 +62,7 @@ class Suggestions:
     uncertainty
         One row for each candidate and measured time: time, measured, and the uncertainty before
         and after the suggested measurements, as an sd or a width on the scale of the values. It
-        is 0 at a measured time under "change", and NaN there otherwise.
+        counts as 0 at a measured time.
     excluded
         Candidates that were left out: time, reason.
     notes
@@ -117,9 +117,9 @@ def suggest_times(
         Names of the features that matter; by default all.
     criterion
         "change" removes the most variance over all candidates, which is largest where the
-        features change most. The two of Falin and Tyler (2011) take the largest product of the
-        features' 95% band widths ("width"), or the widest time in the interval with the largest
-        product of band areas ("area").
+        features change and bend most. The two of Falin and Tyler (2011) take the largest product
+        of the features' 95% band widths ("width"), or the widest time in the interval with the
+        largest product of band areas ("area").
     axis
         As for `estimate_bands`.
 
@@ -152,9 +152,9 @@ def suggest_times(
             f"{described(measurements.course)} has no chosen feature that changes, so no "
             f"{line.name} would teach more than another. Give other --features."
         )
-    bridges = Bridges.between(
-        line.measured, measurements.squared_steps(matters), line.positions(times)
-    )
+    steps, detours = measurements.squared_steps(matters), measurements.squared_detours(matters)
+    change = np.where(np.isnan(detours), steps, (steps + detours) / 2)
+    bridges = Bridges.between(line.measured, change, line.positions(times))
     method, power = None, 1.0
     if isinstance(course, Bands) and criterion != "change":
         # Widths shrink around a chosen time as a bridge's sd does.
@@ -167,11 +167,10 @@ def suggest_times(
     totals = np.array([weights @ variance**power for variance in variances])
     remaining = totals / totals[0] if totals[0] else np.ones(len(totals))
     table = {"time": times[order], "gain": 0.0 - np.diff(remaining), "remaining": remaining[1:]}
-    known = 0.0 if criterion == "change" else np.nan
     before, after = np.sqrt(variances[0]), np.sqrt(variances[-1])
     parts = [
         pd.DataFrame({"time": times, "measured": False, "before": before, "after": after}),
-        pd.DataFrame({"time": line.times, "measured": True, "before": known, "after": known}),
+        pd.DataFrame({"time": line.times, "measured": True, "before": 0.0, "after": 0.0}),
     ]
     short = f"{count} were asked for, and there are only {len(times)} candidate(s)."
     return Suggestions(

@@ -63,7 +63,9 @@ def bands(
         envelope = result.at_rows(np.array([position]), times, np.array([0.0, 1.0]))[0]
         ax.plot(times, envelope, "--", color=MEASURED_COLOUR, linewidth=0.8)
     if key:
-        ax.legend(frameon=False)
+        bottom, top = ax.get_ylim()
+        ax.set_ylim(bottom, top + 0.1 * (top - bottom))
+        ax.legend(frameon=False, ncols=3, loc="upper center", columnspacing=1, handlelength=1.2)
     return ax
 
 
@@ -93,7 +95,7 @@ def uncertainty(suggestions: Suggestions, *, ax: Axes | None = None) -> Axes:
     ax.plot(table["time"], table["before"], style, color=LINE_COLOUR, ms=3, label="now")
     ax.plot(table["time"], table["after"], color=MEASURED_COLOUR, zorder=1, label="after")
     ax.plot(course.times, 0 * course.times, "o", color=POINT_COLOUR, ms=3.5, clip_on=False)
-    heights = table.set_index("time")["before"].loc[suggestions.times].to_numpy()
+    heights = np.interp(suggestions.times, table["time"], table["before"])
     ax.plot(suggestions.times, heights, "v", color=CHOSEN_COLOUR, label="suggested")
     for rank, point in enumerate(zip(suggestions.times[:MOST_RANKS_SHOWN], heights, strict=False)):
         ax.annotate(str(rank + 1), point, (0, 6), textcoords="offset points", ha="center")

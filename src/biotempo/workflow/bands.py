@@ -27,7 +27,7 @@ def run_bands(
     """
     # A mistyped option is refused before any work.
     given = {field.name: getattr(settings, field.name) for field in fields(BandSettings)}
-    options = BandSettings(**given | {"features": tuple(dict.fromkeys(settings.features)) or None})
+    options = replace(BandSettings(**given), features=settings.features or None)
     require_request(settings.criterion, settings.suggest)
     output = RunOutput.checked(settings, settings.inputs, FILE_PATTERNS)
     course = read_course(settings)

@@ -19,7 +19,7 @@ from biotempo.core.compiled import kernel, step
 def gap_terms(
     precision: Floats, pull: Floats, missing: Flags, weights: Floats
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """For each feature, ``z'z`` and the log determinant; for each prediction too, ``v'z``, ``v'v``."""
+    """Each feature's ``z'z`` and log determinant, and its predictions' ``v'z`` and ``v'v``."""
     features, times = missing.shape
     predictions = weights.shape[1]
     relief, log_volume = np.zeros(features), np.zeros(features)

@@ -6,6 +6,7 @@ level has a flat prior. With ``a = K^-1 1`` and ``A = sum(a)``, the likelihood d
 through the misfit ``y' P y``, where ``P = K^-1 - a a' / A``.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal, NamedTuple, Self
@@ -29,17 +30,17 @@ LONGEST = 2.0
 
 
 class Kernel(NamedTuple):
-    """A correlation along a clock, which gives a reading from 0 to 1 at each measured time."""
+    """A correlation along a clock, which gives a reading from 0 to 1 at each position."""
 
-    clock: Floats
+    clock: Callable[[Floats], Floats]
     shape: Literal["rough", "smooth"]
     length: float
     noise: float
     cycles: float = 0.0
 
-    def covariance(self, readings: Floats) -> Floats:
-        """Of the signal at the measured times (rows) with that at other readings of the clock."""
-        distance = abs(self.clock[:, None] - readings)
+    def covariance(self, rows: Floats, columns: Floats) -> Floats:
+        """Of the signal at two sets of positions."""
+        distance = abs(self.clock(rows)[:, None] - self.clock(columns))
         if self.shape == "rough":
             correlation = np.exp(-distance / self.length)
         else:  # Matern 5/2
@@ -67,7 +68,7 @@ class Process:
     @classmethod
     def of(cls, kernel: Kernel, positions: Floats, noisiness: Floats) -> Self:
         """Solve a kernel. `noisiness` is the diagonal of D."""
-        covariance = kernel.covariance(kernel.clock) + np.diag(kernel.noise * noisiness)
+        covariance = kernel.covariance(positions, positions) + np.diag(kernel.noise * noisiness)
         inverse = np.linalg.inv(covariance)
         pull = inverse.sum(axis=1)
         total = pull.sum()
@@ -87,7 +88,7 @@ class Process:
 
     def weights_at(self, positions: Floats) -> tuple[Floats, Floats]:
         """The weights of the measured times in a prediction, and a new measurement's variance."""
-        cross = self.kernel.covariance(np.interp(positions, self.positions, self.kernel.clock))
+        cross = self.kernel.covariance(self.positions, positions)
         explained, shared = self.precision @ cross, self.level_weights @ cross
         variance = 1 - (explained * cross).sum(axis=0) - 2 * shared + self.level_variance
         return explained + self.level_weights[:, None], variance
@@ -102,13 +103,26 @@ class Process:
         return centred @ weights - shift, variance + doubt
 
 
+def steady_clock(positions: Floats) -> Floats:
+    """The axis itself."""
+    return positions
+
+
+def change_clock(measurements: Measurements) -> Callable[[Floats], Floats]:
+    """A clock that runs as fast as the features change, and changes its pace smoothly."""
+    # Only here, as it is slow to import.
+    from scipy.interpolate import PchipInterpolator
+
+    change = np.cumsum(np.sqrt(measurements.squared_steps(measurements.varies)))
+    return PchipInterpolator(measurements.axis.measured, np.append(0.0, change / change[-1]))
+
+
 def bank_for(measurements: Measurements) -> list[Process]:
     """The processes that a course can tell apart."""
     positions, features = measurements.axis.measured, np.count_nonzero(measurements.varies)
-    clocks = [positions]
+    clocks: list[Callable[[Floats], Floats]] = [steady_clock]
     if features >= FEWEST_FOR_CHANGE_CLOCK:
-        change = np.cumsum(np.sqrt(measurements.squared_steps(measurements.varies)))
-        clocks.append(np.append(0.0, change / change[-1]))
+        clocks.append(change_clock(measurements))
     lengths = np.geomspace(1 / (len(positions) - 1), LONGEST, LENGTHS)
     kernels = [
         Kernel(clock, shape, length, noise)
@@ -119,7 +133,7 @@ def bank_for(measurements: Measurements) -> list[Process]:
         most = min((len(positions) - 1) / SAMPLES_PER_CYCLE, MOST_CYCLES)
         rhythms = np.arange(FEWEST_CYCLES, most + CYCLE_STEP / 2, CYCLE_STEP)
         kernels += [
-            Kernel(positions, "rough", LONGEST, noise, cycles)
+            Kernel(steady_clock, "rough", LONGEST, noise, cycles)
             for cycles, noise in product(rhythms, RHYTHM_NOISE_SHARES)
         ]
     replicates = np.maximum(measurements.replicates, 1)

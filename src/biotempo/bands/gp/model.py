@@ -27,6 +27,8 @@ PRIOR_FREEDOM = 4
 # is taken as the scale of Student's t with this many degrees of freedom.
 TAIL_FREEDOM = 6
 SCALE_RATIO, MOST_SCALES = 3.0, 24
+# Of variances: what single precision can hold with room to spare.
+WIDEST_RANGE = 1e30
 LEARNING_STEPS = 50
 # More features than this no longer move the members' weights.
 MOST_TO_LEARN_FROM = 2000
@@ -138,7 +140,8 @@ def scales_and_teachers(series: Series, varying: Integers) -> tuple[Floats, Inte
     Those are spread evenly over the variances, so the order of the table does not matter.
     """
     variances = (series.centred[varying] ** 2).sum(axis=1) / (series.counts[varying] - 1)
-    least, most = np.quantile(variances, 0.005) / 4, variances.max()
+    most = variances.max()
+    least = max(np.quantile(variances, 0.005) / 4, most / WIDEST_RANGE)
     count = min(int(np.ceil(np.log(most / least) / np.log(SCALE_RATIO))) + 1, MOST_SCALES)
     ranks = np.linspace(0, len(varying) - 1, min(len(varying), MOST_TO_LEARN_FROM)).round()
     order = np.argsort(variances, kind="stable")

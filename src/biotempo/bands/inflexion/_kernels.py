@@ -68,7 +68,7 @@ def cut_cells(edges: Floats, bounds: Floats, bends: Floats, interval: int) -> No
 
 @step
 def sweep(bends: Floats, edges: Floats, mass: Floats) -> float:
-    """Fill guides x cells x states with the chance of a path so far; return the log of its total."""
+    """Fill guides x cells x states with the chance of a path so far; return its log total."""
     guides, cells = mass.shape[:2]
     used = inflexions_so_far(bends)
     starts_up = bends[1] > 0

@@ -13,7 +13,7 @@ ROUNDING = 1e-13
 def chords(values: Floats) -> Floats:
     """The straight lines between measured points, at the two guides of each interval."""
     guides = values[..., :-1, None] + np.diff(values)[..., None] * THIRDS
-    return guides.reshape(*values.shape[:-1], -1)
+    return np.reshape(guides, (*values.shape[:-1], -1))
 
 
 def guide_units(positions: Floats) -> Floats:

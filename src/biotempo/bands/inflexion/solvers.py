@@ -121,7 +121,7 @@ def rejection_sample(bends: Floats, bounds: Floats, paths: int, rng: np.random.G
 
 
 def require_feasible(features: list[Feature], settings: BandSettings) -> None:
-    """Refuse a Monte Carlo job that cannot finish. The direct solver tells how rare its hits are."""
+    """Refuse a Monte Carlo job that cannot finish. The direct solver gives its hit rate."""
     log_total = -math.inf
     for feature in features:
         bends, sizes = geometry.signed_bends(feature.positions, feature.draws(settings.seed))

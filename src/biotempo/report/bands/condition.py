@@ -1,7 +1,6 @@
 """One condition's results, and how the report names them."""
 
 from concurrent.futures import Executor
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -44,11 +43,14 @@ class Condition:
             suggestions = suggest_times(
                 bands, candidates=candidates or None, count=suggest, criterion=criterion
             )
-        # Too little data to check is a finding, unless the user chose what to withhold.
-        with suppress() if withhold else suppress(InputError):
+        try:
             coverage = validate_bands(
                 bands, withhold=withhold or None, executor=executor, progress=progress
             )
+        except InputError:
+            # Too little data to check is a finding, unless the user chose what to withhold.
+            if withhold:
+                raise
         return cls(bands, coverage, suggestions, times)
 
     @property

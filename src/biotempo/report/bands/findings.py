@@ -23,7 +23,7 @@ def findings(condition: Condition) -> Iterator[str]:
     yield f"Bands for {subject}, from {counted(len(course.times), course.time_name)}."
     if condition.coverage is None:
         yield (
-            f"The bands could not be checked: that takes a feature that changes and has at least "
+            "The bands could not be checked: that takes a feature that changes and has at least "
             f"4 {course.time_name}s."
         )
     else:
@@ -56,5 +56,5 @@ def _suggestions(suggestions: Suggestions) -> str:
     )
     if rest:
         total = percent(1 - table["remaining"].iloc[len(rest)])
-        sentence += f" Adding {', '.join(rest)}{unit}, in that order, brings it to {total}."
+        sentence += f" Going on with {', then '.join(rest)}{unit} removes {total} in all."
     return sentence

@@ -19,7 +19,7 @@ MEANINGS = {
         "A band predicts a new measurement, the mean of a typical number of replicates, so it "
         "includes noise and does not close at the measured times."
     ),
-    "inflexion": "A band holds true paths that add no inflexion; it leaves out a new assay's noise.",
+    "inflexion": "A band holds paths that add no inflexion, without the noise of a new assay.",
 }
 
 

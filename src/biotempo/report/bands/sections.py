@@ -42,7 +42,7 @@ def next_times(conditions: Sequence[Condition]) -> Section | None:
 
 def check(conditions: Sequence[Condition]) -> Section | None:
     """How often the bands held the user's own withheld measurements."""
-    caption = "Coverage of withheld means. Bars should reach the orange lines."
+    caption = "Coverage of withheld means. Bars should end near the orange lines."
     charts = [
         _chart(number, each, "coverage", caption, partial(plot.coverage, each.coverage))
         for number, each in _drawn(conditions)

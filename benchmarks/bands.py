@@ -1,0 +1,185 @@
+"""Accuracy, speed and memory of `estimate_bands`, beside per-gene scikit-learn processes.
+
+Run on one core: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/bands.py PART [FILE...]
+The parts on accuracy read the given time courses, or else simulate one.
+"""
+
+import argparse
+import resource
+import time
+import warnings
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+from scipy.special import ndtri
+
+from biotempo import simulate
+from biotempo.bands import estimate_bands, suggest_times, validate_bands
+from biotempo.bands.measurements import Measurements, with_samples
+from biotempo.io.courses import read_time_course
+
+ONE_THREAD = ThreadPoolExecutor(1)
+LEVELS = (np.arange(100) + 0.5) / 100
+BAND = [0.025, 0.5, 0.975]
+SCORED = 100
+
+
+def scikit_learn(times, means, unseen, levels):
+    """A Matern process with white noise, fitted to each feature."""
+    from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+
+    signal = kernels.ConstantKernel(1, (0.01, 100)) * kernels.Matern(0.3, (0.03, 10), nu=1.5)
+    model = GaussianProcessRegressor(
+        signal + kernels.WhiteKernel(0.2, (1e-3, 10)), normalize_y=True
+    )
+    quantiles, span = [], np.ptp(times)
+    for row in means:
+        with warnings.catch_warnings(action="ignore"):
+            model.fit(times[:, None] / span, row)
+        mean, sd = model.predict(unseen[:, None] / span, return_std=True)
+        quantiles.append(mean[:, None] + sd[:, None] * ndtri(levels))
+    return np.array(quantiles)
+
+
+def means_of(course):
+    return Measurements.of(course, "linear", "The benchmark").means
+
+
+def at_times(course, times):
+    return with_samples(course, course.samples["time"].isin(times).to_numpy())
+
+
+def some_features(course, count):
+    """A seeded sample of the features with no missing value."""
+    values = course.values.dropna()
+    return replace(course, values=values.sample(min(count, len(values)), random_state=0))
+
+
+def seconds(job, *arguments, **options):
+    """The least CPU time of three runs, which leaves compilation out."""
+
+    def once():
+        start = time.process_time()
+        job(*arguments, **options)
+        return time.process_time() - start
+
+    return min(once() for _ in range(3))
+
+
+def fit_and_predict(course, **options):
+    times = np.linspace(*course.times[[0, -1]], 100)
+    return estimate_bands(course, executor=ONE_THREAD, **options).quantiles(times, BAND)
+
+
+def accuracy(courses):
+    """Every other time withheld: the 95% band's coverage, and the CRPS over scikit-learn's."""
+    for name, whole in courses.items():
+        course = some_features(whole, 2000)
+        times, means = course.times, means_of(course)[:SCORED]
+        hidden = np.isin(times, times[1:-1:2])
+        kept, unseen = at_times(course, times[~hidden]), times[hidden]
+        published = estimate_bands(kept, method="inflexion", features=kept.values.index[:SCORED])
+        predictions = {
+            "scikit-learn": scikit_learn(kept.times, means[:, ~hidden], unseen, LEVELS),
+            "gp": estimate_bands(kept).quantiles(unseen, LEVELS)[:SCORED],
+            "inflexion": published.quantiles(unseen, LEVELS),
+        }
+        scores = {}
+        for method, quantiles in predictions.items():
+            misses = means[:, hidden, None] - quantiles
+            held = np.mean((misses[..., 2] >= 0) & (misses[..., -3] <= 0))
+            scores[method] = held, np.maximum(LEVELS * misses, (LEVELS - 1) * misses).mean()
+        peer = scores["scikit-learn"][1]
+        print(
+            name, *(f"| {key} {held:.0%} {crps / peer:.2f}" for key, (held, crps) in scores.items())
+        )
+
+
+def coverage(courses):
+    """The paper's check: every other time withheld, and then all but every third."""
+    for name, whole in courses.items():
+        course, times = some_features(whole, 500), whole.times
+        for method in ("gp", "inflexion"):
+            for label, bands in (
+                ("features", estimate_bands(course, method=method)),
+                ("PC1", estimate_bands(whole, method=method, components=1)),
+            ):
+                for step in (2, 3):
+                    withhold = np.setdiff1d(times[:-1], times[::step])
+                    print(
+                        name,
+                        method,
+                        label,
+                        f"1 in {step}",
+                        validate_bands(bands, withhold=withhold),
+                    )
+
+
+def choices(courses):
+    """From 5 even times to 10: the error of straight lines, over that from 10 even times."""
+    for name, whole in courses.items():
+        course = some_features(whole, 300)
+        times, means = course.times, means_of(course)
+        start, even = (
+            times[np.linspace(0, len(times) - 1, n).round().astype(int)] for n in (5, 10)
+        )
+        if len(times) <= len(even):
+            continue
+        errors = {"even": interpolation_error(times, means, even)}
+        for criterion in ("change", "width", "area"):
+            chosen = start
+            while len(chosen) < len(even):
+                best = suggest_times(
+                    at_times(course, chosen), candidates=times, criterion=criterion
+                )
+                chosen = np.union1d(chosen, best.times)
+            errors[criterion] = interpolation_error(times, means, chosen)
+        print(name, *(f"| {key} {error / errors['even']:.2f}" for key, error in errors.items()))
+
+
+def interpolation_error(times, means, chosen):
+    known = np.isin(times, chosen)
+    lines = [np.interp(times[~known], times[known], row[known]) for row in means]
+    return np.sqrt(np.mean((lines - means[:, ~known]) ** 2))
+
+
+def speed(_):
+    """A fit, and three quantiles at 100 times."""
+    course = simulate.responses(9335, times=range(16), rng=0).course
+    ours = seconds(fit_and_predict, course)
+    some, grid = means_of(course)[:SCORED], np.linspace(0, 15, 100)
+    peer = seconds(scikit_learn, course.times, some, grid, BAND) * 9335 / SCORED
+    print(f"9,335 x 16: {ours:.2f} s; scikit-learn, from {SCORED} genes: {peer:.0f} s")
+    for count, replicates in ((8, 1), (16, 1), (64, 1), (256, 1), (16, 3)):
+        course = simulate.responses(64, times=range(count), replicates=replicates, rng=0).course
+        taken = seconds(estimate_bands, course, method="inflexion", executor=ONE_THREAD)
+        print(f"inflexion, {count} times x {replicates}: {1000 * taken / 64:.2f} ms a feature")
+
+
+def genome(missing):
+    course = simulate.responses(60_000, times=range(50), replicates=1, rng=0).course
+    gaps = np.random.default_rng(0).random(course.values.shape) < missing
+    course, start = replace(course, values=course.values.mask(gaps)), time.process_time()
+    fit_and_predict(course)
+    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def memory(_):
+    """The peak of a fresh process, on Linux."""
+    for missing in (0, 0.1):
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            taken, peak = fresh.submit(genome, missing).result()
+        print(f"60,000 x 50, {missing:.0%} missing: {taken:.1f} s, {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (accuracy, coverage, choices, speed, memory)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("files", nargs="*", type=Path)
+    arguments = parser.parse_args()
+    given = {file.name: read_time_course(file) for file in arguments.files}
+    parts[arguments.part](given or {"simulated": simulate.responses(times=range(25), rng=0).course})
