@@ -88,7 +88,7 @@ def replicate_slots(design: Design, paired: bool) -> Integers:
     """Each replicate's column in a grid. Paired replicates share one by sharing a name."""
     if paired:
         return pd.factorize(design.replicates["replicate"])[0]
-    return design.replicates.groupby("condition", sort=False).cumcount().to_numpy()
+    return design.replicates.groupby("condition", sort=False).cumcount().to_numpy(np.int64)
 
 
 def tests_table(measures: dict[str, Replicated], design: Design, pairs: Pairs) -> pd.DataFrame:
@@ -154,7 +154,7 @@ def _variance_over_tracks(measure: Replicated) -> tuple[Floats, Floats]:
     variance = sums(condition, totals.residuals(condition, count)[:, 0] ** 2, count)
     if measure.as_ratio:
         variance = quotient(variance, totals.by(condition, count).ratios[:, 0] ** 2)
-    return variance, sums(condition, 1.0 * (totals.tops + totals.bottoms > 0)[:, 0], count)
+    return variance, sums(condition, np.sign(totals.tops + totals.bottoms)[:, 0], count)
 
 
 def _counting_variance(

@@ -50,7 +50,7 @@ def condition_map(name: str, model: Description, design: Design, paired: bool) -
         stress=stress,
         distortion=distortion,
         distances=pd.DataFrame(distances, names, names.rename(None)),
-        excluded=pd.DataFrame({"point": names[lacks], "reason": model.lacking}),
+        excluded=pd.DataFrame({"point": np.delete(names, kept), "reason": model.lacking}),
         notes=notes,
         settings=SETTINGS,
         model=name,

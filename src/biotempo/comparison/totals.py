@@ -61,7 +61,8 @@ class Design:
     @cached_property
     def conditions(self) -> "pd.Index[str]":
         """The names of the conditions."""
-        return pd.Index(self.labels["condition"].unique(), name="condition")
+        names: list[str] = list(self.labels["condition"].unique())
+        return pd.Index(names, name="condition")
 
     @cached_property
     def replicates(self) -> pd.DataFrame:
@@ -76,7 +77,8 @@ class Design:
     @cached_property
     def replicate_of_track(self) -> Integers:
         """Each track's row in `replicates`."""
-        return self.labels.groupby(["condition", "replicate"], sort=False).ngroup().to_numpy()
+        groups = self.labels.groupby(["condition", "replicate"], sort=False)
+        return groups.ngroup().to_numpy(np.int64)
 
     @cached_property
     def condition_of_replicate(self) -> Integers:
@@ -91,7 +93,8 @@ class Design:
     def rows_of(self, tracks: "pd.Series[str] | pd.Index[str]") -> Integers:
         """The row in `labels` of each of these names, or -1."""
         codes, names = pd.factorize(tracks, use_na_sentinel=False)
-        return pd.Index(self.labels["track"]).get_indexer(pd.Index(np.asarray(names)))[codes]
+        rows = pd.Index(self.labels["track"]).get_indexer(pd.Index(np.asarray(names)))
+        return rows.take(codes)
 
     def by_track(self, totals: Totals, tracks: "pd.Series[str] | pd.Index[str]") -> Totals:
         """Add up terms, such as those of events, given the name of the track that each is from."""

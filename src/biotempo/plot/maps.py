@@ -64,7 +64,8 @@ def sammon_map(found: SammonMap, *, ax: Axes | None = None, labels: bool | None 
         _regions(ax, found, points, colours)
     size = 18 if len(table) <= MOST_LABELS else 6
     many = len(table) > MOST_VECTOR_POINTS
-    ax.scatter(*points.T, s=size, c=colours, linewidths=0, zorder=3, rasterized=many)
+    x, y = points.T
+    ax.scatter(x, y, s=size, c=colours, linewidths=0, zorder=3, rasterized=many)
     ax.margins(0.1)
     ax.set_aspect("equal", adjustable="datalim")
     if is_named:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from biotempo.core.arrays import Floats
-from biotempo.stats.intervals import TAIL
+from biotempo.stats.grouped import TAIL
 
 NORMAL_MULTIPLIER = float(ndtri(1 - TAIL))
 

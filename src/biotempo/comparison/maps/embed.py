@@ -89,12 +89,14 @@ def _merge_coincident(distances: Floats) -> tuple[Integers, Floats, Floats]:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    place = connected_components(csr_array(coincide), directed=False)[1].astype(np.int64)
+    pairs = np.nonzero(coincide)
+    links = csr_array((np.ones(len(pairs[0])), (pairs[0], pairs[1])))
+    place = connected_components(links, directed=False)[1].astype(np.int64)
     members = csr_array((np.ones(count), (place, np.arange(count))))
     masses = np.bincount(place).astype(np.float64)
     # With harmonic means, the stress of the places differs from that of the points by a constant.
     weights = members @ (members @ (1 / np.maximum(distances, SAME_PLACE))).T
-    merged = np.outer(masses, masses) / weights
+    merged = np.outer(masses, masses) / np.asarray(weights)
     np.fill_diagonal(merged, 0)
     return place, masses, np.ascontiguousarray(merged)
 
@@ -103,7 +105,7 @@ def _upright(points: Floats) -> Floats:
     """Centred, on their principal axes, and with the first point on the low side of each."""
     centred = points - points.mean(axis=0)
     turned = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
-    return turned * np.where(turned[0] > 0, -1.0, 1.0) + 0.0
+    return np.where(turned[0] > 0, -turned, turned)
 
 
 def _fidelity(given: Floats, mapped: Floats) -> tuple[float, float]:

@@ -12,11 +12,11 @@ from biotempo.core.arrays import Floats
 MOST_SMALL = 400
 # Starts times the square of the number of points. Small maps have the worse local minima.
 START_BUDGET = 1_000_000
-MOST_STARTS, LARGE_STARTS, PUBLISHED_STARTS = 64, 4, 5
+MOST_STARTS, LARGE_STARTS, PUBLISHED_STARTS = 64, 5, 5
 PIVOTS = 50
 # Passes over all pairs, and the first and last reach in mean distances. The first two schedules
 # find the layout, and the third lets single points hop to better places within it.
-SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 0.02), (16, 0.08, 0.005)
+SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 0.02), (16, 0.06, 0.003)
 TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE, ROUGH_TOLERANCE = 1e-9, 1e-5, 1e-3, 0.1
 # Below this, a stress or an eigenvalue is rounding error.
 PERFECT, NO_VARIANCE = 1e-20, 1e-12

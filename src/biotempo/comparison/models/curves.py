@@ -71,7 +71,7 @@ class Curves:
     @cached_property
     def intervals(self) -> Floats:
         """The mean time between the points of each curve."""
-        return quotient(self.durations, self.sizes - 1.0)
+        return quotient(self.durations, self.sizes.astype(np.float64) - 1)
 
     def slowest_interval(self, among: Flags, design: Design) -> float:
         """The usual interval in the condition that was filmed slowest, or NaN if none was."""

@@ -6,7 +6,6 @@ import pandas as pd
 from biotempo.comparison.measures import Measure
 from biotempo.comparison.models.description import Description
 from biotempo.comparison.totals import Design, Totals
-from biotempo.core.arrays import Floats
 
 PUBLISHED_BINS = 18
 # The bins are widened until the open one holds no more than this share of any condition.
@@ -34,9 +33,8 @@ def histogram_model(
     # Clicks lie on a grid, so a speed often equals an edge but for rounding.
     place = np.searchsorted(edges[1:], speeds.to_numpy() * (1 + 1e-9), side="right")
     shape = len(design.labels), bins + 1
-    counts: Floats = 1.0 * np.bincount(
-        track * shape[1] + place, minlength=shape[0] * shape[1]
-    ).reshape(shape)
+    counts = np.zeros(shape)
+    np.add.at(counts, (track, place), 1)
     return Description(
         totals=Totals(counts, np.broadcast_to(counts.sum(axis=1, keepdims=True), shape)),
         features=[f"from {edge:.4g} {like.unit}" for edge in edges],
