@@ -43,6 +43,14 @@ def test_an_event_column_numbers_polylines_only_if_times_are_uneven(read, times,
     assert ("polyline" in read("mt,event,t,length\n" + rows).table) == is_traced
 
 
+@pytest.mark.parametrize(("header", "cell", "count"), [("", "", 1), ("filament,", "{},", 2)])
+def test_traced_lengths_need_no_familiar_track_column(read, header, cell, count):
+    vertices = [(1, 0), (1, 31), (1, 40), (2, 55), (2, 97), (2, 97)]
+    rows = "".join(f"{cell.format(event)}{event},{time},1\n" for event, time in vertices)
+    tracks = read(f"{header}event,t,length\n{rows}")
+    assert (len(tracks), tracks.table["polyline"].nunique()) == (count, 2)
+
+
 def test_a_seed_is_scaled_as_positions_are_and_holds_for_its_track(read):
     content = "mt,t,x,y,base,seed_y,polarity\na,0,1,1,20,40,-1\na,1,2,2,,,\nb,0,1,1,,,\n"
     table = read(content, pixel_size=0.5, columns={"seed_x": "base"}).table

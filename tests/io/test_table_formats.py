@@ -83,7 +83,7 @@ TABLES = {
         ("um", "s"),
     ),
     "wide": (
-        "Time (min),MT 1 (µm),MT 2 (µm),Mean (µm)\n0,1.5,,1.5\n0.5,2.5,3.5,3\n",
+        "Time (min),MT 1 (µm),MT 2 (µm),Mean (µm),Notes\n0,1.5,,1.5,\n0.5,2.5,3.5,3,drug\n",
         [["MT 1", 0, 1.5], ["MT 1", 30, 2.5], ["MT 2", 30, 3.5]],
         ("um", "s"),
     ),
@@ -230,6 +230,8 @@ def test_an_empty_column_of_a_wide_table_is_listed(read):
         ("t,cell,distance\n0,1,2.5\n0,2,3.5\n", "--columns x=NAME"),
         ("t,cell,distance\n0,1,2.5\n1,1,3.5\n2,1,4.5\n", "--columns x=NAME"),
         ("t,a1 (um),a2 (nm)\n0,1,2\n", "the same unit"),
+        ("t,a1,a2\n", "headers but no data"),
+        ("t_h,x\n1e308,1\n", "too large to be a measurement"),
         ("t,a1,a1\n0,1,2\n", "both be named 'a1'"),
         ("TRACK_ID,NUMBER_SPOTS\n1,20\n", "Export the spots table"),
         ("SPOT_SOURCE_ID,SPOT_TARGET_ID\n1,2\n", "Export the spots table"),

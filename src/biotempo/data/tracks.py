@@ -40,7 +40,7 @@ class Tracks:
           rows then stay together, even where two overlap in time, and vertices at one time
           keep the order of the clicks.
         - seed_x[, seed_y]: where the microtubule grows from, in the unit of the positions.
-        - polarity: +1 if the plus end lies toward larger x, -1 if toward smaller.
+        - polarity: +1 or -1, for the side on which the plus end lies; see `parse_tracks`.
 
         A seed or polarity is NaN for a track that has none.
     length_unit, time_unit

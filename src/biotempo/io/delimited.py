@@ -246,7 +246,7 @@ def _as_columns(cells: pd.DataFrame, numbers: Collection[int], names: Collection
 
 def _is_short(name: str) -> bool:
     # Serial numbers gain digits further down.
-    return len(name.encode()) <= SHORT_TEXT.itemsize // 2
+    return len(name.encode()) <= SHORT_TEXT.itemsize - 2
 
 
 def _may_be_cut(names: pd.Series) -> bool:

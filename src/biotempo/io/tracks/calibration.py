@@ -78,7 +78,7 @@ def calibrate(recording: Recording, given: Calibration) -> Recording:
             "or give --length-unit um or --pixel-size 0.1um for those that lack one."
         )
     scaled = {
-        column: recording.numbers[column] * scale.factor
+        column: _scaled(recording, column, scale.factor)
         for column, scale in scales.items()
         if scale.factor != 1
     }
@@ -88,6 +88,16 @@ def calibrate(recording: Recording, given: Calibration) -> Recording:
         units={column: scale.unit for column, scale in scales.items()},
         notes=(*recording.notes, *dict.fromkeys(scale.note for scale in scales.values())),
     )
+
+
+def _scaled(recording: Recording, column: str, factor: float) -> NDArray[np.float64]:
+    try:
+        with np.errstate(over="raise"):
+            return recording.numbers[column] * factor
+    except FloatingPointError as error:
+        raise InputError(
+            f"{recording.name} has a {column} too large to be a measurement. Empty that cell."
+        ) from error
 
 
 def symbol_of(unit: Unit | None) -> str:

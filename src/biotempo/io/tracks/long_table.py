@@ -28,21 +28,26 @@ def read_long_table(table: Table, request: Request) -> Points:
     numbers = [column for role in options if role not in NAME_ROLES for column in options[role]]
     names = [column for role in options if role in NAME_ROLES for column in options[role]]
     seeks_track = "track" not in options and "track" not in choices
-    seeks_polyline = "track" in options and "polyline" not in {*options, *choices}
+    is_length = "y" not in options and read_header(table.headers[options["x"][0]], "x").is_length
+    # With neither a track column nor a length, an "event" is more likely a cargo's track.
+    seeks_polyline = ("track" in options or is_length) and "polyline" not in {*options, *choices}
     candidates = possible_track_columns(table, numbers + names) if seeks_track else []
     events = event_columns(table, numbers + names) if seeks_polyline else []
-    columns = table.read(numbers, names + candidates + events)
+    columns = table.read(numbers, {*names, *candidates, *events})
 
     roles = {role: only_column(table, columns, role, found) for role, found in options.items()}
+    if events and looks_traced(_points(table, columns, roles | {"polyline": events[0]})):
+        roles["polyline"] = events[0]
     notes = list(table.notes)
     if seeks_track:
-        labels = {column: Labels.of(columns.names[column]) for column in candidates}
+        labels = {
+            column: Labels.of(columns.names[column])
+            for column in candidates
+            if column not in roles.values()
+        }
         track, note = infer_track_column(_points(table, columns, roles), labels)
         roles = roles if track is None else {"track": track, **roles}
         notes.append(note)
-    if events and looks_traced(_points(table, columns, roles | {"polyline": events[0]})):
-        roles["polyline"] = events[0]
-    is_length = "y" not in roles and read_header(table.headers[roles["x"]], "x").is_length
     return replace(
         _points(table, columns, roles),
         units=stated_units(table, roles, units_below),

@@ -15,6 +15,8 @@ from biotempo.io.tracks.points import Points
 _EVENT_HEADERS = {"event", "eventid", "eventnumber", "eventno"}
 # A camera's steps differ from their median by less than this share of it.
 _JITTER = 0.05
+# Two movies that share their names and times would repeat half of the times.
+_MOST_VERTICAL = 1 / 3
 
 
 def event_columns(table: Table, used: Collection[int]) -> list[int]:
@@ -33,7 +35,26 @@ def looks_traced(points: Points) -> bool:
     points = points.take(np.isfinite(points.numbers["time"]))
     line, time = joint_codes(list(points.labels.values())), points.numbers["time"]
     order = track_order(line, time)
-    steps = np.diff(time[order])[np.diff(line[order]) == 0]
+    return _are_uneven(np.diff(time[order])[np.diff(line[order]) == 0])
+
+
+def is_one_line_each(points: Points) -> bool:
+    """Whether each track's rows run forward at a hand's uneven pace, with the odd vertical leg."""
+    track = points.labels["track"].codes
+    order = np.argsort(track, kind="stable")
+    steps = np.diff(points.numbers["time"][order])[np.diff(track[order]) == 0]
+    moves = np.any([np.diff(axis[order]) != 0 for axis in points.positions], axis=0)
+    is_vertical = steps == 0
+    return bool(
+        (steps >= 0).all()
+        and 0 < is_vertical.sum() <= _MOST_VERTICAL * len(steps)
+        # A row that was copied does not move.
+        and moves[np.diff(track[order]) == 0][is_vertical].all()
+        and _are_uneven(steps[~is_vertical])
+    )
+
+
+def _are_uneven(steps: NDArray[np.float64]) -> bool:
     return bool(steps.size and np.isclose(steps, np.median(steps), rtol=_JITTER).mean() < 0.5)
 
 

@@ -14,7 +14,7 @@ from biotempo.io.phrases import counted
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.ordering import is_in_order, stalls, track_order
 from biotempo.io.tracks.points import Points, Untangler
-from biotempo.io.tracks.polylines import vertex_order
+from biotempo.io.tracks.polylines import is_one_line_each, vertex_order
 from biotempo.io.tracks.track_names import name_tracks
 
 _PER_TRACK = (*SEEDS, "polarity")
@@ -151,9 +151,16 @@ def _in_order(points: Points, untangle: Untangler | None) -> Points:
         return points.take(vertex_order(points))
     if is_in_order(points.labels["track"].codes, points.numbers["time"]):
         return points
-    points = _sorted(points)
-    if untangle and _repeats(points).size:
-        points = _sorted(untangle(points))
+    by_time = _sorted(points)
+    if not _repeats(by_time).size:
+        return by_time
+    if not untangle and is_one_line_each(points):
+        lines = points.with_labels(polyline=Labels.constant("1", len(points)))
+        return lines.take(vertex_order(lines)).with_notes(
+            "Times are uneven and a few repeat, so each track was taken for one traced polyline. "
+            "If it has several, name their column with --columns polyline=NAME."
+        )
+    points = _sorted(untangle(by_time)) if untangle else by_time
     _refuse_repeated_times(points)
     return points
 
@@ -181,7 +188,8 @@ def _refuse_repeated_times(points: Points) -> None:
             f"track {track.at(first)!r} is at {points.numbers['time'][first]:g} in both "
             f"{' and '.join(map(points.locate, pair))}. Name the right columns with "
             "--columns track=NAME or time=NAME. If several movies share track names, give "
-            "--columns movie=NAME, or a file for each; if rows were copied, delete the copies."
+            "--columns movie=NAME, or a file for each; if rows were copied, delete the copies. "
+            "If these are vertices traced by hand, add a column polyline that numbers the lines."
         )
 
 

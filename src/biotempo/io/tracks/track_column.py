@@ -38,7 +38,8 @@ def infer_track_column(points: Points, candidates: dict[int, Labels]) -> tuple[i
     headers = [table.headers[column] for column in fitting]
 
     repeats = _repeats(points.with_labels(track=Labels.constant("1", len(points))))
-    if not repeats:
+    # Traced vertices may repeat a time, so any column that groups them is taken at its word.
+    if not repeats and not (fitting and "polyline" in points.labels):
         # Every column fits when no time repeats, so only a header can speak for one.
         fitting = [c for c in fitting if _IDENTIFIERS.intersection(words_of(table.headers[c]))]
         if not fitting:
@@ -56,15 +57,16 @@ def infer_track_column(points: Points, candidates: dict[int, Labels]) -> tuple[i
     raise InputError(
         f"{table.name} repeats a time at {table.locate(min(repeats))}, but no column was "
         f"recognised as the track. Its columns are {quoted(table.headers)}. "
-        "Name one with --columns track=NAME, or add one."
+        "Name one with --columns track=NAME, or add one. If these are vertices traced by hand, "
+        "add a column polyline that numbers the lines."
     )
 
 
 def _repeats(points: Points) -> list[int]:
     """The table's rows that repeat a time under the same labels. Traced vertices may."""
-    points = points.take(np.isfinite(points.numbers["time"]))
     if "polyline" in points.labels:
         return []
+    points = points.take(np.isfinite(points.numbers["time"]))
     groups = joint_codes(list(points.labels.values()))
     return [*points.rows[repeated_rows(groups, points.numbers["time"])].tolist()]
 

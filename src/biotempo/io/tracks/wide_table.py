@@ -41,7 +41,7 @@ def read_wide_table(table: Table, request: Request) -> Points | None:
         for column, header in enumerate(table.headers)
         if column not in clocks and usual_role(header) not in ("time", "frame")
     ]
-    beside = [c for c in others if _BESIDE.fullmatch(plain_header(without_unit(table.headers[c])))]
+    beside = [column for column in others if _is_beside(table, column)]
     tracks = sorted(set(others) - set(beside))
     if not _are_tracks(table, tracks):
         return None
@@ -85,6 +85,14 @@ def read_wide_table(table: Table, request: Request) -> Points | None:
     )
 
 
+def _is_beside(table: Table, column: int) -> bool:
+    """Whether a column is a row number, a summary of the tracks, or remarks."""
+    header = plain_header(without_unit(table.headers[column]))
+    cells = [cell for cell in table.preview(column) if cell]
+    is_remarks = cells and not _SERIAL.search(header) and all(map(is_text, cells))
+    return bool(_BESIDE.fullmatch(header) or is_remarks)
+
+
 def _are_tracks(table: Table, columns: list[int]) -> bool:
     """Whether columns hold numbers under headers that name things, rather than measures."""
     headers = [without_unit(table.headers[column]).casefold() for column in columns]
@@ -92,10 +100,8 @@ def _are_tracks(table: Table, columns: list[int]) -> bool:
     # Wells and lettered tracks reach Y and Z too, but only after the other letters.
     if not words.isdisjoint(_NOT_TRACKS - {"y", "z"} if "w" in words else _NOT_TRACKS):
         return False
-    if not columns or any(all(map(is_text, table.preview(c)[:3] or [""])) for c in columns):
-        return False
     if all(map(_SERIAL.search, headers)):
-        return len(columns) > 1 or not headers[0].isalpha()
+        return len(columns) > 1 or bool(re.search(r"\d", "".join(headers)))
     # Under other headers, a column of whole numbers is more likely to name tracks than to be one.
     are_measured = all(is_fractional(table.preview(column)) for column in columns)
     return len(columns) > 1 and are_measured and words.isdisjoint(_MEASURES)

@@ -15,7 +15,6 @@ from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.request import Request
 
 _TIMES = r"(birth|time) \w{1,3}"
-_FRAMES = "time|time index"
 # Each image, and each set of spots or surfaces in it, numbers its tracks afresh.
 _MOVIES = r"(original )?(image|component|file|movie|dataset) ?(name|id)?|surpass object"
 
@@ -23,7 +22,8 @@ _MOVIES = r"(original )?(image|component|file|movie|dataset) ?(name|id)?|surpass
 def read_positions(table: Table, request: Request) -> Points:
     """The points, with their unit, and with the movie that each is from."""
     columns = {axis: matching_header(table.headers, f"position {axis}( .*)?") for axis in AXES}
-    time, frame = (matching_header(table.headers, pattern) for pattern in (_TIMES, _FRAMES))
+    time = matching_header(table.headers, _TIMES)
+    frame = matching_header(table.headers, "time index") or matching_header(table.headers, "time")
     is_time_wanted = time and not (frame and request.calibration.expects_frames)
     columns |= {"time": time} if is_time_wanted else {"frame": frame}
     if "track" not in request.choices:

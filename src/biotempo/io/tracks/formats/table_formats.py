@@ -77,8 +77,8 @@ FORMATS = (
     ),
     TableFormat(
         "an Imaris table of positions",
-        ("position x( .*)?", "category|collection|birth.*|time index", "trackid|parent|unit"),
-        {"track": "trackid|parent"},
+        ("position x( .*)?", "category|collection|birth.*|time index", "track ?id|parent|unit"),
+        {"track": "track ?id|parent"},
         read=imaris.read_positions,
     ),
     *(
@@ -129,7 +129,8 @@ def read_table(table: Table, request: Request) -> Recording:
     """The tracks of a table of any program, or of none."""
     known = _recognise(tuple(table.headers))
     if known is None or (known.refusal and request.choices.get("x")):
-        return make_recording(read_wide_table(table, request) or read_long_table(table, request))
+        wide = read_wide_table(table, request)
+        return make_recording(read_long_table(table, request) if wide is None else wide)
     if known.refusal:
         raise CompanionError(table.name, known.description, known.refusal)
     return read_as(known, table, request)
