@@ -5,6 +5,7 @@ from pathlib import Path
 
 import matplotlib.style
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from biotempo.plot import save
 from biotempo.report.content import Chart
@@ -30,7 +31,9 @@ def write_svg(chart: Chart, file: Path) -> None:
     with matplotlib.style.context(STYLE, after_reset=True):
         figure = Figure(figsize=INCHES)
         ax = chart.draw(ax=figure.add_axes(AXES_BOX))
-        ax.locator_params(nbins=MOST_TICK_INTERVALS)
+        for axis in (ax.xaxis, ax.yaxis):
+            if isinstance(locator := axis.get_major_locator(), MaxNLocator):
+                locator.set_params(nbins=MOST_TICK_INTERVALS)
         save(figure, file)
 
 
