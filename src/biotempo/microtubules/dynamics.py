@@ -90,8 +90,7 @@ def _independent_units(
 def _estimates(form: Form, top: Floats, bottom: Floats, group: Integers, level: Integers) -> Floats:
     """Rows of value, low and high."""
     if form == "spacing":
-        rate, low, high = _estimates("frequency", bottom, top, group, level)
-        return 1 / np.where(rate > 0, [rate, high, low], np.nan)
+        return grouped.inverted(_estimates("frequency", bottom, top, group, level))
     arguments = top, bottom, group, len(level)
     if form == "frequency":
         exact = grouped.poisson_intervals(*arguments)

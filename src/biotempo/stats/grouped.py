@@ -1,4 +1,4 @@
-"""The intervals of `stats.intervals` for thousands of groups at once.
+"""95% intervals for counts and ratios of sums, for thousands of groups at once.
 
 Each interval function takes one pair of terms for each independent unit, and the group, from 0
 to `count` - 1, that the unit is in. It returns three rows: value, low and high.
@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import expit, gammaincinv, logit, stdtrit
 
 from biotempo.core.arrays import Floats, Integers
-from biotempo.stats.intervals import TAIL
 
+TAIL = 0.025
 _SIDES = np.array([[-1.0], [1.0]])
 
 
@@ -21,8 +21,8 @@ def sums(groups: Integers, terms: Floats, count: int = 0) -> Floats:
 def ratio_intervals(tops: Floats, bottoms: Floats, groups: Integers, count: int) -> Floats:
     """Ratios of sums, with Student's intervals on a log scale."""
     ratio, margin = _ratios_with_margins(tops, bottoms, groups, count)
-    with np.errstate(over="ignore"):
-        return np.vstack([ratio, ratio * np.exp(_SIDES * margin / _positive(ratio))])
+    # Two very unequal units could make the factor overflow.
+    return np.vstack([ratio, ratio * np.exp(_SIDES * np.minimum(margin / _positive(ratio), 100))])
 
 
 def share_intervals(parts: Floats, wholes: Floats, groups: Integers, count: int) -> Floats:
@@ -48,11 +48,18 @@ def rate_intervals(counts: Floats, exposures: Floats, groups: Integers, count: i
     return np.vstack([rate, np.fmin(low, least), np.fmax(high, most)])
 
 
+def inverted(rates: Floats) -> Floats:
+    """Exposure for each event, from the three rows of events for each unit of exposure."""
+    rate, low, high = rates
+    return 1 / np.where(rate > 0, [rate, high, low], np.nan)
+
+
 def _ratios_with_margins(
     tops: Floats, bottoms: Floats, groups: Integers, count: int
 ) -> tuple[Floats, Floats]:
     total = _positive(sums(groups, bottoms, count))
     ratio = sums(groups, tops, count) / total
+    # A heavy unit pulls the ratio towards itself, and so hides part of its own residual.
     squares = (tops - ratio[groups] * bottoms) ** 2 / _positive(1 - bottoms / total[groups])
     units, places = np.unique(np.bincount(groups, tops + bottoms > 0, count), return_inverse=True)
     multiplier = stdtrit(units - 1, 1 - TAIL)[places]
