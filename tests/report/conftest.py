@@ -4,6 +4,7 @@ import pytest
 
 from biotempo.data import Tracks
 from biotempo.transport.result import ParsedTracks, ParseSettings
+from biotempo.transport.runs import join_runs
 
 
 def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), sources=()):
@@ -23,12 +24,10 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
         ],
         columns=["track", "start", "end", "velocity", "kind"],
     ).eval("duration = end - start")
-    segments = labels.merge(segments)
-    runs = segments.drop(columns="velocity").assign(
-        length=[4.0, 0, 1, 0, 0],
-        speed=[1.0, 0, 0.5, 0, 0],
-        censored=[True, False, False, True, True],
-    )
+    segments = labels.merge(segments).eval("displacement = velocity * duration")
+    segments = segments.assign(velocity_se=0.01, rms=0.01)
+    groups = labels.groupby("condition", sort=False).size().rename("tracks").reset_index()
+    noise = {"localisation_sd": 0.02, "tether_sd": 0.01, "tether_time": 0.2, "step_sd": 0.03}
     distances = [0.0, 4, 4, 3, 3, 0, 0]
     vertices = pd.DataFrame(
         {
@@ -43,14 +42,22 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
     table = table.astype(dict.fromkeys(labels, "category"))
     return ParsedTracks(
         segments=segments,
-        runs=runs,
+        runs=join_runs(segments),
         vertices=vertices,
         points=vertices.assign(fitted_distance=distances),
-        noise=pd.DataFrame({"condition": ["all"], "tracks": 2, "localisation_sd": 0.02}),
+        noise=groups.assign(frame_interval=0.05, source="tracks", **noise),
         excluded=pd.DataFrame({"track": ["stub"], "reason": "It has only 2 points."}),
         notes=("The noise was assumed.",),
         tracks=Tracks(table, "um", "s", sources=sources, notes=("Column t was read as time.",)),
         settings=ParseSettings("kalman", calibrated=False, pause_speed=0.1),
+        diagnostics=labels.assign(
+            noise_ratio=1.0,
+            outlier_share=0.0,
+            residual_correlation=0.0,
+            diffusive=False,
+            diffusion_coefficient=np.nan,
+            diffusion_coefficient_se=np.nan,
+        ),
     )
 
 

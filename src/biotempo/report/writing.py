@@ -7,13 +7,12 @@ from biotempo.bands import Bands
 from biotempo.comparison import Comparison, SammonMap
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.phases import Phases, phase_networks
-from biotempo.report import bands, comparison, maps, microtubules, phases
+from biotempo.report import bands, comparison, maps, microtubules, phases, transport
 from biotempo.report.charts import write_svg
 from biotempo.report.content import Report
 from biotempo.report.folder import OutputFolder
 from biotempo.report.page import write_page
 from biotempo.report.tables import write_csv
-from biotempo.report.transport import FILE_PATTERNS, transport_report
 from biotempo.transport import ParsedTracks
 
 PAGE = "report.html"
@@ -69,7 +68,7 @@ def write_report(
     elif isinstance(result, SammonMap):
         sources, patterns, report = (), maps.FILE_PATTERNS, maps.map_report(result)
     else:
-        sources, patterns, report = result.tracks.sources, FILE_PATTERNS, transport_report(result)
+        sources, patterns, report = transport.standalone(result)
     output = OutputFolder(Path(folder).expanduser(), tuple(map(Path, sources)))
     output.check(patterns)
     with output.replacing() as staged:

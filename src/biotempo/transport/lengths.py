@@ -41,6 +41,11 @@ LONGEST_SIMULATED = 15  # means, which one run in three million exceeds
 # The chi-square has bins of about this many runs.
 RUNS_A_BIN, MOST_BINS = 6, 20
 
+JOINED_RUNS = (
+    "A run ends at a pause or reversal that can be seen. Briefer ones join their neighbours, so "
+    "noisier or slower recordings give longer runs."
+)
+
 ESTIMATES = ("mean", "short_mean", "long_mean", "short_share")
 COLUMNS = [
     *("condition", "direction", "tracks", "runs", "censored", "cut_start", "too_short"),
@@ -333,7 +338,7 @@ def _reason(parsed: ParsedTracks, sample: Sample) -> str:
 
 def _notes(fits: pd.DataFrame) -> tuple[str, ...]:
     two = fits[fits["exponentials"] == 2]
-    notes = []
+    notes = [JOINED_RUNS] if fits["mean"].notna().any() else []
     if len(two):
         notes.append(
             "Two exponentials show that runs differ more than one allows. That can come from "

@@ -14,7 +14,7 @@ from biotempo.piecewise.corrections import Corrections
 from biotempo.transport.cutoffs import PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
 from biotempo.transport.merge import MergeSettings, fit_by_merging
-from biotempo.transport.noise_check import noise_notes
+from biotempo.transport.noise_check import noise_notes, walk_notes
 from biotempo.transport.polarity import Polarities, Reference, orientation_of
 from biotempo.transport.result import Method, ParsedTracks, ParseSettings
 from biotempo.transport.runs import UNORIENTED, join_runs, label_segments, no_runs, with_rms
@@ -144,6 +144,7 @@ def parse_tracks(
             *fit.notes,
             *_run_notes(runs, settings),
             *noise_notes(fit.diagnostics, settings.calibrated),
+            *walk_notes(fit.diagnostics),
         ),
         tracks=tracks,
         settings=settings,

@@ -31,6 +31,7 @@ def write_examples(folder: Path) -> TransportSettings:
     return TransportSettings(
         files=(examples.path / f"{CARGO}.csv",),
         calibration=(examples.path / f"{STILL}.csv",),
+        max_rms="100nm",  # the paper's 20 nm suits its own, smaller noise
         output=folder / "transport",
     )
 

@@ -51,10 +51,31 @@ class RunSettings(ReadSettings, CommandSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class TransportSettings(RunSettings):
-    """A run of `biotempo transport`. It adds the options of `parse_tracks`."""
+    """A run of `biotempo transport`. It adds the options of `parse_tracks` and its statistics."""
 
     command: ClassVar[str] = "transport"
 
     calibration: tuple[Path, ...] = ()
     method: str = "kalman"
+    band: str = "wide"
+    prior: float = 0.0
     pause_speed: float | str | None = None
+    drift: tuple[Path, ...] = ()
+    polarity: int | None = None
+    minus_end: tuple[float, ...] = ()
+    plus_end: tuple[float, ...] = ()
+    polarities: Path | None = None
+    minus_ends: Path | None = None
+    plus_ends: Path | None = None
+    min_length: float | str | None = None
+    max_rms: float | str | None = None
+    min_duration: float | str | None = None
+    censor: bool = True
+    pool: bool = True
+    seed: int = 0
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that the run reads."""
+        sheets = filter(None, [self.polarities, self.minus_ends, self.plus_ends])
+        return [*super().inputs, *self.calibration, *self.drift, *sheets]

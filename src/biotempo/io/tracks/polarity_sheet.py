@@ -21,7 +21,8 @@ def read_track_values(
     headers = [header.strip().lower() for header in table.headers]
     if any(headers.count(name) != 1 for name in wanted):
         raise InputError(
-            f"{file.name} needs one column each of {quoted(wanted)}, and has {quoted(table.headers)}."
+            f"{file.name} needs one column each of {quoted(wanted)}, and has "
+            f"{quoted(table.headers)}."
         )
     track, *numbers = map(headers.index, wanted)
     cells = table.read(numbers, [track])

@@ -1,45 +1,159 @@
 """The methods paragraph for cargo transport, and the limits of the method."""
 
+from collections.abc import Iterator
+
 from biotempo.core.version import __version__
-from biotempo.plot.labels import UnitLabels
-from biotempo.report.wording import quantity
-from biotempo.transport import ParsedTracks
+from biotempo.report.transport.analysis import Analysis
+from biotempo.report.wording import number, quantity
+from biotempo.transport import ParseSettings
+from biotempo.transport.runs import UNORIENTED
 
-SEGMENTATION = {
-    "kalman": (
-        "Each track was modelled as continuous motion at piecewise-constant velocity, observed "
-        "through correlated (tether) noise, white localisation error and occasional outliers. "
-        "Changes of velocity were located from their posterior probabilities, computed with "
-        "Kalman filters, and velocities and their standard errors were found by Kalman smoothing."
-    ),
+PETROV = "Petrov et al. (2007)"
+REFERENCE = (
+    f"Reference: {PETROV}, Studying molecular motor-based cargo transport: what is real and what "
+    "is noise?"
+)
+KALMAN = (
+    "Each track was modelled as a continuous path of piecewise-constant velocity, with changes "
+    "shared by the axes and arriving at a rate learned from the track. Kalman filters weighed the "
+    "placements of changes in a forward pass, the changes were settled from their posterior odds "
+    "in a backward pass, and velocities and their standard errors came from Kalman smoothing, with "
+    "outliers discounted."
+)
+BANDS = {
+    "wide": "three standard deviations of single tracks",
+    "narrow": "one standard error of the mean",
 }
-
-CAVEATS = (
-    "Forward is each track's own net direction, not the plus or minus end of a filament. Forward "
-    "and backward runs therefore cannot be compared.",
-    "Tracks were not tested against free diffusion or corrected for drift. Either can look like "
-    "slow or brief runs.",
+WALKS = (
+    "Each track was also fitted as a random walk with localisation error. Tracks were classed as "
+    "diffusive by the likelihood ratios of that walk to constant-velocity segments and to rest, "
+    "and were given its diffusion coefficient and no runs."
+)
+LIMITS = (
+    "Detection limits are the sizes at which 90% of reversals and changes of speed were found in "
+    "tracks simulated with the fitted noise."
 )
 
 
-def methods(parsed: ParsedTracks) -> str:
-    """How the result was made, in words fit for a paper."""
-    settings = parsed.settings
-    noise_source = (
-        "stationary calibration tracks" if settings.calibrated else "the tracks themselves"
-    )
-    sentences = [
-        f"Tracks were analysed with biotempo {__version__}.",
-        SEGMENTATION[settings.method],
-        f"The noise was estimated from {noise_source}.",
-        "Velocities were measured along each track's fitted path, with its net direction as "
-        "forward.",
-    ]
-    if settings.pause_speed is not None:
-        threshold = quantity(settings.pause_speed, UnitLabels.of(parsed.tracks).speed)
-        sentences.append(
-            f"Segments slower than {threshold} were classed as pauses, and consecutive faster "
-            "segments of one direction were joined into runs. Runs cut short by the start or end "
-            "of a track were marked as censored and summarised at their observed length."
+def caveats(analysis: Analysis) -> Iterator[str]:
+    """What the analysis could not know."""
+    if analysis.parsed.runs["kind"].isin(UNORIENTED).any():
+        yield (
+            "Forward is a track's own net direction, not an end of a filament, so forward and "
+            "backward runs cannot be compared. For plus and minus, give --polarity, --minus-end "
+            "or --plus-end."
         )
-    return " ".join(sentences)
+    if not analysis.parsed.settings.drift_corrected:
+        yield (
+            "Drift was not corrected, and can look like slow runs. Give tracks of still particles "
+            "from the same movies as --drift."
+        )
+
+
+def methods(analysis: Analysis) -> str:
+    """How the result was made, in words fit for a paper."""
+    settings = analysis.parsed.settings
+    sentences = [f"Tracks were analysed with biotempo {__version__}."]
+    if settings.drift_corrected:
+        sentences.append(
+            "Drift, measured as the smoothed common motion of stationary particles, was subtracted."
+        )
+    sentences += [_noise(settings), _segmentation(settings), WALKS]
+    if settings.pause_speed is not None:
+        threshold = quantity(settings.pause_speed, analysis.units.speed)
+        sentences += [
+            f"Segments slower than {threshold} along the fitted path were classed as pauses, and "
+            "consecutive faster segments of one direction were joined into runs.",
+            _direction(analysis),
+        ]
+    if analysis.has_runs:
+        sentences += [_means(analysis), *_lengths(analysis), *_peaks(analysis)]
+    text = " ".join([*sentences, LIMITS])
+    return f"{text} {REFERENCE}" if PETROV in text else text
+
+
+def _noise(settings: ParseSettings) -> str:
+    source = (
+        "from stationary calibration tracks, by maximum likelihood"
+        if settings.calibrated
+        else "from the tracks of each condition and frame interval, by a likelihood summed over "
+        "the placements of changes of velocity, with a prior that favours a long tether time"
+    )
+    return (
+        "Noise was modelled as white localisation error plus an Ornstein-Uhlenbeck (tether) "
+        f"process, with a scale for each track. It was estimated {source}."
+    )
+
+
+def _segmentation(settings: ParseSettings) -> str:
+    if settings.merge is None:
+        return KALMAN
+    still = "stationary" if settings.calibrated else "simulated stationary"
+    choice = (
+        f"The most probable fit was kept, under a prior of exp(−{settings.merge.prior:g}) for each "
+        "further segment."
+        if settings.merge.prior
+        else "The fit with the fewest segments was kept whose log mean squared error came within "
+        f"{BANDS[settings.merge.band]} of a calibration curve from {still} tracks."
+    )
+    return (
+        f"In a reconstruction of the method of {PETROV}, each track was projected onto its "
+        f"best-fit line, and a fine piecewise-linear fit was merged one vertex at a time. {choice}"
+    )
+
+
+def _direction(analysis: Analysis) -> str:
+    settings = analysis.parsed.settings
+    if settings.polarity is None:
+        return "Polarity was unknown, so each track's net direction was called forward."
+    if settings.polarity in ("column", "polarity"):
+        return "Runs were called plus or minus from the polarity given for their track."
+    place = "a point given for each track"
+    if settings.reference:
+        place = f"({', '.join(map(number, settings.reference))}) {analysis.units.length}"
+    return (
+        f"Runs were called plus or minus by taking {place} as the filaments' "
+        f"{settings.polarity.replace('_', ' ')}, in tracks that led clearly towards it or "
+        "away."
+    )
+
+
+def _means(analysis: Analysis) -> str:
+    rule = (
+        "Mean lengths and durations are totals over the number of runs seen to end, which allows "
+        "for runs that a track cuts short"
+        if analysis.statistics.settings.censor
+        else "Each track was taken as a whole visit of a motor, so that no run was censored"
+    )
+    return f"{rule}; 95% intervals take the track as the unit."
+
+
+def _lengths(analysis: Analysis) -> Iterator[str]:
+    settings, fits = analysis.lengths.settings, analysis.lengths.fits.dropna(subset="mean")
+    if fits.empty:
+        return
+    least, most = fits["min_length"].min(), fits["min_length"].max()
+    limit = f"{number(least)} to " * bool(least < most) + quantity(most, analysis.units.length)
+    cut = (
+        ", with runs cut by a track's end censored and those cut by its start left out"
+        * settings.censor
+    )
+    yield f"Run lengths above {limit} were fitted to exponentials by maximum likelihood{cut}."
+    if fits["p_value"].notna().any():
+        yield (
+            "Two exponentials were tested against one by a parametric bootstrap of the likelihood "
+            "ratio, with Holm's adjustment over directions."
+        )
+
+
+def _peaks(analysis: Analysis) -> Iterator[str]:
+    settings, units = analysis.preferred.settings, analysis.units
+    if settings.max_rms is None or settings.min_duration is None:
+        return
+    if analysis.preferred.tests["p_value"].notna().any():
+        yield (
+            f"Segments were filtered as in {PETROV}, keeping those longer than "
+            f"{quantity(settings.min_duration, units.time)} with an RMS residual under "
+            f"{quantity(settings.max_rms, units.length)}. Their speeds were tested for more than "
+            "one peak by the deepest valley of their smoothed density, resampling whole tracks."
+        )

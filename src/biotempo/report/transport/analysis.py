@@ -1,0 +1,85 @@
+"""Everything that the transport report measures on a parse, computed once."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import pandas as pd
+
+from biotempo.plot.labels import UnitLabels
+from biotempo.transport import (
+    ParsedTracks,
+    PreferredVelocities,
+    RunLengths,
+    RunStatistics,
+    fit_run_lengths,
+    preferred_velocities,
+    run_statistics,
+)
+from biotempo.transport.diffusion import diffusion_summary, with_wander
+from biotempo.transport.validation import DetectionLimits, detection_limits
+
+# Each group's limits take a dozen simulations, so with more groups only the noisiest have them.
+MOST_LIMITS = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatisticsOptions:
+    """The arguments of `run_statistics`, `fit_run_lengths` and `preferred_velocities`."""
+
+    min_length: float | str | None = None
+    max_rms: float | str | None = None
+    min_duration: float | str | None = None
+    censor: bool = True
+    pool: bool = True
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A parse, with its statistics."""
+
+    parsed: ParsedTracks
+    statistics: RunStatistics
+    lengths: RunLengths
+    preferred: PreferredVelocities
+    limits: DetectionLimits
+    diffusion: pd.DataFrame
+    noise: pd.DataFrame
+
+    @classmethod
+    def of(cls, parsed: ParsedTracks, options: StatisticsOptions) -> Self:
+        """Measure a parse."""
+        pool, seed = options.pool, options.seed
+        noisiest = parsed.noise.nlargest(MOST_LIMITS, "step_sd").sort_index()
+        return cls(
+            parsed,
+            run_statistics(parsed, censor=options.censor),
+            fit_run_lengths(
+                parsed, min_length=options.min_length, censor=options.censor, pool=pool, seed=seed
+            ),
+            preferred_velocities(
+                parsed,
+                max_rms=options.max_rms,
+                min_duration=options.min_duration,
+                pool=pool,
+                seed=seed,
+            ),
+            detection_limits(replace(parsed, noise=noisiest), seed=seed),
+            diffusion_summary(parsed),
+            with_wander(parsed),
+        )
+
+    @property
+    def units(self) -> UnitLabels:
+        """How to write each kind of quantity."""
+        return UnitLabels.of(self.parsed.tracks)
+
+    @property
+    def conditions(self) -> list[str]:
+        """Those with a parsed track, in order."""
+        return self.parsed.diagnostics["condition"].unique().tolist()
+
+    @property
+    def has_runs(self) -> bool:
+        """Whether any run was found."""
+        return bool((self.parsed.runs["kind"] != "pause").any())

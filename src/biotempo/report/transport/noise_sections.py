@@ -1,0 +1,112 @@
+"""The sections on what is not a run: diffusion, noise, and what the noise hides."""
+
+from functools import partial
+
+from biotempo import plot
+from biotempo.report.content import Chart, Section
+from biotempo.report.transport.analysis import Analysis
+from biotempo.report.transport.sections import most_mobile
+from biotempo.report.transport.tables import CAPTIONS, page_table
+from biotempo.report.wording import quantity
+
+# A longer legend would cover its figure.
+MOST_IN_KEY = 3
+
+
+def diffusion(analysis: Analysis) -> Section | None:
+    """The tracks that a random walk explains, if there are any."""
+    if not analysis.parsed.diffusive_tracks:
+        return None
+    explanation = (
+        "Free diffusion looks like runs and pauses, so each track was tested against a random "
+        "walk. A diffusive track may still hold runs too slow or brief to stand out. Its "
+        "coefficient allows for localisation error, and is in tables/diagnostics.csv with its "
+        "standard error."
+    )
+    chart = Chart(
+        "diffusion",
+        "The coefficient of each diffusive track."
+        + " All conditions are pooled." * (len(analysis.conditions) > 1),
+        partial(plot.diffusion_coefficients, analysis.parsed),
+    )
+    table = page_table(analysis, "diffusion", "Tracks that diffuse.", analysis.diffusion)
+    return Section("Diffusion", paragraphs=[explanation], charts=[chart], tables=[table])
+
+
+def detection_limits(analysis: Analysis) -> Section:
+    """How short a reversal, and how small a change of speed, would be found."""
+    limits, groups = analysis.limits, len(analysis.noise)
+    explanation = (
+        "Reversals and changes of speed were simulated in the noise of these tracks, between runs "
+        "of the speed and duration below, and parsed in the same way. Changes between briefer "
+        "runs are harder to find. Each limit is good to about a tenth."
+    )
+    if len(limits.limits) < groups:
+        explanation += f" Only the {len(limits.limits)} noisiest of {groups} groups were simulated."
+    draw = partial(plot.detection_limits, limits, key=len(limits.limits) <= MOST_IN_KEY)
+    changes = {"reversal": "reversals", "speed_change": "changes of speed"}
+    charts = [
+        Chart(
+            f"limit-{design.replace('_', '-')}",
+            f"The share of simulated {name} that were found. The limit is where it reaches 90%.",
+            partial(draw, design),  # type: ignore[arg-type]
+        )
+        for design, name in changes.items()
+        if (limits.trials["design"] == design).any()
+    ]
+    table = page_table(analysis, "detection_limits", CAPTIONS["detection_limits"], limits.limits)
+    return Section("Detection limits", paragraphs=[explanation], charts=charts, tables=[table])
+
+
+def noise(analysis: Analysis) -> Section:
+    """The noise model, and whether it describes the tracks."""
+    parsed, table = analysis.parsed, analysis.noise
+    explanation = (
+        "Localisation error is new in each frame. Tether noise is the cargo's wobble about its "
+        "motor, and is forgotten over the tether time. Step sd is what the two add to each "
+        "frame-to-frame step."
+    )
+    paragraphs = [explanation]
+    if len(wander := table["wander_coefficient"].dropna()):
+        where = "Here" if len(wander) == len(table) else "Where a wander coefficient is given,"
+        size = quantity(wander.max(), analysis.units.diffusion)
+        paragraphs.append(
+            f"{where} the wobble is not forgotten within a track: the cargo wanders freely, with a "
+            f"diffusion coefficient of {'up to ' * (len(wander) > 1)}{size}. No size or time of a "
+            "tether can be measured from such tracks."
+        )
+    caption = (
+        "A dot for each track. Where the noise model holds, they centre on the shaded box; short "
+        "tracks scatter beyond it."
+    )
+    return Section(
+        "Noise",
+        paragraphs=paragraphs,
+        charts=[Chart("noise-check", caption, partial(plot.noise_check, parsed))],
+        tables=[page_table(analysis, "noise", CAPTIONS["noise"], table)],
+    )
+
+
+def calibration_curve(analysis: Analysis) -> Section | None:
+    """How the published method chose the number of segments, unless a prior did."""
+    parsed = analysis.parsed
+    if parsed.curves is None or parsed.curves.settings.prior:
+        return None
+    explanation = (
+        "Shorter segments fit even pure noise better. The calibration curve shows by how much, "
+        f"and each track gets the fewest segments that reach its "
+        f"{parsed.curves.settings.band} band."
+    )
+    charts = [
+        Chart(
+            "calibration-curve",
+            "The error of fits to noise alone, with its band, for each group's longest tracks.",
+            partial(plot.calibration_curve, parsed, key=len(analysis.noise) <= MOST_IN_KEY),
+        ),
+        Chart(
+            "calibration-choice",
+            "Every fit of the most mobile track, against the curve that judged it.",
+            partial(plot.calibration_curve, parsed, most_mobile(parsed).index[0]),
+        ),
+    ]
+    return Section("Calibration curve", paragraphs=[explanation], charts=charts)
