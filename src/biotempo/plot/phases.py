@@ -191,7 +191,7 @@ def _draw_matrix(ax: Axes, values: Floats, limit: float, label: str) -> None:
 
 def _gaps(phases: Phases) -> Floats:
     """Where the breaks fall on an axis that gives each time one unit."""
-    return np.cumsum(phases.phases["times"].to_numpy(np.float64))[:-1] - 0.5
+    return (phases.phases["times"].cumsum() - 0.5).to_numpy(np.float64)[:-1]
 
 
 def _time_ticks(times: Floats, places: Floats | None = None) -> tuple[Floats, list[str]]:
