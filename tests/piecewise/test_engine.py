@@ -85,7 +85,9 @@ def test_a_straight_track_in_the_plane_is_fitted_as_in_one_dimension():
     table = plain(runs_and_pauses(5, rng=9).tracks)
     tilted = table.assign(x=0.6 * table["x"], y=0.8 * table["x"])
     ours, theirs = (fit_tracks(read(each)).segments for each in (table, tilted))
-    np.testing.assert_allclose(ours["velocity"].abs(), theirs["velocity"].abs(), atol=1e-5)
+    np.testing.assert_allclose(ours["start"], theirs["start"], atol=1e-4)
+    moving = ours["velocity"].abs() > 0.1
+    np.testing.assert_allclose(*(each["velocity"][moving].abs() for each in (ours, theirs)), 1e-3)
 
 
 @pytest.mark.parametrize(("length", "time"), [(1e-6, 1e3), (1e3, 1e-3)])

@@ -54,7 +54,8 @@ def simulate(knots, velocities, seed, times=TIMES):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("weigh", [kalman.weigh_tracks, kalman.weigh_still_tracks])
 def test_with_no_knots_a_pass_gives_the_gaussian_likelihood(weigh, seed):
-    positions = simulate([], [1.0], seed)
+    # Quiet, so that the allowance for outliers plays no part.
+    positions = simulate([], [1.0], seed) / 2
     densities, _ = weigh(*track(positions))
     assert densities.prod() == pytest.approx(dense_likelihood(positions, TIMES, []), rel=0.01)
 

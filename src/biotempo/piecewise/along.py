@@ -14,6 +14,9 @@ from biotempo.piecewise.polylines import Polylines
 
 Columns = dict[str, NDArray[Any]]
 
+# A velocity within this many standard errors of zero may be a stop.
+AT_REST = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Measured:
@@ -33,6 +36,10 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
     moves = lines.velocity * duration[:, None]
     direction = _directions(lines, track, moves)
     velocity = _dot(lines.velocity, direction)
+    velocity_se = np.sqrt(_variance_along(direction, lines.covariance))
+    if moves.shape[1] > 1:
+        has_neighbour = np.diff(lines.offsets)[track] > 1
+        velocity = np.where(has_neighbour, _calm_stops(velocity, velocity_se), velocity)
     displacement = velocity * duration
     covered = np.cumsum(displacement) - displacement
     covered -= covered[firsts][track]
@@ -52,7 +59,7 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
         "end": lines.end,
         "duration": duration,
         "velocity": velocity,
-        "velocity_se": np.sqrt(_variance_along(direction, lines.covariance)),
+        "velocity_se": velocity_se,
         "displacement": displacement,
         "start_se": start_se,
         "points": sizes,
@@ -92,6 +99,14 @@ def _directions(lines: Polylines, track: Integers, moves: Floats) -> Floats:
     net = np.add.reduceat(_dot(moves, directions), firsts)
     directions[(net < 0)[track]] *= -1
     return directions
+
+
+def _calm_stops(velocity: Floats, velocity_se: Floats) -> Floats:
+    """Draw velocities that are within their error of zero towards it.
+
+    Otherwise every stop would add its noise to the length of the path.
+    """
+    return velocity * np.minimum(np.abs(velocity) / (AT_REST * velocity_se + 1e-300), 1)
 
 
 def _dot(a: Floats, b: Floats) -> Floats:
