@@ -50,3 +50,9 @@ def test_names_are_not_taken_for_measures(read, text, options, names):
     assert not points.is_matrix
     assert list(points.table.index) == names
     assert points.table.to_numpy().tolist() == [[1, 2], [3, 4]]
+
+
+def test_remarks_empty_columns_and_totals_are_no_part_of_the_map(read):
+    points = read("cell,w,spare,h,remark\na,1,,2,fine\nb,3,,4,dim\nTotal,4,,6,\n")
+    assert points.table.to_dict("index") == {"a": {"w": 1, "h": 2}, "b": {"w": 3, "h": 4}}
+    assert points.excluded["point"].tolist() == ["Total"]

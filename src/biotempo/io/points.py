@@ -19,6 +19,7 @@ Kind = Literal["auto", "distances", "measures"]
 
 # Headers of columns whose whole numbers are names.
 NAME_HEADERS = {"id", "name", "label", "sample", "condition", "replicate", "track", "index"}
+SUMMARY_NAMES = {"total", "sum", "mean", "average", "median", "sd", "sem"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +43,31 @@ def read_points(
     table = DelimitedTable(read_text(path, path.name, encoding), path.name, lambda cells: 0)
     name_columns = _name_columns(table, names)
     frame = _frame(table, name_columns)
+    is_summary = frame.index.str.lower().isin(SUMMARY_NAMES) & ~frame.index.isin(frame.columns)
+    reasons = dict.fromkeys(frame.index[is_summary], "a summary of the other rows")
+    frame = frame[~is_summary]
     is_matrix = _looks_like_matrix(frame) if kind == "auto" else kind == "distances"
-    frame, notes = _mirrored(frame) if is_matrix else (frame, ())
-    lacking = frame.isna().to_numpy() & (not is_matrix)
-    incomplete = lacking.any(axis=1)
-    if not is_matrix:
-        used = quoted([str(column) for column in frame.columns])
+    if is_matrix:
+        frame, notes = _mirrored(frame)
+    else:
+        frame = frame.dropna(axis="columns", how="all")
+        reasons |= _incomplete_rows(frame, path.name)
+        frame, used = frame.dropna(), quoted(list(frame.columns))
         notes = (f"{path.name} was read as a table of measures, with a point in each row: {used}.",)
-        if incomplete.any() and np.count_nonzero(~incomplete) < 2:
-            raise InputError(
-                f"{path.name}: column {frame.columns[lacking.sum(axis=0).argmax()]!r} has empty "
-                "cells, which leaves fewer than two complete rows. Fill them in, or delete it."
-            )
-    reasons = [f"no value of {frame.columns[row.argmax()]}" for row in lacking[incomplete]]
-    excluded = pd.DataFrame({"point": frame.index[incomplete], "reason": reasons})
-    return Points(frame[~incomplete], is_matrix, excluded, table.notes + notes)
+    excluded = pd.DataFrame(reasons.items(), columns=["point", "reason"])
+    return Points(frame, is_matrix, excluded, table.notes + notes)
+
+
+def _incomplete_rows(frame: pd.DataFrame, name: str) -> dict[str, str]:
+    lacking = frame.isna().to_numpy()
+    incomplete = lacking.any(axis=1)
+    if incomplete.any() and np.count_nonzero(~incomplete) < 2:
+        raise InputError(
+            f"{name}: column {frame.columns[lacking.sum(axis=0).argmax()]!r} has empty cells, "
+            "which leaves fewer than two complete rows. Fill them in, or delete it."
+        )
+    rows = zip(frame.index[incomplete], lacking[incomplete], strict=True)
+    return {point: f"no value of {frame.columns[row.argmax()]}" for point, row in rows}
 
 
 def _name_columns(table: Table, chosen: str | None) -> list[int]:
@@ -97,7 +108,11 @@ def _frame(table: Table, name_columns: list[int]) -> pd.DataFrame:
         )
     cells = table.read(number_columns, name_columns)
     values = np.column_stack([cells.numbers[column] for column in number_columns])
-    parts = zip(*(cells.names[column] for column in name_columns), strict=True)
+    labels = [cells.names[column] for column in name_columns]
+    # Further text, such as remarks, joins a name only where it is needed to tell rows apart.
+    if labels and len(set(labels[0])) == len(values):
+        del labels[1:]
+    parts = zip(*labels, strict=True)
     rows = ["/".join(filter(None, part)) for part in parts] or [""] * len(values)
     headers = [table.headers[column] if table.has_header else "" for column in number_columns]
     if not table.has_header and name_columns and not rows[0]:
@@ -109,7 +124,7 @@ def _frame(table: Table, name_columns: list[int]) -> pd.DataFrame:
     ]
     if not name_columns and table.has_header and _has_zero_diagonal(frame.to_numpy()):
         frame.index = frame.columns
-    frame.index = pd.Index(_numbered(frame.index), name="point")
+    frame.index = pd.Index(_numbered(frame.index), dtype=object, name="point")
     frame.columns = pd.Index(_numbered(frame.columns))
     return frame
 
