@@ -98,3 +98,43 @@ def test_options_override_the_columns():
 def test_an_ambiguous_sheet_is_refused_with_the_cause(columns, message):
     with pytest.raises(InputError, match=message):
         read(**columns)
+
+
+def read_named(names, columns=None, **sheet):
+    samples = pd.DataFrame({"sample": names, "time": TIMES, **sheet})
+    matrix = MATRIX.set_axis(names, axis=1)
+    return read_time_course(matrix, samples=samples, transform="none", columns=columns)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{strain}_{time}min_r{replicate}", "{strain}_{place}", "lib{place}-{strain}.bam"]
+)
+def test_strains_that_only_the_names_show_are_not_pooled_unless_asked(pattern):
+    names = [
+        pattern.format(strain=strain, time=time, replicate=place // 2 % 2 + 1, place=place)
+        for place, (strain, time) in enumerate(zip(STRAINS, TIMES, strict=True))
+    ]
+    with pytest.raises(InputError, match=r"sample names .*--columns condition="):
+        read_named(names)
+    assert read_named(names, {"condition": None}).conditions == ["all"]
+    assert read_named(names, strain=STRAINS).conditions == ["wt", "ko"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [{"target": STRAINS}, {"title": [f"{strain} no. {n}" for n, strain in enumerate(STRAINS)]}],
+)
+def test_groups_in_an_unused_column_are_not_pooled(sheet):
+    with pytest.raises(InputError, match=f"the column '{next(iter(sheet))}'"):
+        read(time=TIMES, **sheet)
+
+
+@pytest.mark.parametrize(
+    ("repeats", "header"),
+    [(["A", "B", "C", "D"], None), (["repA", "repB", "repC", "repD"], None)]
+    + [(["ann", "bob", "cy", "di"], header) for header in ("donor", "batch")],
+)
+def test_names_of_replicates_are_not_taken_for_conditions(repeats, header):
+    labels = np.repeat(repeats, 2)
+    names = [f"{time}min_{label}" for time, label in zip(TIMES, labels, strict=True)]
+    assert read_named(names, **({header: labels} if header else {})).conditions == ["all"]

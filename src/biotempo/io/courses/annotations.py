@@ -168,12 +168,12 @@ class Annotations:
         for column in [*familiar, *unfamiliar]:
             labels = kept[column]
             known = [kept[factor] for factor in factors]
-            if not _divides(labels, [*known, np.zeros(len(times))]):
+            if not divides(labels, [*known, np.zeros(len(times))]):
                 continue
             spans = pd.Series(times).groupby(labels.to_numpy()).nunique()
-            splits_a_time = _divides(labels, [*known, times])
+            splits_a_time = divides(labels, [*known, times])
             if column in unfamiliar:
-                is_factor = splits_a_time and spans.min() >= max(2, len(set(times)) / 2)
+                is_factor = splits_a_time and covers_times(labels, times)
             elif spans.max() == 1:
                 # DESeq2's habit: "wt_0h", "wt_2h", "ko_0h" as one column.
                 is_factor = splits_a_time and column == familiar[-1]
@@ -255,7 +255,13 @@ def first_design(
     return None, failure
 
 
-def _divides(labels: Sequence[str] | pd.Series, groups: Sequence[object]) -> bool:
+def covers_times(labels: Sequence[str] | pd.Series, times: NDArray[np.float64]) -> bool:
+    """Whether each group of labels has two times or more, and at least half of them."""
+    spans = pd.Series(times).groupby(np.asarray(labels)).nunique()
+    return bool(spans.min() >= max(2, len(set(times)) / 2))
+
+
+def divides(labels: Sequence[str] | pd.Series, groups: Sequence[object]) -> bool:
     """Whether the labels differ within any of the groups."""
     table = pd.DataFrame(dict(enumerate(map(np.asarray, groups))))
     return len(table.assign(label=list(labels)).drop_duplicates()) > len(table.drop_duplicates())
@@ -265,6 +271,6 @@ def _refined(stated: list[str] | None, named: list[str], times: NDArray[np.float
     """Conditions, divided further where the sample names tell groups apart that columns do not."""
     if stated is None:
         return named
-    if not _divides(named, [stated, times]):
+    if not divides(named, [stated, times]):
         return stated
     return [f"{first}/{second}" for first, second in zip(stated, named, strict=True)]

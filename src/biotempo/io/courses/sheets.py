@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.io.courses.annotations import EXCLUDE, Annotations, first_design, read_cells
+from biotempo.io.courses.annotations import EXCLUDE, Annotations, read_cells
 from biotempo.io.courses.design import Design, Matrix
-from biotempo.io.courses.headers import CourseColumns, candidates, chosen_columns
+from biotempo.io.courses.headers import CourseColumns, candidates, chosen_columns, kind_of
 from biotempo.io.courses.names import without_file_ending
+from biotempo.io.courses.pooling import REPEAT_KINDS, hidden_groups
 from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 
@@ -61,14 +63,26 @@ class Sheet:
         design = Annotations(self._table, self._cells.iloc[rows], self._choices).design()
         how = "" if spell is str else ", ignoring folders, file endings, case and punctuation"
         note = f"Matched the samples to the sheet by name{how}."
-        notes = [note, *design.notes]
-        named, _ = first_design([names], matrix.name)
-        if named and named.conditions and not design.conditions:
-            notes.append(
-                f"The sheet gives no conditions, so {quoted(sorted(set(named.conditions)))} in the "
-                "sample names are taken as replicates. If they are not, add a condition column."
-            )
-        return Design(design.times, design.replicates, design.conditions, tuple(notes))
+        if not design.conditions and "condition" not in self._choices:
+            self._refuse_hidden_conditions(column, self._cells.iloc[rows], design)
+        return replace(design, notes=(note, *design.notes))
+
+    def _refuse_hidden_conditions(self, names: int, cells: pd.DataFrame, design: Design) -> None:
+        """With no conditions, "wt_1" and "ko_1" would be averaged as replicates."""
+        kinds = [kind_of(header) for header in self._table.headers]
+        others = [column for column in range(len(kinds)) if column != names]
+        stated = [cell for c in others if kinds[c] in REPEAT_KINDS for cell in cells[c]]
+        repeats = {name.casefold() for name in (*stated, *(design.replicates or ()))}
+        for column in [names, *(c for c in others if kinds[c] not in (*REPEAT_KINDS, "time"))]:
+            if groups := hidden_groups(cells[column].to_list(), design.times.numbers, repeats):
+                header = self._table.headers[column]
+                where = "the sample names" if column == names else f"the column {header!r}"
+                raise InputError(
+                    f"{self._table.name} gives no conditions, but by {where} ({quoted(groups)}) "
+                    "the samples fall into groups that each cover the times, and would be "
+                    "averaged. Add a condition column, or name one with --columns "
+                    "condition=NAME. If they are replicates, give --columns condition= alone."
+                )
 
     def _best_match(self, names: list[str]) -> tuple[int, Callable[[str], str], set[str]]:
         """The column and the spelling under which most names are found, and those names."""

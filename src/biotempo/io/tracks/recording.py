@@ -155,8 +155,8 @@ def _in_order(points: Points, untangle: Untangler | None) -> Points:
     if not _repeats(by_time).size:
         return by_time
     if not untangle and is_one_line_each(points):
-        lines = points.with_labels(polyline=Labels.constant("1", len(points)))
-        return lines.take(vertex_order(lines)).with_notes(
+        as_clicked = np.argsort(points.labels["track"].codes, kind="stable")
+        return points.take(as_clicked).with_notes(
             "Times are uneven and a few repeat, so each track was taken for one traced polyline. "
             "If it has several, name their column with --columns polyline=NAME."
         )

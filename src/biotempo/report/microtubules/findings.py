@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from biotempo.io.phrases import quoted
 from biotempo.microtubules import MicrotubuleEvents
 from biotempo.plot.labels import short_name
 from biotempo.report.wording import counted, number, percent, quantity
@@ -28,6 +29,12 @@ def findings(found: MicrotubuleEvents) -> list[str]:
     rows = found.per_condition
     headlines = [_measure(name, rows[rows["measure"] == name]) for name in HEADLINES]
     return [_events(found), *headlines, *_time_shares(rows), *_scope(found), *_doubts(found)]
+
+
+def unreliable(found: MicrotubuleEvents) -> list[str]:
+    """The microtubules whose scatter about the fit exceeds the least shortening event."""
+    is_scattered = found.microtubules["scatter"] > found.settings.cutoffs.shortening_length
+    return list(found.microtubules.loc[is_scattered, "track"])
 
 
 def _events(found: MicrotubuleEvents) -> str:
@@ -86,14 +93,20 @@ def _time_shares(rows: pd.DataFrame) -> list[str]:
 
 def _scope(found: MicrotubuleEvents) -> list[str]:
     replicates = found.microtubules.groupby("condition")["replicate"].nunique()
-    if not (alone := int((replicates == 1).sum())):
-        return ["These values pool each condition's events, with intervals over its replicates."]
+    alone = int((replicates == 1).sum())
     if len(replicates) == 1:
-        return ["With one replicate, these intervals hold for this preparation only."]
-    return [
+        return [
+            "With one replicate, these intervals hold for this preparation only."
+            if alone
+            else f"These intervals are over {replicates.item():,} replicates."
+        ]
+    intervals = (
         f"With one replicate in {counted(alone, 'condition')}, intervals there hold for that "
         "preparation only."
-    ]
+        if alone
+        else "Their intervals are over replicates."
+    )
+    return [f"These ranges are no test, as chance alone spreads conditions. {intervals}"]
 
 
 def _doubts(found: MicrotubuleEvents) -> list[str]:
@@ -102,6 +115,12 @@ def _doubts(found: MicrotubuleEvents) -> list[str]:
         sentences.append(
             f"Which way is growth had to be assumed for {counted(doubtful, 'microtubule')}; "
             "tables/microtubules.csv lists them. A wrong guess swaps growth with shortening."
+        )
+    if names := [short_name(name) for name in unreliable(found)]:
+        sentences.append(
+            f"The events of {counted(len(names), 'microtubule')} ({quoted(names)}) cannot be "
+            "trusted, as the points lie too far from the fit. They count in the numbers above: "
+            "look at them, and consider leaving them out."
         )
     if left_out := len(found.excluded):
         sentences.append(

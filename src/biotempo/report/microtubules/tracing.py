@@ -1,10 +1,11 @@
 """What the report says of the agreement between found events and a person's tracing."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from biotempo.microtubules import Agreement
+from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.plot.labels import short_name
 from biotempo.report.content import Section
 from biotempo.report.microtubules.tables import agreement_table
@@ -14,11 +15,15 @@ from biotempo.report.wording import counted, number, percent, quantity
 def findings(agreement: Agreement) -> list[str]:
     """How many catastrophes match, and how far the rates differ."""
     found, marked, matched = agreement.scores.loc[0, ["found", "marked", "matched"]]
+    names = agreement.names
     sentences = [
-        f"In {counted(len(agreement.names), 'traced microtubule')}, {matched:,} of "
+        f"In {counted(len(names), 'traced microtubule')}, {matched:,} of "
         f"{counted(marked, 'marked catastrophe')} matched a found one within "
         f"{quantity(agreement.settings.tolerance, 's')}, and {found - matched:,} of the "
-        f"{found:,} found had no mark."
+        f"{found:,} found had no mark.",
+        f"The same microtubules had {counted(_rescues(agreement.found, names.index), 'rescue')} as "
+        f"found and {_rescues(agreement.marked, names):,} as marked. Rescues depend on where each "
+        "side places the seed, and on gaps in the tracing.",
     ]
     for kind, rows in agreement.rates.dropna(subset="deviation").groupby("kind"):
         worst: Any = rows.loc[rows["deviation"].abs().idxmax()]
@@ -32,7 +37,7 @@ def findings(agreement: Agreement) -> list[str]:
         each = agreement.per_microtubule
         errors = each.loc[each["kind"] == kind, "deviation"].dropna().abs()
         if len(errors) > 1:
-            sentence += f" That of one microtubule was off by {percent(errors.mean())} on average."
+            sentence += f" Single microtubules differed by {percent(errors.mean())} on average."
         sentences.append(sentence)
     if unpaired := len(agreement.excluded):
         sentences.append(
@@ -69,3 +74,8 @@ def methods(agreement: Agreement) -> str:
         "t-test over events, and transitions were matched one to one within "
         f"{agreement.settings.tolerance:g} s."
     )
+
+
+def _rescues(side: MicrotubuleEvents, names: Iterable[str]) -> int:
+    transitions = side.transitions
+    return int((transitions["track"].isin(list(names)) & (transitions["kind"] == "rescue")).sum())
