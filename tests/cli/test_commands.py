@@ -143,6 +143,8 @@ def test_the_demo_says_that_it_is_simulated_and_finds_its_own_truth():
     found = table("vertices", "biotempo-demo/transport")
     truth, found = (each.rename(columns={"time (s)": "time"}) for each in (truth, found))
     assert simulate.change_scores(truth, found, tolerance=0.25).f1 > 0.9
+    tests = table("tests", "biotempo-demo/microtubules").query("p_adjusted < 0.05")
+    assert set(tests["b"]) == {"3R 1-38", "3R 1-20", "4R 1-45", "4R 1-38", "4R 1-20"}
 
 
 def test_help_loads_no_numerical_library():

@@ -1,11 +1,10 @@
 """The parts of the microtubule report, in order."""
 
-from pathlib import Path
-
 from biotempo.comparison import compare
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.report import comparison
 from biotempo.report.content import Report
+from biotempo.report.corrections import EDITS_TABLE, with_corrections
 from biotempo.report.microtubules import sections, tracing
 from biotempo.report.microtubules.findings import findings
 from biotempo.report.microtubules.methods import CAVEATS, methods
@@ -19,6 +18,7 @@ from biotempo.report.microtubules.tables import (
 # Every file that the report may write, so that a folder can be checked before the analysis.
 FILE_PATTERNS = (
     "report.html",
+    EDITS_TABLE,
     *(f"tables/{name}.csv" for name in CAPTIONS),
     *(f"tables/agreement_{name}.csv" for name in AGREEMENT_CAPTIONS),
     "figures/rates-[0-9][0-9]-*.svg",
@@ -38,9 +38,9 @@ def microtubules_report(found: MicrotubuleEvents, agreement: Agreement | None = 
         parts.append(tracing.section(agreement))
         notes += tracing.notes(agreement)
         files += [agreement_table(agreement, name) for name in AGREEMENT_CAPTIONS]
-    return Report(
+    report = Report(
         title="Microtubule dynamics",
-        sources=[Path(source).name for source in found.tracks.sources],
+        sources=list(found.tracks.design["file"]) if found.tracks.sources else [],
         findings=said,
         sections=[*parts, sections.life_histories(found, agreement)],
         excluded=result_table(found, "excluded"),
@@ -49,6 +49,7 @@ def microtubules_report(found: MicrotubuleEvents, agreement: Agreement | None = 
         files=files,
         methods=" ".join(described),
     )
+    return with_corrections(report, found)
 
 
 def standalone(
