@@ -11,6 +11,7 @@ from biotempo.cli.options import (
     NO_READ_OPTIONS,
     CompareOptions,
     Config,
+    EditsFile,
     Jobs,
     Output,
     ReadOptions,
@@ -77,6 +78,7 @@ def microtubules(
     seeds: str | None = None,
     marked: Annotated[tuple[Path, ...], Parameter(consume_multiple=True)] = (),
     tolerance: str | None = None,
+    edits: EditsFile = None,
     config: Config = None,
     jobs: Jobs = None,
     reading: ReadOptions = NO_READ_OPTIONS,
@@ -104,7 +106,13 @@ def microtubules(
         A found and a marked transition match within this time. The default is 6s.
     """
     finding = {"method": method, "direction": direction, "seeds": seeds} | vars(cutoffs)
-    run = {"files": files, "output": output, "marked": marked, "tolerance": tolerance}
+    run = {
+        "files": files,
+        "output": output,
+        "edits": edits,
+        "marked": marked,
+        "tolerance": tolerance,
+    }
     given = reading.as_settings() | finding | vars(comparing) | run
     run_and_summarise(run_settings(MicrotubulesSettings, config, given), jobs)
 

@@ -9,9 +9,12 @@ from typing import Annotated, Any, TypeVar
 
 from cyclopts import Group, Parameter, validators
 
+from biotempo.cli.terminal import print_heading
 from biotempo.core.errors import InputError
+from biotempo.core.version import __version__
+from biotempo.workflow.checksums import input_paths, require_unchanged
 from biotempo.workflow.settings import CommandSettings
-from biotempo.workflow.settings_file import read_settings
+from biotempo.workflow.settings_file import read_provenance, read_settings
 
 Settings = TypeVar("Settings", bound=CommandSettings)
 
@@ -19,6 +22,9 @@ Output = Annotated[Path | None, Parameter(alias="-o", help="The folder to write 
 Config = Annotated[
     Path | None,
     Parameter(help="The settings.toml of a run to repeat. Options given here override it."),
+]
+EditsFile = Annotated[
+    Path | None, Parameter(help="Corrections by hand, as downloaded from an earlier report.")
 ]
 Jobs = Annotated[
     int | None,
@@ -99,8 +105,11 @@ NO_COMPARE_OPTIONS = CompareOptions()
 
 def run_settings(kind: type[Settings], config: Path | None, given: Mapping[str, Any]) -> Settings:
     """The settings in the file, if there is one, overridden by the options that were given."""
-    values = read_settings(config, kind) if config else {}
-    values |= {name: value for name, value in given.items() if value not in (None, ())}
+    values = {name: value for name, value in given.items() if value not in (None, ())}
+    if config:
+        stored = read_settings(config, kind)
+        _check_provenance(config, {key: stored[key] for key in stored if key not in values})
+        values = stored | values
     if not values.get("files"):
         raise InputError(
             f"Name the files to read, as in: biotempo {kind.command} {kind.example_file}"
@@ -108,6 +117,16 @@ def run_settings(kind: type[Settings], config: Path | None, given: Mapping[str, 
     if "output" not in values:
         raise InputError("Name a folder to write to, such as -o out.")
     return kind(**values)
+
+
+def _check_provenance(config: Path, kept: Mapping[str, object]) -> None:
+    """Refuse inputs that have changed, and point out another release."""
+    version, checksums = read_provenance(config)
+    require_unchanged(input_paths(kept), checksums, config)
+    if version not in (None, __version__):
+        print_heading(
+            f"{config} is from biotempo {version}, and this is {__version__}. Results may differ."
+        )
 
 
 def threads(jobs: int | None) -> AbstractContextManager[ThreadPoolExecutor | None]:

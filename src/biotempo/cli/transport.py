@@ -11,6 +11,7 @@ from biotempo.cli.options import (
     NO_READ_OPTIONS,
     CompareOptions,
     Config,
+    EditsFile,
     Jobs,
     Output,
     ReadOptions,
@@ -98,6 +99,7 @@ def transport(
     band: str | None = None,
     prior: float | None = None,
     pause_speed: float | str | None = None,
+    edits: EditsFile = None,
     config: Config = None,
     jobs: Jobs = None,
     reading: ReadOptions = NO_READ_OPTIONS,
@@ -129,6 +131,7 @@ def transport(
     given = (reading.as_settings() | vars(direction) | vars(runs) | vars(comparing)) | {
         "files": files,
         "output": output,
+        "edits": edits,
         "calibration": calibration,
         "drift": drift,
         "method": method,

@@ -24,10 +24,12 @@ def impose_knots(
         rows = slice(*tracks.offsets[track : track + 2])
         path, times = tracks.points[rows], batch.times[rows]
         before = intervals_of(times, given)
+        found = path[path["lead"] >= 0]
         path["lead"], path["lead_variance"] = -1, 0
         leads = (given - times[before]) / interval
         path["lead"][before] = np.clip(leads, 0, path["interval"][before + 1])
         _revise(path, tracks.models[track])
+        _allow_for_moves(path, found)
 
 
 def _revise(path: Records, model: Record) -> None:
@@ -51,6 +53,20 @@ def _revise(path: Records, model: Record) -> None:
     model["scale"] *= excess
     edges = np.r_[0, path["time"][knots] + path["lead"][knots], path["time"][-1]]
     path["lead_variance"][knots] = _timing_variance(velocity, excess * variance, np.diff(edges))
+
+
+def _allow_for_moves(path: Records, found: Records) -> None:
+    """Doubt a knot that the engine found too as the engine did, and by how far it was moved."""
+    knots = np.flatnonzero(path["lead"] >= 0)
+    if not len(found) or not len(knots):
+        return
+    times = path["time"][knots] + path["lead"][knots]
+    found_times = found["time"] + found["lead"]
+    nearest = np.searchsorted((found_times[1:] + found_times[:-1]) / 2, times)
+    moves = np.abs(times - found_times[nearest])
+    durations = np.diff(np.r_[0, times, path["time"][-1]])
+    is_same = moves < np.minimum(durations[:-1], durations[1:]) / 2
+    path["lead_variance"][knots[is_same]] = (found["lead_variance"][nearest] + moves**2)[is_same]
 
 
 def _smoothed(path: Records, model: Record, trust: Floats) -> tuple[Records, float]:

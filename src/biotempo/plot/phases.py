@@ -47,12 +47,8 @@ def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None
     >>> bt.plot.phase_heatmap(phases, ax=Figure().subplots()).get_ylabel()
     '300 most variable features'
     """
-    from scipy.cluster.hierarchy import leaves_list, linkage
-
     profiles = Profiles.of(phases.course)
-    values = profiles.values[profiles.most_variable(max(features, 2))]
-    scores = z_scores(values)
-    scores = np.where(np.isnan(values), np.nan, scores)[leaves_list(linkage(scores, "ward"))]
+    scores = clustered_scores(profiles, features)
     ax = labelled_axes(ax, _time_label(phases.course), f"{len(scores):,} most variable features")
     _draw_matrix(ax, scores, Z_LIMIT, "z-score")
     ax.set_yticks([])
@@ -62,6 +58,17 @@ def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None
     for first in profiles.offsets[np.searchsorted(profiles.times, starts)]:
         ax.axvline(first - 0.5, color=BREAK_COLOUR, linestyle="--" if is_unproven else "-")
     return ax
+
+
+def clustered_scores(profiles: Profiles, features: int) -> Floats:
+    """The z-scores of the most variable features in every sample, with like rows together."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    values = profiles.values[profiles.most_variable(max(features, 2))]
+    scores = z_scores(values)
+    order = leaves_list(linkage(scores, "ward"))
+    clustered: Floats = np.where(np.isnan(values), np.nan, scores)[order]
+    return clustered
 
 
 def time_similarity(phases: Phases, *, ax: Axes | None = None) -> Axes:

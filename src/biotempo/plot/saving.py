@@ -7,6 +7,13 @@ from pathlib import Path
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
+# What journals ask of a picture in colour.
+DOTS_PER_INCH = 300
+# With a fixed salt and no date, the same figure gives the same file.
+EDITABLE = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "biotempo"}
+UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+MISSING_GLYPH = "Glyph .* missing from|Matplotlib currently does not"
+
 
 def save(figure: Figure, file: str | PathLike[str]) -> None:
     """Save a figure. In SVG and PDF its text stays text, for Illustrator or Inkscape.
@@ -16,7 +23,7 @@ def save(figure: Figure, file: str | PathLike[str]) -> None:
     figure
         The figure, such as `ax.figure`.
     file
-        Where to write. The suffix gives the format.
+        Where to write. The suffix gives the format. Pixels are at 300 to the inch.
 
     Examples
     --------
@@ -24,13 +31,9 @@ def save(figure: Figure, file: str | PathLike[str]) -> None:
     >>> with TemporaryDirectory() as folder:
     ...     save(Figure(), Path(folder) / "figure.pdf")
     """
-    is_svg = Path(file).suffix.lower() == ".svg"
-    # With a fixed salt and no date, the same figure gives the same SVG file.
-    with (
-        mpl.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "biotempo"}),
-        warnings.catch_warnings(),
-    ):
-        if is_svg:
+    suffix = Path(file).suffix.lower()
+    with mpl.rc_context(EDITABLE), warnings.catch_warnings():
+        if suffix == ".svg":
             # The viewer draws the text, with fonts for scripts that matplotlib's own lacks.
-            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        figure.savefig(file, metadata={"Date": None} if is_svg else None)
+            warnings.filterwarnings("ignore", MISSING_GLYPH)
+        figure.savefig(file, dpi=DOTS_PER_INCH, metadata=UNDATED.get(suffix))

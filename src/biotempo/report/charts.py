@@ -1,15 +1,20 @@
-"""Charts as SVG files, drawn without pyplot."""
+"""Charts as SVG, PDF and PNG files, drawn without pyplot."""
 
 import re
+import warnings
+from functools import cache
 from pathlib import Path
 
 import matplotlib.style
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
 
 from biotempo.plot import save
+from biotempo.plot.saving import MISSING_GLYPH
 from biotempo.report.content import Chart
 
+FORMATS = ("svg", "pdf", "png")
 INCHES = (4.4, 2.9)
 # Left, bottom, width, height. Fixed, because working out margins would draw every figure twice.
 AXES_BOX = (0.2, 0.17, 0.76, 0.71)
@@ -22,19 +27,33 @@ STYLE = {
     "axes.formatter.limits": (-3, 5),
     "legend.fontsize": 9,
 }
+# For scripts that matplotlib's own font lacks, as macOS, Windows and Linux supply them.
+FALLBACK_FONTS = (
+    *("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
+    *("Noto Sans CJK JP", "WenQuanYi Zen Hei", "IPAGothic", "FreeSerif"),
+)
 MOST_TICK_INTERVALS = 6
 LONGEST_FILE_NAME = 40
 
 
-def write_svg(chart: Chart, file: Path) -> None:
-    """Draw a chart in the report's own style, whatever the user's matplotlib settings."""
-    with matplotlib.style.context(STYLE, after_reset=True):
+def write_chart(chart: Chart, folder: Path) -> None:
+    """Draw a chart in the report's own style, whatever the user's, and save it in each format."""
+    style = STYLE | {"font.family": _fonts()}
+    with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", MISSING_GLYPH)
         figure = Figure(figsize=INCHES)
         ax = chart.draw(ax=figure.add_axes(AXES_BOX))
         for axis in (ax.xaxis, ax.yaxis):
             if isinstance(locator := axis.get_major_locator(), MaxNLocator):
                 locator.set_params(nbins=MOST_TICK_INTERVALS)
-        save(figure, file)
+        for suffix in FORMATS:
+            save(figure, folder / f"{chart.name}.{suffix}")
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = set(fontManager.get_font_names())
+    return ["sans-serif", *(name for name in FALLBACK_FONTS if name in installed)]
 
 
 def file_name_part(name: object) -> str:

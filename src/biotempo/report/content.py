@@ -19,22 +19,31 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """A figure, saved as `figures/<name>.svg`, and a function that draws it on `ax=`."""
+    """A figure, saved as `figures/<name>` in each format, and a function that draws it on `ax=`."""
 
     name: str
     caption: str
     draw: Callable[..., Axes]
 
 
+@dataclass(frozen=True, eq=False)
+class Viewer:
+    """An interactive part of the page: the script `scripts/<kind>.js`, and what it shows."""
+
+    kind: str
+    content: Mapping[str, object]
+
+
 @dataclass(frozen=True)
 class Section:
-    """A titled part of the page: paragraphs, a key (label to colour), charts and tables."""
+    """A titled part of the page: paragraphs, a key (label to colour), charts, tables, a viewer."""
 
     title: str
     paragraphs: Sequence[str] = ()
     key: Mapping[str, str] = field(default_factory=dict)
     charts: Sequence[Chart] = ()
     tables: Sequence[Table] = ()
+    viewer: Viewer | None = None
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,18 @@ New output is written in full to a hidden folder inside it, and then renamed int
 replaced or removed only if the manifest lists it, it has not changed since, and it is no input.
 """
 
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from biotempo.core.errors import InputError
-from biotempo.report.manifest import MANIFEST, Entry, entry_of, read_manifest, write_manifest
+from biotempo.report.manifest import MANIFEST, entry_of, read_manifest, write_manifest
+from biotempo.report.swap import rename_detached
+
+PAGE = "report.html"
 
 
 @dataclass(frozen=True)
@@ -44,25 +48,26 @@ class OutputFolder:
 
     def _swap_in(self, staged: Path, scratch: Path) -> None:
         files = sorted(file for file in staged.rglob("*") if file.is_file())
+        for file in files:
+            _flush(file)
         new = [entry_of(staged, file.relative_to(staged).as_posix()) for file in files]
         for entry in new:
             self._require_replaceable(entry.name)
         recorded = read_manifest(self.path)
         old = {entry.name for entry in recorded if self.owns(entry.name)}
 
-        # If the process is killed between two renames, the next run still knows every file.
-        self._record([*recorded, *new], scratch)
-        with ExitStack() as undo:
-            for name in old:
-                _move(self.path / name, scratch / "old" / name, undo)
-            for entry in new:
-                _move(staged / entry.name, self.path / entry.name, undo)
-            undo.pop_all()
-        self._record(new, scratch)
-
-    def _record(self, entries: Iterable[Entry], scratch: Path) -> None:
-        write_manifest(scratch / MANIFEST, entries)
+        # If the power fails between two renames, the next run still knows every file.
+        write_manifest(scratch / MANIFEST, [*recorded, *new])
+        _flush(scratch / MANIFEST)
         (scratch / MANIFEST).replace(self.path / MANIFEST)
+        write_manifest(staged / MANIFEST, new)
+        _flush(staged / MANIFEST)
+        # The page leaves first and comes last, so a folder that has one is whole.
+        leaving = sorted(old, key=lambda name: name != PAGE)
+        coming = sorted((entry.name for entry in new), key=lambda name: name == PAGE)
+        renames = [(self.path / name, scratch / "old" / name) for name in leaving]
+        renames += [(staged / name, self.path / name) for name in (*coming, MANIFEST)]
+        rename_detached(renames, scratch)
 
     def _require_replaceable(self, name: str) -> None:
         file = self.path / name
@@ -100,12 +105,7 @@ def _require_writable(folder: Path) -> None:
         ) from error
 
 
-def _move(source: Path, target: Path, undo: ExitStack) -> None:
-    def move_back() -> None:
-        if not source.exists():
-            target.replace(source)
-
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # Registered first, so that an interrupt cannot fall between the move and its undoing.
-    undo.callback(move_back)
-    source.replace(target)
+def _flush(file: Path) -> None:
+    """Wait for the disk, which may only now turn out to be full."""
+    with file.open("rb+") as stream:
+        os.fsync(stream.fileno())

@@ -1,10 +1,11 @@
 """The record of which files in a folder biotempo wrote, in the format of `sha256sum`."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+from biotempo.core.files import sha256
 
 MANIFEST = ".biotempo-manifest"
 HEADER = "# Files written by biotempo. It replaces only these, and only while they are unchanged."
@@ -20,8 +21,7 @@ class Entry(NamedTuple):
 
 def entry_of(folder: Path, name: str) -> Entry:
     """The entry of a file as it is now."""
-    with (folder / name).open("rb") as file:
-        return Entry(name, hashlib.file_digest(file, "sha256").hexdigest())
+    return Entry(name, sha256(folder / name))
 
 
 def read_manifest(folder: Path) -> set[Entry]:

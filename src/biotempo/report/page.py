@@ -2,14 +2,17 @@
 
 import base64
 import re
+from importlib import resources
 from numbers import Integral, Real
 from pathlib import Path
 
 import jinja2
 
 from biotempo.core.version import __version__
+from biotempo.report.charts import FORMATS
 from biotempo.report.content import Chart, Report
 from biotempo.report.wording import counted, number
+from biotempo.report.workbook import WORKBOOK, fits_a_sheet
 
 MOST_ROWS = 50
 OPTION = re.compile(r"(?<!\S)(--[a-z][a-z-]*)")
@@ -19,8 +22,7 @@ def write_page(report: Report, figures: Path, file: Path) -> None:
     """Write the page, embedding the charts that were saved in `figures`."""
 
     def embedded(chart: Chart) -> str:
-        svg = (figures / f"{chart.name}.svg").read_bytes()
-        return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+        return _data_url("image/svg+xml", (figures / f"{chart.name}.svg").read_bytes())
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("biotempo.report"),
@@ -32,12 +34,33 @@ def write_page(report: Report, figures: Path, file: Path) -> None:
     environment.filters.update(
         embedded=embedded, cell=_cell, counted=counted, split_at_options=OPTION.split
     )
+    environment.tests["in_workbook"] = fits_a_sheet
+    environment.globals.update(formats=FORMATS, workbook=WORKBOOK, import_map=_import_map)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     template = environment.get_template("report.html")
     page = template.render(report=report, version=__version__, most_rows=MOST_ROWS)
     file.write_text(page, encoding="utf-8", errors="replace")
 
 
+def _import_map() -> dict[str, dict[str, str]]:
+    """The scripts under the names that they import each other by, as a page has no other files."""
+    folder = resources.files("biotempo.report") / "templates" / "scripts"
+    scripts = {file.name: file for file in folder.iterdir() if file.name.endswith(".js")}
+    return {
+        "imports": {
+            f"biotempo/{name}": _data_url("text/javascript", scripts[name].read_bytes())
+            for name in sorted(scripts)
+        }
+    }
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
 def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, Integral):
         return f"{int(value):,}"
     return number(float(value)) if isinstance(value, Real) else str(value)

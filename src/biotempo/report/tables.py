@@ -11,18 +11,24 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def write_csv(table: Table, file: Path) -> None:
     """Write a table with units in its headers and numbers at full precision."""
     frame = table.frame.copy(deep=False)
-    is_ascii = True
+    titles = headers(table)
+    is_ascii = all(title.isascii() for title in titles)
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         texts = {value: _as_text(value) for value in frame[column].dropna().unique()}
         frame[column] = frame[column].map(texts)
         is_ascii &= all(str(text).isascii() for text in texts)
     frame.to_csv(
         file,
-        header=[_header(column, table.units.get(column)) for column in frame.columns],
+        header=[str(_as_text(title)) for title in titles],
         index=False,
         # Excel reads UTF-8 only after a byte-order mark, which some other programs stumble on.
         encoding="utf-8" if is_ascii else "utf-8-sig",
     )
+
+
+def headers(table: Table) -> list[str]:
+    """The name of each column, with its unit."""
+    return [_header(str(column), table.units.get(column)) for column in table.frame.columns]
 
 
 def _header(column: str, unit: str | None) -> str:

@@ -1,5 +1,6 @@
 """From a result to the files of its report."""
 
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -8,21 +9,22 @@ from biotempo.comparison import Comparison, SammonMap
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.phases import Phases, phase_networks
 from biotempo.report import bands, comparison, maps, microtubules, phases, transport
-from biotempo.report.charts import write_svg
+from biotempo.report.charts import FORMATS, write_chart
 from biotempo.report.content import Report
-from biotempo.report.folder import OutputFolder
+from biotempo.report.folder import PAGE, OutputFolder
 from biotempo.report.page import write_page
 from biotempo.report.tables import write_csv
+from biotempo.report.workbook import WORKBOOK, write_workbook
 from biotempo.transport import ParsedTracks
 
-PAGE = "report.html"
+__all__ = ["PAGE", "in_every_format", "write_files", "write_report"]
 
 
 def write_report(
     result: ParsedTracks | MicrotubuleEvents | Agreement | Phases | Bands | Comparison | SammonMap,
     folder: str | PathLike[str],
 ) -> Path:
-    """Write a result's offline page, its tables as CSV, and its figures as SVG.
+    """Write a result's offline page, its tables (CSV, Excel) and its figures (SVG, PDF, PNG).
 
     An earlier report in the folder is replaced, but only once the new one is complete. No other
     file there is touched.
@@ -70,10 +72,18 @@ def write_report(
     else:
         sources, patterns, report = transport.standalone(result)
     output = OutputFolder(Path(folder).expanduser(), tuple(map(Path, sources)))
-    output.check(patterns)
+    output.check(in_every_format(patterns))
     with output.replacing() as staged:
         write_files(report, staged)
     return output.path / PAGE
+
+
+def in_every_format(patterns: Iterable[str]) -> Iterator[str]:
+    """A report's file patterns, which name figures as SVG, with the files that go with them."""
+    yield WORKBOOK
+    for pattern in patterns:
+        stem = pattern.removesuffix(".svg")
+        yield from [pattern] if stem == pattern else (f"{stem}.{suffix}" for suffix in FORMATS)
 
 
 def write_files(report: Report, folder: Path) -> None:
@@ -83,7 +93,8 @@ def write_files(report: Report, folder: Path) -> None:
     figures.mkdir()
     for table in report.files:
         write_csv(table, tables / f"{table.name}.csv")
+    write_workbook(report.files, folder / WORKBOOK)
     for section in report.sections:
         for chart in section.charts:
-            write_svg(chart, figures / f"{chart.name}.svg")
+            write_chart(chart, figures)
     write_page(report, figures, folder / PAGE)

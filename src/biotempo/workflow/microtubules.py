@@ -45,6 +45,7 @@ def run_microtubules(
         direction=cast(Direction, settings.direction),
         seeds=cast(Seeds, settings.seeds),
         cutoffs=cutoffs,
+        edits=settings.edits,
         executor=executor,
         progress=progress,
     )

@@ -8,7 +8,8 @@ from typing import Self
 from biotempo.core.errors import InputError
 from biotempo.report.content import Report
 from biotempo.report.folder import OutputFolder
-from biotempo.report.writing import write_files
+from biotempo.report.writing import in_every_format, write_files
+from biotempo.workflow.checksums import checksums_of, input_paths
 from biotempo.workflow.settings import CommandSettings
 from biotempo.workflow.settings_file import FILE_NAME, read_settings, settings_text
 
@@ -25,13 +26,13 @@ class RunOutput:
         cls, settings: CommandSettings, inputs: Iterable[Path], patterns: Iterable[str]
     ) -> Self:
         """Refuse the folder unless the settings and files matching `patterns` can be written."""
-        folder = OutputFolder(settings.output, tuple(inputs))
-        folder.check(patterns)
+        folder = OutputFolder(settings.output, (*inputs, *input_paths(vars(settings))))
+        folder.check(in_every_format(patterns))
         # Editing the settings in place and running them again is natural, so such a file stays.
         if not folder.owns(FILE_NAME) and _repeats(folder.path / FILE_NAME, settings):
             return cls(folder, None)
         folder.check([FILE_NAME])
-        return cls(folder, settings_text(settings))
+        return cls(folder, settings_text(settings, checksums_of(input_paths(vars(settings)))))
 
     def write(self, report: Report) -> None:
         """Replace the previous output."""

@@ -37,6 +37,7 @@ class RunSettings(ReadSettings, CommandSettings):
 
     example_file: ClassVar[str] = "tracks.csv"
 
+    edits: Path | None = None
     control: str | None = None
     paired: bool = False
     measures: tuple[str, ...] = ()

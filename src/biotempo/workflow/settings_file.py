@@ -5,11 +5,13 @@ defaults; any other change needs a new `FORMAT_VERSION`, and must still read the
 """
 
 import difflib
+import os
+import textwrap
 import tomllib
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -20,6 +22,7 @@ from biotempo.workflow.settings import CommandSettings
 FILE_NAME = "settings.toml"
 FORMAT_VERSION = 1
 HEADER_KEYS = ("format_version", "biotempo_version", "command")
+CHECKSUMS = "sha256"
 
 EXPECTED: Mapping[object, str] = {
     str: "text in quotes",
@@ -40,12 +43,35 @@ EXPECTED: Mapping[object, str] = {
 }
 
 
-def settings_text(settings: CommandSettings) -> str:
+class Provenance(NamedTuple):
+    """The release that wrote a settings file, and the checksums that its inputs had."""
+
+    version: str | None
+    checksums: dict[Path, str]
+
+
+def settings_text(settings: CommandSettings, checksums: Mapping[Path, str] | None = None) -> str:
     """The file's content. Paths are absolute, so that it works from any folder."""
     header = dict(zip(HEADER_KEYS, (FORMAT_VERSION, __version__, settings.command), strict=True))
     values = {key: _stored(value) for key, value in vars(settings).items() if value is not None}
-    comment = f"# To repeat this run: biotempo {settings.command} --config {FILE_NAME}\n"
-    return comment + tomli_w.dumps(header | values)
+    comments = [f"To repeat this run: biotempo {settings.command} --config {FILE_NAME}"]
+    if unset := [key for key in vars(settings) if key not in values]:
+        comments += textwrap.wrap(f"Not set, so left to biotempo: {', '.join(unset)}.", 96)
+    if checksums:
+        values[CHECKSUMS] = {str(file): checksum for file, checksum in checksums.items()}
+    return "".join(f"# {line}\n" for line in comments) + tomli_w.dumps(header | values)
+
+
+def read_provenance(file: Path) -> Provenance:
+    """What the file records of the run that wrote it. One written by hand records nothing."""
+    stored = _read_toml(file)
+    table = stored.get(CHECKSUMS, {})
+    if not isinstance(table, dict) or not _all_text([*table.values()]):
+        raise InputError(f"In {file}, [{CHECKSUMS}] must give each path a checksum in quotes.")
+    # Only the folder is resolved, as a file in a folder of inputs is recorded by its name there.
+    folder = file.parent.resolve()
+    checksums = {Path(os.path.normpath(folder / name)): text for name, text in table.items()}
+    return Provenance(stored.get("biotempo_version"), checksums)
 
 
 def read_settings(file: Path, kind: type[CommandSettings]) -> dict[str, Any]:
@@ -57,7 +83,7 @@ def read_settings(file: Path, kind: type[CommandSettings]) -> dict[str, Any]:
     for key, value in stored.items():
         if key in types:
             values[key] = _loaded(file, key, value, types[key])
-        elif key not in HEADER_KEYS:
+        elif key not in (*HEADER_KEYS, CHECKSUMS):
             near = difflib.get_close_matches(key, types, n=1)
             remedy = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(types)}."
             raise InputError(f"{file} has an unknown setting, {key}. {remedy}")

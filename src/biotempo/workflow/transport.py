@@ -40,6 +40,7 @@ def run_transport(
         pause_speed=settings.pause_speed,
         drift=read(settings.drift, settings) if settings.drift else None,
         **_orientation(settings, tracks),
+        edits=settings.edits,
         executor=executor,
         progress=progress,
     )

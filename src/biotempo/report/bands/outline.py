@@ -10,6 +10,7 @@ from biotempo.report.bands.findings import findings
 from biotempo.report.bands.methods import caveats, methods
 from biotempo.report.bands.tables import CAPTIONS, is_abridged, result_table
 from biotempo.report.content import Report
+from biotempo.report.viewers.bands import bands_section
 
 # Every file that the report may write, so that a folder can be checked before the analysis.
 FILE_PATTERNS = (
@@ -35,7 +36,10 @@ def bands_report(conditions: Sequence[Condition]) -> Report:
         title="Between the measurements",
         sources=[Path(source).name for source in course.sources],
         findings=[each.about(sentence) for each in conditions for sentence in findings(each)],
-        sections=[section for part in parts if (section := part(conditions))],
+        sections=[
+            *(section for part in parts if (section := part(conditions))),
+            bands_section([each.bands for each in conditions]),
+        ],
         excluded=files["excluded"],
         notes=[*course.notes, *dict.fromkeys(notes)],
         caveats=list(caveats(conditions)),

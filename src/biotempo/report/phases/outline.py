@@ -9,6 +9,7 @@ from biotempo.report.phases.condition import Condition
 from biotempo.report.phases.findings import findings
 from biotempo.report.phases.methods import caveats, methods
 from biotempo.report.phases.tables import CAPTIONS, ranked_lists, result_table
+from biotempo.report.viewers.phases import phases_section
 
 # Every file that the report may write, so that a folder can be checked before the analysis.
 FILE_PATTERNS = (
@@ -28,6 +29,7 @@ def phases_report(conditions: Sequence[Condition]) -> Report:
     parts = [
         sections.overview(conditions),
         sections.evidence(conditions),
+        phases_section([each.phases for each in conditions]),
         sections.drivers(conditions),
         sections.networks(conditions),
     ]

@@ -5,6 +5,7 @@ from pathlib import Path
 from biotempo.comparison import compare
 from biotempo.report import comparison
 from biotempo.report.content import Report
+from biotempo.report.corrections import EDITS_TABLE, with_corrections
 from biotempo.report.transport import noise_sections, run_sections, sections
 from biotempo.report.transport.analysis import Analysis, StatisticsOptions
 from biotempo.report.transport.findings import findings
@@ -18,6 +19,7 @@ DEFAULTS = StatisticsOptions()
 # Every file that the report may write, so that a folder can be checked before the analysis.
 FILE_PATTERNS = (
     "report.html",
+    EDITS_TABLE,
     *(f"tables/{name}.csv" for name in CAPTIONS),
     "figures/velocities.svg",
     "figures/run-lengths.svg",
@@ -55,7 +57,7 @@ def transport_report(parsed: ParsedTracks, options: StatisticsOptions = DEFAULTS
         *noise_notes(parsed.diagnostics, parsed.settings.calibrated),
         *walk_notes(parsed.diagnostics),
     }
-    return Report(
+    report = Report(
         title="Cargo transport",
         sources=[Path(source).name for source in parsed.tracks.sources],
         findings=findings(analysis),
@@ -69,6 +71,7 @@ def transport_report(parsed: ParsedTracks, options: StatisticsOptions = DEFAULTS
         files=list(files.values()),
         methods=methods(analysis),
     )
+    return with_corrections(report, parsed)
 
 
 def standalone(parsed: ParsedTracks) -> tuple[tuple[str, ...], tuple[str, ...], Report]:

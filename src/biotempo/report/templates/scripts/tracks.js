@@ -1,0 +1,224 @@
+// The viewer of tracks: turns clicks, drags and keys into edits.
+
+import { Edits, FILE_NAME } from "biotempo/edits.js";
+import { counted } from "biotempo/elements.js";
+import { legsOf, Track } from "biotempo/track.js";
+import { TrackView } from "biotempo/track-view.js";
+
+// In pixels: how near to a vertex a click or a touch must be, and how far it must go to be a drag.
+const REACH = { mouse: 10, touch: 22 };
+const LEAST_DRAG = 3;
+const NO_ROOM = "No vertex can go there: each needs a point between it and the next, or the end.";
+
+export function start(browser) {
+  const editor = new Editor(browser);
+  browser.start((index, arrays) => editor.open(index, arrays));
+}
+
+class Editor {
+  #browser;
+  #edits;
+  #view;
+  #index;
+  #track = null;
+  #handles = [];
+  #chosen = -1;
+  #history = [];
+
+  constructor(browser) {
+    this.#browser = browser;
+    this.#edits = new Edits(browser.data);
+    this.#view = new TrackView(browser);
+    browser.badge = (index) => {
+      const { exclude, vertices } = this.#edits.of(browser.data.names[index]);
+      return exclude ? "excluded" : vertices ? "edited" : "";
+    };
+    browser.filter("Only edited tracks", browser.badge);
+    browser.chart.listen((event) => this.#grab(event));
+    browser.chart.canvas.addEventListener("dblclick", (event) => {
+      if (this.#handleAt(event) >= 0) this.#remove();
+      else this.#add(browser.chart.valueAt(event.offsetX));
+    });
+    browser.action(null, ["ArrowLeft"], () => this.#choose(-1));
+    browser.action(null, ["ArrowRight"], () => this.#choose(1));
+    browser.action(null, ["Shift+ArrowLeft"], () => this.#nudge(-1));
+    browser.action(null, ["Shift+ArrowRight"], () => this.#nudge(1));
+    browser.action("add", ["a"], () => this.#add(this.#middleOfLongestLeg()));
+    browser.action("remove", ["Delete", "Backspace"], () => this.#remove());
+    browser.action("exclude", ["x"], () => this.#change({ exclude: !this.#edit.exclude }));
+    browser.action("restore", ["r"], () => this.#change({ exclude: false, vertices: null }));
+    browser.action("undo", ["u"], () => this.#undo());
+    browser.action("download", [], () => this.#edits.download());
+    browser.action("discard", [], () => this.#discard());
+    browser.part("command").textContent =
+      `biotempo ${browser.data.command} --config settings.toml --edits ${FILE_NAME}`;
+  }
+
+  open(index, arrays) {
+    this.#index = index;
+    this.#track = new Track(arrays, Boolean(this.#browser.data.editable[index]));
+    this.#chosen = -1;
+    this.#view.show(this.#track);
+    this.#refresh();
+  }
+
+  get #name() {
+    return this.#browser.data.names[this.#index];
+  }
+
+  get #edit() {
+    return this.#edits.of(this.#name);
+  }
+
+  get #vertices() {
+    return this.#edit.vertices ?? this.#track.vertices;
+  }
+
+  get #isEditable() {
+    return this.#track.isEditable && !this.#edit.exclude;
+  }
+
+  #change(changes, isNewStep = true) {
+    if (isNewStep) this.#history.push([this.#index, this.#edit]);
+    this.#edits.set(this.#name, { ...this.#edit, ...changes });
+    this.#refresh();
+  }
+
+  /** Put a vertex among the others, if there is room for it. */
+  #place(time, others, isNewStep = true) {
+    const vertex = this.#track.rounded(time);
+    const vertices = [...others, vertex].sort((a, b) => a - b);
+    if (this.#track.placeable(vertices).length < vertices.length) return false;
+    this.#chosen = vertices.indexOf(vertex);
+    this.#change({ vertices }, isNewStep);
+    return true;
+  }
+
+  #add(time) {
+    if (this.#isEditable && !this.#place(time, this.#vertices)) this.#refresh(NO_ROOM);
+  }
+
+  #move(time, isNewStep) {
+    return this.#place(time, this.#vertices.toSpliced(this.#chosen, 1), isNewStep);
+  }
+
+  #nudge(frames) {
+    if (!this.#handles[this.#chosen]) return;
+    const time = this.#vertices[this.#chosen] + frames * this.#track.frame;
+    if (!this.#move(time, true)) this.#refresh(NO_ROOM);
+  }
+
+  #remove() {
+    if (!this.#handles[this.#chosen]) return;
+    const vertices = this.#vertices.toSpliced(this.#chosen, 1);
+    this.#chosen = -1;
+    this.#change({ vertices });
+  }
+
+  #choose(by) {
+    if (!this.#handles.length) return;
+    const { chart } = this.#browser;
+    this.#chosen = Math.min(Math.max(this.#chosen + by, 0), this.#handles.length - 1);
+    const [time] = this.#handles[this.#chosen];
+    const [left, right] = chart.view;
+    if (time < left || time > right) chart.pan(time - (left + right) / 2);
+    this.#refresh();
+  }
+
+  #undo() {
+    if (!this.#history.length) return;
+    const [index, edit] = this.#history.pop();
+    this.#edits.set(this.#browser.data.names[index], edit);
+    this.#browser.select(index);
+    this.#refresh();
+  }
+
+  #discard() {
+    if (!confirm("Discard every correction that this report does not yet include?")) return;
+    this.#edits.discard();
+    this.#history = [];
+    this.#refresh();
+  }
+
+  #handleAt({ offsetX, offsetY, pointerType }) {
+    const { chart } = this.#browser;
+    const gaps = this.#handles.map(([x, y]) =>
+      Math.hypot(chart.x(x) - offsetX, chart.y(y) - offsetY)
+    );
+    const least = Math.min(REACH[pointerType] ?? REACH.mouse, ...gaps);
+    return gaps.indexOf(least);
+  }
+
+  #grab(event) {
+    this.#chosen = this.#handleAt(event);
+    this.#refresh();
+    if (this.#chosen < 0) return null;
+    let hasMoved = false;
+    return (time) => {
+      const isDrag = Math.abs(this.#browser.chart.x(time) - event.offsetX) >= LEAST_DRAG;
+      if (hasMoved || isDrag) hasMoved = this.#move(time, !hasMoved) || hasMoved;
+    };
+  }
+
+  #middleOfLongestLeg() {
+    if (!this.#isEditable) return NaN;
+    const [left, right] = this.#browser.chart.view;
+    const [start, end] = legsOf(this.#track.preview(this.#vertices))
+      .map((leg) => [Math.max(leg.start, left), Math.min(leg.end, right)])
+      .reduce((best, leg) => leg[1] - leg[0] > best[1] - best[0] ? leg : best);
+    return (start + end) / 2;
+  }
+
+  #refresh(warning = "") {
+    const { vertices } = this.#edit;
+    const isNew = vertices && `${vertices}` !== `${this.#edits.applied(this.#name).vertices}`;
+    const preview = this.#isEditable && isNew ? this.#track.preview(vertices) : null;
+    const legs = this.#isEditable ? legsOf(preview ?? this.#track.fit) : [];
+    this.#handles = (this.#isEditable ? this.#vertices : []).map((time) => {
+      const { start, end, from, to } = legs.find((leg) => leg.end >= time);
+      return [time, from + (to - from) * (time - start) / (end - start)];
+    });
+    this.#view.update({ preview, handles: this.#handles, chosen: this.#chosen });
+    this.#browser.part("status").textContent = warning || this.#status(preview);
+    this.#refreshControls();
+    this.#browser.drawList();
+  }
+
+  #status(preview) {
+    const reason = this.#browser.data.reasons[this.#index];
+    const { exclude, vertices } = this.#edit;
+    if (this.#edits.isPending(this.#name)) {
+      if (exclude) return "The next run will leave this track out.";
+      if (preview) {
+        return "A preview. The next run allows for the noise, and gives errors and states.";
+      }
+      return `The next run will fit this track ${vertices ? "by your vertices" : "automatically"}.`;
+    }
+    if (reason) return `Left out: ${reason}.`;
+    if (vertices) return "Fitted through vertices that were set by hand.";
+    return this.#track.isEditable ? "" : "This line is no fit, so its vertices cannot be changed.";
+  }
+
+  #refreshControls() {
+    const part = (name) => this.#browser.part(name);
+    const { pendingCount, isKept } = this.#edits;
+    const enabled = {
+      add: this.#isEditable,
+      remove: this.#handles[this.#chosen],
+      restore: Object.keys(this.#edit).length,
+      undo: this.#history.length,
+      download: pendingCount || this.#browser.data.applied.length,
+      discard: pendingCount,
+    };
+    for (const [name, isEnabled] of Object.entries(enabled)) {
+      // A button that is disabled under the focus would take the keys with it.
+      if (!isEnabled && document.activeElement === part(name)) part("chart").focus();
+      part(name).disabled = !isEnabled;
+    }
+    part("exclude").textContent = this.#edit.exclude ? "Include track" : "Exclude track";
+    part("chart").classList.toggle("excluded", Boolean(this.#edit.exclude));
+    part("pending").hidden = !pendingCount;
+    part("pending-count").textContent = counted(pendingCount, "track");
+    part("unkept").hidden = isKept;
+  }
+}

@@ -1,0 +1,1 @@
+"""The data behind the page's interactive viewers. Their scripts are in `templates/scripts`."""

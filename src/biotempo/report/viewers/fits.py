@@ -1,0 +1,89 @@
+"""Cargo and microtubule results in the one form that the viewer of tracks shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from biotempo.microtubules import MicrotubuleEvents
+from biotempo.microtubules.cutoffs import MINUTE
+from biotempo.plot.labels import UnitLabels
+from biotempo.plot.microtubules import EVENT_COLOURS
+from biotempo.plot.selection import states_of
+from biotempo.plot.style import STATE_COLOURS
+from biotempo.transport import ParsedTracks
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """Tracks and their fits. Every table has a column track.
+
+    Attributes
+    ----------
+    points, vertices
+        time and value. A row of NaN parts the pieces of a track.
+    stretches
+        start, end, rate, rate_se and kind.
+    facts
+        One row a fitted track: residual, remark, and editable (its vertices may be changed).
+    colours
+        Of each kind of stretch.
+    value_label, rate_label, rate_factor
+        What a value is, and a rate: its change in one unit of time, times the factor.
+    """
+
+    points: pd.DataFrame
+    vertices: pd.DataFrame
+    stretches: pd.DataFrame
+    facts: pd.DataFrame
+    colours: Mapping[str, str]
+    value_label: str
+    rate_label: str
+    rate_factor: float
+
+    @classmethod
+    def of_cargo(cls, parsed: ParsedTracks) -> Self:
+        """A track's residual is the root mean square over its points."""
+        units, segments = UnitLabels.of(parsed.tracks), parsed.segments
+        squares = (parsed.points["distance"] - parsed.points["fitted_distance"]) ** 2
+        residual = squares.groupby(parsed.points["track"], observed=True, sort=False).mean() ** 0.5
+        facts = pd.DataFrame({"track": residual.index, "residual": residual.to_numpy()})
+        remark = np.where(facts["track"].isin(parsed.diffusive_tracks), "diffusive", "")
+        names = {"distance": "value", "velocity": "rate", "velocity_se": "rate_se"}
+        return cls(
+            parsed.points.rename(columns=names),
+            parsed.vertices.rename(columns=names),
+            segments.assign(kind=states_of(segments)).rename(columns=names),
+            facts.assign(remark=remark, editable=True),
+            STATE_COLOURS,
+            f"Distance along path ({units.length})",
+            f"velocity ({units.speed})",
+            1,
+        )
+
+    @classmethod
+    def of_microtubules(cls, found: MicrotubuleEvents) -> Self:
+        """A track's residual is the median over its points."""
+        facts = found.microtubules
+        return cls(
+            _parted(found.points),
+            _parted(found.vertices),
+            found.events,
+            facts.assign(
+                residual=facts["scatter"],
+                remark=np.where(facts["doubtful"], "doubtful direction", ""),
+                editable=facts["method"] == "fit",
+            ),
+            EVENT_COLOURS,
+            "Length (µm)",
+            "rate (µm/min)",
+            MINUTE,
+        )
+
+
+def _parted(lines: pd.DataFrame) -> pd.DataFrame:
+    opens = lines["piece"].ne(lines["piece"].shift()) & lines["track"].duplicated()
+    gaps = lines[opens].assign(time=np.nan, length=np.nan)
+    return pd.concat([gaps, lines]).sort_index(kind="stable").rename(columns={"length": "value"})

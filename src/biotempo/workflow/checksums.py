@@ -1,0 +1,57 @@
+"""Checksums of a run's input files, which tell whether its settings still repeat it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from biotempo.core.errors import InputError
+from biotempo.core.files import sha256
+
+MOST_NAMED = 10
+
+
+def input_paths(values: Mapping[str, object]) -> list[Path]:
+    """The files and folders among some settings, but for the output."""
+    return [
+        item
+        for key, value in values.items()
+        for item in (value if isinstance(value, tuple) else [value])
+        if isinstance(item, Path) and key != "output"
+    ]
+
+
+def checksums_of(paths: Iterable[Path]) -> dict[Path, str]:
+    """The SHA-256 of each file, and of each data file within a folder, by its absolute path."""
+    return {file: sha256(file) for path in paths for file in _files(path) if file.is_file()}
+
+
+def require_unchanged(paths: list[Path], recorded: Mapping[Path, str], config: Path) -> None:
+    """Refuse inputs that differ from what was recorded. One with no record is not checked."""
+    changes = {}
+    for path in (path.resolve() for path in paths):
+        before = {
+            file: checksum for file, checksum in recorded.items() if file.is_relative_to(path)
+        }
+        now = checksums_of([path]) if before else {}
+        changes |= {file: "is new" for file in now if file not in before}
+        for file, checksum in before.items():
+            if now.get(file) != checksum:
+                changes[file] = "has changed" if file in now else "is missing"
+    if changes:
+        said = [f"{file} {change}" for file, change in changes.items()]
+        more = len(said) - MOST_NAMED
+        listed = "; ".join(said[:MOST_NAMED] + [f"and {more:,} more"] * (more > 0))
+        raise InputError(
+            f"The run in {config} cannot be repeated: {listed}. To analyse the inputs as they are "
+            "now, name them again on the command line, or delete the file's [sha256] table."
+        )
+
+
+def _files(path: Path) -> Iterator[Path]:
+    path = path.expanduser().resolve()
+    if not path.is_dir():
+        yield path
+        return
+    # Only here, so that `--help` does not wait for pandas.
+    from biotempo.io.tracks.sources import list_sources
+
+    yield from (source.path for source in list_sources(path, None).sources)
