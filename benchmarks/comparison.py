@@ -77,9 +77,8 @@ def speed(seed: int) -> None:
     )
 
 
-def errors(seed: int, trials: int) -> None:
+def errors(seed: int, trials: int, chosen: list[str] | None) -> None:
     """Two conditions that are alike, in each design."""
-    rng = np.random.default_rng(seed)
 
     def microtubules(**design: float) -> object:
         experiment = simulate.microtubule_experiment({"a": 2, "b": 2}, count=10, rng=rng, **design)
@@ -98,6 +97,9 @@ def errors(seed: int, trials: int) -> None:
         "3 v 3, cargo": lambda: compare(cargo()),
     }
     for name, run in designs.items():
+        if chosen and name not in chosen:
+            continue
+        rng = np.random.default_rng(seed)
         found = [run() for _ in range(trials)]
         tests = pd.concat([each.tests for each in found]).dropna(subset="p_value")
         raw = tests["p_value"] <= SIGNIFICANCE
@@ -117,7 +119,12 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=["maps", "speed", "errors"])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--trials", type=int, default=200)
+    parser.add_argument("--design", action="append", help="only these designs of `errors`")
     arguments = parser.parse_args()
-    parts = {"maps": maps, "speed": speed, "errors": partial(errors, trials=arguments.trials)}
+    parts = {
+        "maps": maps,
+        "speed": speed,
+        "errors": partial(errors, trials=arguments.trials, chosen=arguments.design),
+    }
     for part in arguments.parts:
         parts[part](arguments.seed)

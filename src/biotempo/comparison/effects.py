@@ -88,7 +88,7 @@ def replicate_slots(design: Design, paired: bool) -> Integers:
     """Each replicate's column in a grid. Paired replicates share one by sharing a name."""
     if paired:
         return pd.factorize(design.replicates["replicate"])[0]
-    return design.replicates.groupby("condition", sort=False).cumcount().to_numpy(np.int64)
+    return np.asarray(design.replicates.groupby("condition", sort=False).cumcount(), np.int64)
 
 
 def tests_table(measures: dict[str, Replicated], design: Design, pairs: Pairs) -> pd.DataFrame:

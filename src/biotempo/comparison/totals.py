@@ -78,7 +78,7 @@ class Design:
     def replicate_of_track(self) -> Integers:
         """Each track's row in `replicates`."""
         groups = self.labels.groupby(["condition", "replicate"], sort=False)
-        return groups.ngroup().to_numpy(np.int64)
+        return np.asarray(groups.ngroup(), np.int64)
 
     @cached_property
     def condition_of_replicate(self) -> Integers:
@@ -94,7 +94,7 @@ class Design:
         """The row in `labels` of each of these names, or -1."""
         codes, names = pd.factorize(tracks, use_na_sentinel=False)
         rows = pd.Index(self.labels["track"]).get_indexer(pd.Index(np.asarray(names)))
-        return rows.take(codes)
+        return np.asarray(rows[codes], np.int64)
 
     def by_track(self, totals: Totals, tracks: "pd.Series[str] | pd.Index[str]") -> Totals:
         """Add up terms, such as those of events, given the name of the track that each is from."""

@@ -66,8 +66,8 @@ def _incomplete_rows(frame: pd.DataFrame, name: str) -> dict[str, str]:
             f"{name}: column {frame.columns[lacking.sum(axis=0).argmax()]!r} has empty cells, "
             "which leaves fewer than two complete rows. Fill them in, or delete it."
         )
-    rows = zip(frame.index[incomplete], lacking[incomplete], strict=True)
-    return {point: f"no value of {frame.columns[row.argmax()]}" for point, row in rows}
+    rows = zip(frame.index, lacking, strict=True)
+    return {point: f"no value of {frame.columns[row.argmax()]}" for point, row in rows if row.any()}
 
 
 def _name_columns(table: Table, chosen: str | None) -> list[int]:

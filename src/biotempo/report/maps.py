@@ -78,8 +78,8 @@ def map_report(found: SammonMap) -> Report:
         caveats=CAVEATS,
         files=[*files, excluded],
         methods=(
-            f"Points were placed in {counted(dimensions, 'dimension')} with biotempo {__version__}, "
-            f"minimising Sammon's (1969) stress {SEARCHES[found.settings.method]}."
+            f"Points were placed in {counted(dimensions, 'dimension')} with biotempo {__version__},"
+            f" minimising Sammon's (1969) stress {SEARCHES[found.settings.method]}."
         ),
     )
 

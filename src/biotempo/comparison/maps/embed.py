@@ -105,7 +105,8 @@ def _upright(points: Floats) -> Floats:
     """Centred, on their principal axes, and with the first point on the low side of each."""
     centred = points - points.mean(axis=0)
     turned = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
-    return np.where(turned[0] > 0, -turned, turned)
+    upright: Floats = np.where(turned[0] > 0, -turned, turned)
+    return upright
 
 
 def _fidelity(given: Floats, mapped: Floats) -> tuple[float, float]:

@@ -106,11 +106,9 @@ def _with_room(draw: Callable[..., Axes], least_inches: float, *, ax: Axes) -> A
     """Draw with margins that fit the names of the conditions, and at least so tall."""
     figure = cast(Figure, ax.figure)
     figure.set_figheight(max(figure.get_figheight(), least_inches + 0.6))
-    ax.set_visible(False)
+    ax.remove()
     figure.set_layout_engine("constrained")
-    draw(ax=figure.subplots())
-    # The ticks of the axes that go back are thinned out, and here each tick is a name.
-    return ax
+    return draw(ax=figure.subplots())
 
 
 def _title(found: ConditionMap) -> str:
