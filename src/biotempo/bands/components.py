@@ -9,6 +9,7 @@ import pandas as pd
 from biotempo.bands.measurements import described
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 
 # A component with a smaller share of the variance is rounding error.
@@ -16,7 +17,7 @@ NEGLIGIBLE = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Components:
+class Components(Summarised):
     """Principal components of a course's samples. Features are centred, and not scaled.
 
     Attributes

@@ -15,6 +15,7 @@ from biotempo.bands.measurements import Measurements, rows_named
 from biotempo.bands.settings import REGIONS, BandSettings, region_levels
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 
 # 2 GB of quantiles.
@@ -29,7 +30,7 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bands:
+class Bands(Summarised):
     """What may lie between the measured times, for each feature.
 
     Times are in the unit of `course`, and values on the scale of `course.values`: after any log.
@@ -156,6 +157,14 @@ class Bands:
         quantiles = np.full(shape, np.nan)
         quantiles[kept] = found
         return quantiles
+
+    def _summary_tables(self) -> dict[str, pd.DataFrame]:
+        first = self.features[0]
+        return {
+            f"table(features={first!r})": self.table(features=first),
+            "means": self.means,
+            "excluded": self.excluded,
+        }
 
     def __repr__(self) -> str:
         times, kind = self.course.times, "components" if self.components else "features"

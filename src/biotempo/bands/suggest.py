@@ -22,6 +22,7 @@ from biotempo.bands.settings import (
 )
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 
 # Without candidates, each interval is cut into this many parts, which hold its halves and thirds.
@@ -46,7 +47,7 @@ class SuggestionSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Suggestions:
+class Suggestions(Summarised):
     """The times to measure next, best first.
 
     Uncertainty is the features' mean variance about straight lines under the criterion "change",

@@ -20,6 +20,7 @@ from biotempo.bands.settings import REGIONS, BandSettings, region_levels
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 from biotempo.stats.intervals import share_interval
 
@@ -27,7 +28,7 @@ COLUMNS = [f"covered_{region}" for region in REGIONS]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Coverage:
+class Coverage(Summarised):
     """How often bands held measurements that were withheld from them.
 
     Attributes

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.maps import SammonMap
+from biotempo.core.notebook import Summarised
 from biotempo.stats import SIGNIFICANCE
 
 
@@ -60,7 +61,7 @@ class ConditionMap(SammonMap):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Summarised):
     """How the conditions of an experiment differ.
 
     Attributes

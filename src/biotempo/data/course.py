@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 
 AppliedTransform = Literal["none", "log2", "counts"]
 
@@ -18,7 +19,7 @@ def no_features_excluded() -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TimeCourse:
+class TimeCourse(Summarised):
     """Features measured over time, or over any other quantity. Make one with `read_time_course`.
 
     Attributes

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from biotempo.core.notebook import Summarised
 from biotempo.core.units import LengthUnit, TimeUnit
 
 AXES = ("x", "y", "z")
@@ -24,7 +25,7 @@ def nothing_excluded() -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tracks:
+class Tracks(Summarised):
     """Positions over time in 1, 2 or 3 dimensions. Make one with `read_tracks`.
 
     Attributes

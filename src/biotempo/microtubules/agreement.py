@@ -10,6 +10,7 @@ from scipy.special import stdtr
 
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.data import Tracks
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import SLACK
@@ -34,7 +35,7 @@ class AgreementSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement:
+class Agreement(Summarised):
     """Found events beside traced ones, over the time that each tracing spans.
 
     Attributes

@@ -5,6 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
+from biotempo.core.notebook import Summarised
 from biotempo.data import Edits, Tracks
 from biotempo.data.edits import NO_EDITS
 from biotempo.microtubules.cutoffs import KINDS, Cutoffs
@@ -25,7 +26,7 @@ class EventSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MicrotubuleEvents:
+class MicrotubuleEvents(Summarised):
     """Life histories cut into growth, shortening and attenuation, and the dynamics that follow.
 
     Lengths are in um, times in s, and rates in um/min. Growth is positive. A bare position has no
@@ -84,6 +85,9 @@ class MicrotubuleEvents:
     tracks: Tracks
     settings: EventSettings
     edits: Edits = NO_EDITS
+
+    def _summary_tables(self) -> dict[str, pd.DataFrame]:
+        return {"per_condition": self.per_condition, **super()._summary_tables()}
 
     def __repr__(self) -> str:
         counts = self.events["kind"].value_counts()

@@ -6,6 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
+from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 from biotempo.phases.settings import PhaseSettings
 
@@ -15,7 +16,7 @@ SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Phases:
+class Phases(Summarised):
     """A time course cut into phases, with the evidence for the cuts and the features behind them.
 
     Times are in the unit of `course`.

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.notebook import Summarised
 from biotempo.stats import (
     SIGNIFICANCE,
     Estimate,
@@ -67,7 +68,7 @@ class RunLengthSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RunLengths:
+class RunLengths(Summarised):
     """One exponential and two, fitted to the run lengths of each condition and direction.
 
     Attributes

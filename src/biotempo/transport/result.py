@@ -5,6 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
+from biotempo.core.notebook import Summarised
 from biotempo.data import Edits, Tracks
 from biotempo.data.edits import NO_EDITS
 from biotempo.transport.merge import MergeCurves, MergeSettings
@@ -46,7 +47,7 @@ class ParseSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ParsedTracks:
+class ParsedTracks(Summarised):
     """Cargo tracks cut into segments of constant velocity, and those joined into runs and pauses.
 
     Lengths and times are in the units of `tracks`. Velocities and distances are signed along the

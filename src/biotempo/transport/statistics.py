@@ -14,6 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.notebook import Summarised
 from biotempo.data.tracks import LABELS
 from biotempo.stats import (
     Estimate,
@@ -68,7 +69,7 @@ class StatisticsSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RunStatistics:
+class RunStatistics(Summarised):
     """Lengths, durations, speeds, pauses, reversals and the time in each state.
 
     A state is "run" (in any direction), a direction, or "pause". The measures are:

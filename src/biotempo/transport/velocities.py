@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from biotempo.core.notebook import Summarised
 from biotempo.stats import SIGNIFICANCE, holm
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION
 from biotempo.transport.peaks import Peaks, find_peaks
@@ -51,7 +52,7 @@ class VelocitySettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PreferredVelocities:
+class PreferredVelocities(Summarised):
     """The speeds of well-measured segments, and whether they have more than one peak.
 
     Attributes

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
+from biotempo.core.notebook import Summarised
+
 Method = Literal["lbfgs", "descent"]
 
 
@@ -20,7 +22,7 @@ class MapSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SammonMap:
+class SammonMap(Summarised):
     """Points whose distances on the map are close to those given. The axes mean nothing.
 
     Attributes

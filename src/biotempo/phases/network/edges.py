@@ -9,6 +9,7 @@ import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.phases.network.similarity import edge_threshold, similarities
 from biotempo.phases.profiles import Profiles, z_scores
 from biotempo.phases.result import Phases
@@ -18,7 +19,7 @@ MOST_NODES = 3000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PhaseNetworks:
+class PhaseNetworks(Summarised):
     """The network of each phase, over one set of features.
 
     Attributes

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 
 Band = Literal["wide", "narrow"]
 
@@ -46,7 +47,7 @@ class MergeSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MergeCurves:
+class MergeCurves(Summarised):
     """Fit quality against mean segment duration, for noise alone and for each track.
 
     Quality is the natural log of the mean squared error along the filament, so lower is better.

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.transport.validation.gaussians import TwoGaussians, can_be_fitted, fit_two_gaussians
 
 
 @dataclass(frozen=True)
-class ParsingAccuracy:
+class ParsingAccuracy(Summarised):
     """How often three consecutive segments alternate between two states of velocity.
 
     Attributes

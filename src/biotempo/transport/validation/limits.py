@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.notebook import Summarised
 from biotempo.data import Tracks
 from biotempo.simulate import Noise
 from biotempo.transport.result import ParsedTracks
@@ -36,7 +37,7 @@ class LimitSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DetectionLimits:
+class DetectionLimits(Summarised):
     """The least changes that are found nine times in ten, in the units of `tracks`.
 
     Attributes
