@@ -14,7 +14,7 @@ from biotempo.report.wording import counted, number, percent, quantity
 
 def findings(agreement: Agreement) -> list[str]:
     """How many catastrophes match, and how far the rates differ."""
-    found, marked, matched = agreement.scores.loc[0, ["found", "marked", "matched"]]
+    found, marked, matched = agreement.scores[["found", "marked", "matched"]].to_numpy()[0]
     names = agreement.names
     sentences = [
         f"In {counted(len(names), 'traced microtubule')}, {matched:,} of "
@@ -26,7 +26,7 @@ def findings(agreement: Agreement) -> list[str]:
         "side places the seed, and on gaps in the tracing.",
     ]
     for kind, rows in agreement.rates.dropna(subset="deviation").groupby("kind"):
-        worst: Any = rows.loc[rows["deviation"].abs().idxmax()]
+        worst: Any = rows.sort_values("deviation", key=abs).iloc[-1]
         where = f" in {short_name(worst['condition'])}, where they differ most," * (len(rows) > 1)
         test = "" if math.isnan(worst["p_value"]) else f"; t-test p = {worst['p_value']:.2g}"
         sentence = (
