@@ -22,6 +22,7 @@ from .microtubules import Cutoffs as Cutoffs
 from .microtubules import MicrotubuleEvents as MicrotubuleEvents
 from .microtubules import microtubule_agreement as microtubule_agreement
 from .microtubules import microtubule_events as microtubule_events
+from .phases import PhaseNetworks as PhaseNetworks
 from .phases import Phases as Phases
 from .phases import find_phases as find_phases
 from .phases import phase_networks as phase_networks
