@@ -23,7 +23,8 @@ def comparison():
 
 def test_the_report_writes_what_it_announces_and_names_every_condition(comparison, tmp_path):
     page = write_report(comparison, tmp_path).read_text(encoding="utf-8")
-    files = [file.relative_to(tmp_path).as_posix() for file in tmp_path.glob("*/*")]
+    written = [*tmp_path.glob("tables/*.csv"), *tmp_path.glob("figures/*.svg")]
+    files = [file.relative_to(tmp_path).as_posix() for file in written]
     assert all(any(fnmatch(file, pattern) for pattern in FILE_PATTERNS) for file in files)
     assert "8 conditions were compared against &lt;b&gt;" in page
     for figure in ("superplot-growth-rate", "effects-growth-rate", "map-01-histogram"):

@@ -67,7 +67,7 @@ def _incomplete_rows(frame: pd.DataFrame, name: str) -> dict[str, str]:
             "which leaves fewer than two complete rows. Fill them in, or delete it."
         )
     rows = zip(frame.index, lacking, strict=True)
-    return {point: f"no value of {frame.columns[row.argmax()]}" for point, row in rows if row.any()}
+    return {point: f"no value of {frame.columns[row][0]}" for point, row in rows if row.any()}
 
 
 def _name_columns(table: Table, chosen: str | None) -> list[int]:
