@@ -53,8 +53,8 @@ def at_times(course, times):
 
 
 def some_features(course, count):
-    """A seeded sample of the features with no missing value."""
-    values = course.values.dropna()
+    """A seeded sample of the features with no missing value, numbered since names may repeat."""
+    values = course.values.dropna().reset_index(drop=True).rename(index=str)
     return replace(course, values=values.sample(min(count, len(values)), random_state=0))
 
 
@@ -159,8 +159,8 @@ def speed(_):
         print(f"inflexion, {count} times x {replicates}: {1000 * taken / 64:.2f} ms a feature")
 
 
-def genome(missing):
-    course = simulate.responses(60_000, times=range(50), replicates=1, rng=0).course
+def genome(replicates, missing):
+    course = simulate.responses(60_000, times=range(50), replicates=replicates, rng=0).course
     gaps = np.random.default_rng(0).random(course.values.shape) < missing
     course, start = replace(course, values=course.values.mask(gaps)), time.process_time()
     fit_and_predict(course)
@@ -169,10 +169,10 @@ def genome(missing):
 
 def memory(_):
     """The peak of a fresh process, on Linux."""
-    for missing in (0, 0.1):
+    for replicates, missing in ((1, 0), (1, 0.1), (3, 0)):
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            taken, peak = fresh.submit(genome, missing).result()
-        print(f"60,000 x 50, {missing:.0%} missing: {taken:.1f} s, {peak:.0f} MB")
+            taken, peak = fresh.submit(genome, replicates, missing).result()
+        print(f"60,000 x 50 x {replicates}, {missing:.0%} missing: {taken:.1f} s, {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -107,6 +107,8 @@ def test_unusable_courses_are_refused(course_of):
         estimate_bands(course_of([0, 1], [[1, 2]], sources=("a.csv",)))
     with pytest.raises(InputError, match="no feature with values at 3"):
         estimate_bands(course_of(range(3), [[1, 2, np.nan], [np.nan, 1, 2]]))
+    with pytest.raises(InputError, match="values beyond 1e"):
+        estimate_bands(course_of(range(3), [[1, 2, 9e99]]))
     with pytest.raises(InputError, match="at most 500"):
         estimate_bands(course_of(range(501), [range(501)]))
     with pytest.raises(InputError, match="Call read_time_course"):

@@ -52,6 +52,14 @@ def test_halving_one_of_two_equal_intervals_gains_a_quarter(course_of):
     assert_allclose(table[["gain", "remaining"]], [[0.25, 0.75], [0.25, 0.5]], atol=0.01)
 
 
+def test_labels_keep_the_digits_that_tell_times_apart(course_of):
+    course = course_of(1.7e9 + np.arange(5), [EARLY])
+    assert suggest_times(course).labels == ["1700000000.5"]
+    doses = course_of([1, 10, 100, 1000, 1e4], [EARLY], time_name="dose")
+    assert suggest_times(doses).labels == ["3.162"]
+    assert suggest_times(doses, candidates=[3.14159]).labels == ["3.14159"]
+
+
 def test_a_dose_is_suggested_halfway_in_logs(course_of):
     course = course_of([1, 100, 1e4, 1e6, 1e8], [EARLY], time_name="dose")
     assert suggest_times(course).times == pytest.approx([10])
@@ -80,7 +88,7 @@ def test_the_papers_criteria_take_the_largest_product(method, course_of):
         return suggest_times(bands, candidates=grid.ravel(), criterion=criterion).times[0]
 
     assert best("width") == grid.flat[products.argmax()]
-    assert best("area") == grid[largest, products[largest].argmax()]
+    assert best("area") == (times[largest] + times[largest + 1]) / 2
 
 
 def test_suggested_times_recover_early_responses_better_than_even_ones():

@@ -16,6 +16,8 @@ from biotempo.data.course import TimeCourse
 
 FEWEST_TIMES = 3
 MOST_TIMES = 500
+# Both methods keep some results in single precision.
+LARGEST_VALUE = 1e30
 # Variation below this share of a feature's size is rounding error.
 ROUNDING = 1e-12
 
@@ -46,6 +48,11 @@ class Measurements:
             raise InputError(
                 f"{described(course)} has {len(times):,} {name}s, and bands take at most "
                 f"{MOST_TIMES}. Analyse it in parts."
+            )
+        if (abs(course.values.to_numpy()) > LARGEST_VALUE).any():
+            raise InputError(
+                f"{described(course)} has values beyond {LARGEST_VALUE:g}. If they stand for "
+                "missing ones, leave those cells empty; otherwise give --transform log2."
             )
         measurements = cls(course, Axis.of(times, scale, name))
         if not measurements.usable.any():

@@ -84,8 +84,18 @@ class Suggestions(Summarised):
         """The suggested times, best first, in the course's unit."""
         return self.suggestions["time"].to_numpy(np.float64)
 
+    @property
+    def labels(self) -> list[str]:
+        """Those times as text: a sample's in full, any other to a thousandth of its interval."""
+        if self.settings.from_candidates:
+            return [f"{time:.12g}" for time in self.times]
+        measured = self.course.times
+        lengths = np.diff(measured)[np.searchsorted(measured, self.times) - 1]
+        decimals = np.ceil(3 - np.log10(lengths)).astype(int)
+        return [f"{time:.15g}" for time in map(round, self.times.tolist(), decimals.tolist())]
+
     def __repr__(self) -> str:
-        listed = ", ".join(f"{time:.4g}" for time in self.times[:10])
+        listed = ", ".join(self.labels[:10])
         more = ", ..." if len(self.times) > 10 else ""
         return (
             f"Suggestions({self.course.time_label} {listed}{more}; expected to remove "
@@ -119,8 +129,8 @@ def suggest_times(
     criterion
         "change" removes the most variance over all candidates, which is largest where the
         features change and bend most. The two of Falin and Tyler (2011) take the largest product
-        of the features' 95% band widths ("width"), or the widest time in the interval with the
-        largest product of band areas ("area").
+        of the features' 95% band widths ("width"), or the most central time in the interval with
+        the largest product of band areas ("area").
     axis
         As for `estimate_bands`.
 
@@ -236,6 +246,7 @@ def choose(
         pool = np.concatenate(bridges.gaps)
         if criterion == "area":
             pool = max(bridges.gaps, key=lambda gap: _area(bridges, gap, scores))
+            scores = (bridges.positions - bridges.starts) * (bridges.ends - bridges.positions)
         # Of candidates that tie but for rounding, the earliest wins on every machine.
         order.append(int(pool[np.argmax(scores[pool] >= scores[pool].max() * (1 - ROUNDING))]))
         bridges = bridges.pinned(order[-1])

@@ -36,6 +36,7 @@ MOST_TO_LEARN_FROM = 2000
 NEGLIGIBLE = 1e-4
 # Features in a job: few enough for their likelihoods to stay in the processor's cache.
 BLOCK = 512
+PREDICTED_AT_ONCE = 10 * BLOCK
 
 
 class Series(NamedTuple):
@@ -123,9 +124,12 @@ class ProcessMixture:
 
     def quantiles(self, rows: Integers, positions: Floats, levels: Floats) -> Floats:
         """Features x positions x levels."""
-        mean, sd = self.moments(rows, positions)
-        quantiles: Floats = sd[..., None] * stdtrit(TAIL_FREEDOM, levels)
-        quantiles += mean[..., None]
+        quantiles = np.empty((len(rows), len(positions), len(levels)))
+        for start in range(0, len(rows), PREDICTED_AT_ONCE):
+            part = slice(start, start + PREDICTED_AT_ONCE)
+            mean, sd = self.moments(rows[part], positions)
+            np.multiply(sd[..., None], stdtrit(TAIL_FREEDOM, levels), out=quantiles[part])
+            quantiles[part] += mean[..., None]
         return quantiles
 
 

@@ -49,7 +49,7 @@ def _coverage(coverage: Coverage) -> str:
 def _suggestions(suggestions: Suggestions) -> str:
     course, table = suggestions.course, suggestions.suggestions
     unit = "" if course.time_unit == "unknown" else f" {course.time_unit}"
-    first, *rest = (f"{time:.6g}" for time in suggestions.times[:MOST_TIMES_NAMED])
+    first, *rest = suggestions.labels[:MOST_TIMES_NAMED]
     sentence = (
         f"Measure next at {course.time_name} {first}{unit}, which is expected to remove "
         f"{percent(table['gain'].iloc[0])} of the uncertainty."

@@ -10,7 +10,7 @@ from biotempo.report.bands.condition import Condition
 from biotempo.report.phases.methods import TRANSFORMS
 
 CRITERIA = {
-    "change": "to remove the most variance from Brownian bridges scaled to each interval's change",
+    "change": "to remove the most variance from Brownian bridges scaled to the local change",
     "width": "by the largest product of the features' 95% band widths",
     "area": "in the interval with the largest product of the features' 95% band areas",
 }

@@ -129,12 +129,13 @@ def _chart(number: int, condition: Condition, kind: str, caption: str, draw: Dra
 
 
 def _shown(conditions: Sequence[Condition], name: str) -> list[Table]:
-    """The table for the page, with times unrounded, and no column that only says "all"."""
+    """The table for the page, with times in full, and no column that only says "all"."""
     if (table := result_table(conditions, name)) is None:
         return []
     frame, time = table.frame, conditions[0].bands.course.time_name
     if name == "suggestions" and time in frame:
-        frame = frame.assign(**{time: frame[time].map("{:.6g}".format)})
+        chosen = (each.suggestions.labels for each in conditions if each.suggestions)
+        frame = frame.assign(**{time: [label for labels in chosen for label in labels]})
     if (frame["condition"] == "all").all():
         frame = frame.drop(columns="condition")
     return [replace(table, frame=frame)]
