@@ -1,10 +1,15 @@
 import hashlib
+import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
 from biotempo import InputError
+from biotempo.report import swap
 from biotempo.report.folder import OutputFolder
 from biotempo.report.manifest import MANIFEST
 
@@ -85,7 +90,9 @@ def test_a_failure_while_writing_leaves_the_previous_output(folder):
 
 # One rename records the manifest, three move old files out, and three move new files in.
 @pytest.mark.parametrize("renames", range(7))
-def test_an_interrupt_after_any_rename_leaves_the_previous_output(folder, monkeypatch, renames):
+def test_with_no_second_process_an_interrupt_after_any_rename_is_undone(
+    folder, monkeypatch, renames
+):
     replace, calls = Path.replace, iter(range(100))
 
     def interrupted(source, target):
@@ -93,12 +100,51 @@ def test_an_interrupt_after_any_rename_leaves_the_previous_output(folder, monkey
         if next(calls) == renames:
             raise KeyboardInterrupt
 
+    monkeypatch.setattr(sys, "executable", str(folder / "no such program"))
     monkeypatch.setattr(Path, "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
         publish(folder, SECOND)
     assert contents(folder) == FIRST
     publish(folder, SECOND)
     assert contents(folder) == SECOND
+
+
+def test_a_rename_that_fails_is_undone_and_its_cause_reported(folder):
+    put(folder, {"figures": "mine, where a folder must go"})
+    before = contents(folder)
+    with pytest.raises(FileExistsError, match="figures"):
+        publish(folder, SECOND)
+    assert contents(folder) == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_killing_a_run_and_its_whole_group_during_the_renames_leaves_no_mixture(tmp_path):
+    folder, scratch = tmp_path / "out", tmp_path / "scratch"
+    names = [f"file{number:04}" for number in range(500)]
+    put(scratch, dict.fromkeys(names, "new"))
+    put(folder, dict.fromkeys(names, "old"))
+    code = f"""
+import os, runpy, signal, subprocess
+from pathlib import Path
+folder, scratch = Path({str(folder)!r}), Path({str(scratch)!r})
+
+def die_once_the_renames_begin(process):
+    while (folder / "file0000").exists() and (scratch / "file0000").exists():
+        pass
+    os.killpg(0, signal.SIGKILL)
+
+subprocess.Popen.wait = die_once_the_renames_begin
+renames = [(folder / name, scratch / "old" / name) for name in {names}]
+renames += [(scratch / name, folder / name) for name in {names}]
+runpy.run_path({swap.__file__!r})["rename_detached"](renames, scratch)
+"""
+    # The output pipe closes only when the process that renames has ended too.
+    run = subprocess.run(
+        [sys.executable, "-c", code], start_new_session=True, stdout=subprocess.PIPE, timeout=60
+    )
+    assert run.returncode == -signal.SIGKILL
+    assert contents(folder) == dict.fromkeys(names, "new")
+    assert not scratch.exists()
 
 
 def test_a_manifest_gives_no_right_to_files_outside_its_folder(folder):

@@ -51,7 +51,8 @@ class Edit:
         if not isinstance(self.checksum, str | None):
             raise self._refusal("checksum must be text in quotes")
         if self.vertices is not None:
-            times = list(self.vertices) if isinstance(self.vertices, Iterable) else [None]
+            is_list = isinstance(self.vertices, Iterable) and not isinstance(self.vertices, str)
+            times = list(self.vertices) if is_list else [None]
             if not all(map(_is_time, times)):
                 raise self._refusal("vertices must be a list of times, such as [1.5, 4]")
             object.__setattr__(self, "vertices", tuple(sorted(map(float, times))))

@@ -20,6 +20,8 @@ INCHES = (4.4, 2.9)
 AXES_BOX = (0.2, 0.17, 0.76, 0.71)
 
 STYLE = {
+    # Journals ask for Arial, whose twin on Linux also embeds in a PDF faster than DejaVu does.
+    "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
     "font.size": 10,
     "axes.titlesize": 10,
     "axes.titleweight": "bold",
@@ -27,9 +29,9 @@ STYLE = {
     "axes.formatter.limits": (-3, 5),
     "legend.fontsize": 9,
 }
-# For scripts that matplotlib's own font lacks, as macOS, Windows and Linux supply them.
+# For symbols and scripts that those lack, as matplotlib, macOS, Windows and Linux supply them.
 FALLBACK_FONTS = (
-    *("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
+    *("DejaVu Sans", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
     *("Noto Sans CJK JP", "WenQuanYi Zen Hei", "IPAGothic", "FreeSerif"),
 )
 MOST_TICK_INTERVALS = 6

@@ -18,7 +18,7 @@ def with_corrections(report: Report, result: Result) -> Report:
     section = tracks_section(result)
     edits = [edit for edit in result.edits.tracks if edit.exclude or edit.vertices is not None]
     if not edits:
-        return replace(report, sections=[*report.sections, section])
+        return replace(report, sections=[section, *report.sections])
     frame = pd.DataFrame(map(_row, edits), columns=["track", "edit", "vertices"])
     units = {"vertices": UnitLabels.of(result.tracks).time}
     table = Table("edits", "Each correction by hand that this report includes.", frame, units)
@@ -35,7 +35,7 @@ def with_corrections(report: Report, result: Result) -> Report:
     return replace(
         report,
         findings=[*report.findings, f"By hand, {done}. Every number includes these corrections."],
-        sections=[*report.sections, replace(section, tables=[table])],
+        sections=[replace(section, tables=[table]), *report.sections],
         files=[*report.files, table],
         methods=methods,
     )

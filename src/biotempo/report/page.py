@@ -15,6 +15,8 @@ from biotempo.report.wording import counted, number
 from biotempo.report.workbook import WORKBOOK, fits_a_sheet
 
 MOST_ROWS = 50
+# A section with more shows half as many, and folds the rest away.
+MOST_CHARTS = 8
 OPTION = re.compile(r"(?<!\S)(--[a-z][a-z-]*)")
 
 
@@ -38,7 +40,9 @@ def write_page(report: Report, figures: Path, file: Path) -> None:
     environment.globals.update(formats=FORMATS, workbook=WORKBOOK, import_map=_import_map)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     template = environment.get_template("report.html")
-    page = template.render(report=report, version=__version__, most_rows=MOST_ROWS)
+    page = template.render(
+        report=report, version=__version__, most_rows=MOST_ROWS, most_charts=MOST_CHARTS
+    )
     file.write_text(page, encoding="utf-8", errors="replace")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 
 from biotempo.report.content import Table
 from biotempo.report.tables import headers
@@ -27,8 +28,16 @@ def fits_a_sheet(table: Table) -> bool:
 
 def write_workbook(tables: Sequence[Table], file: Path) -> None:
     """Write a sheet of contents, and then a sheet for each table."""
+    try:
+        file.write_bytes(_workbook(tables, scratch=file.parent))
+    except FileCreateError as error:
+        # Such as a full disk, which the command reports as it does for any other file.
+        raise error.args[0] from None
+
+
+def _workbook(tables: Sequence[Table], scratch: Path) -> bytes:
     content = BytesIO()
-    with Workbook(content, {"constant_memory": True, "tmpdir": str(file.parent)}) as book:
+    with Workbook(content, {"constant_memory": True, "tmpdir": str(scratch)}) as book:
         # With a fixed date, the same tables give the same file.
         book.set_properties({"created": datetime(2000, 1, 1)})
         bold = book.add_format({"bold": True})
@@ -47,7 +56,7 @@ def write_workbook(tables: Sequence[Table], file: Path) -> None:
                     f"{MOST_COLUMNS:,} columns. All of it is in tables/{table.name}.csv. {caption}"
                 )
             _write_row(contents, number, [table.name, name, len(table.frame), caption])
-    file.write_bytes(content.getbuffer())
+    return content.getvalue()
 
 
 def _sheet_name(name: str, number: int) -> str:

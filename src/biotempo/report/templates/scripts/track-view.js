@@ -80,7 +80,7 @@ export class TrackView {
         const [nowWide, nowHigh] = this.#plane.size;
         return widened(up, (right - left) / scale * nowHigh / nowWide);
       },
-      xLabel: `x (${unit}), from the circle`,
+      xLabel: `x (${unit}); a circle marks the start`,
       yLabel: `y (${unit})`,
       paint: (chart) => {
         chart.line(x, y, MEASURED);

@@ -1,0 +1,234 @@
+"""The page in a real browser, from file://."""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import biotempo as bt
+from biotempo.cli import main
+from biotempo.report import writing
+from biotempo.report.viewers import packing
+
+CHROMIUM = shutil.which("chromium")
+MARKUP = '=</script><img src=x onerror="alert(1)">$細胞$'
+UNITS = ["--length-unit", "um", "--time-unit", "s"]
+
+pytestmark = pytest.mark.skipif(not CHROMIUM and not os.getenv("CI"), reason="needs chromium")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(chromium, tmp_path, monkeypatch):
+    """A page that must log no error and ask for nothing. Its report has blank figures."""
+
+    def blank(chart, folder):
+        (folder / f"{chart.name}.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+
+    monkeypatch.setattr(writing, "write_chart", blank)
+    monkeypatch.chdir(tmp_path)
+    complaints, requests = [], []
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.on("request", lambda request: requests.append(request.url))
+        yield page
+    assert complaints == []
+    assert [url for url in requests if not re.match(r"data:|blob:|file:.*report.html$", url)] == []
+
+
+def part(page, name):
+    return page.locator(f'[data-part="{name}"]')
+
+
+def visit(page, folder="out"):
+    page.goto(Path(folder, "report.html").resolve().as_uri())
+    expect(part(page, "name")).not_to_be_empty(timeout=30_000)
+
+
+def find(page, name):
+    part(page, "search").fill(name)
+    expect(part(page, "name")).to_have_text(name)
+    part(page, "search").press("Enter")
+
+
+def column(page, place):
+    texts = part(page, "stretches").locator(f"td:nth-child({place})").all_inner_texts()
+    return [float(re.search(r"-?[\d.]+", text.replace("−", "-"))[0]) for text in texts]
+
+
+def download(page):
+    with page.expect_download() as started:
+        part(page, "download").click()
+    started.value.save_as("edits.json")
+    return {edit["track"]: edit for edit in json.loads(Path("edits.json").read_bytes())["tracks"]}
+
+
+def picture(page):
+    return part(page, "chart").evaluate("canvas => canvas.toDataURL()")
+
+
+def handle(page):
+    """Where on the screen the first vertex is: once chosen, it is the only solid dark spot."""
+    page.keyboard.press("ArrowRight")
+    part(page, "chart").scroll_into_view_if_needed()
+    return part(page, "chart").evaluate(
+        """canvas => {
+          const {width, height} = canvas, box = canvas.getBoundingClientRect();
+          const {data} = canvas.getContext("2d").getImageData(0, 0, width, height);
+          const pixels = new Uint32Array(data.buffer);
+          const isInk = (x, y) => pixels[y * width + x] == 0xff26211c;
+          for (let y = 3; y < height - 3; y++) for (let x = 70; x < width - 3; x++)
+            if (isInk(x - 3, y) && isInk(x + 3, y) && isInk(x, y - 3) && isInk(x, y + 3))
+              return [box.x + x, box.y + y + 1];
+        }"""
+    )
+
+
+def run_cargo(*options):
+    """Three tracks of 20 s: one stops at 10 s, one sits in thrice the noise, and one runs on."""
+    rng, time = np.random.default_rng(0), np.arange(200) / 10
+    paths = {"stops": (np.minimum(time, 10), 0.01), MARKUP: (0, 0.03), "goes": (time / 2, 0.01)}
+    pd.concat(
+        pd.DataFrame({"track": name, "time": time, "x": x + rng.normal(0, noise, 200)})
+        for name, (x, noise) in paths.items()
+    ).to_csv("tracks.csv", index=False)
+    assert main(["transport", "tracks.csv", "-o", "out", *UNITS, *options]) == 0
+
+
+def segments(name):
+    return pd.read_csv("out/tables/segments.csv").query("track == @name")
+
+
+def test_move_a_vertex_exclude_a_track_download_rerun_and_see_the_numbers_change(page):
+    run_cargo()
+    visit(page)
+    expect(part(page, "name")).to_have_text(MARKUP)  # the worst residuals
+    find(page, "stops")
+    assert column(page, 1) == pytest.approx([0, 10], abs=0.05)
+
+    x, y = handle(page)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 30, y + 40, steps=3)
+    page.mouse.up()
+    (_, moved), previewed = column(page, 1), column(page, 3)
+    assert 10.5 < moved < 12
+    find(page, MARKUP)
+    part(page, "exclude").click()
+
+    page.reload()
+    expect(part(page, "pending")).to_contain_text("2 tracks")
+    assert download(page).keys() == {"stops", MARKUP}
+    assert main(["transport", "--config", "out/settings.toml", "--edits", "edits.json"]) == 0
+    assert segments("stops")["start (s)"].tolist() == pytest.approx([0, moved], abs=0.01)
+    assert segments("stops")["velocity (um/s)"].tolist() == pytest.approx(previewed, abs=0.06)
+
+    page.reload()
+    expect(page.locator("#findings")).to_contain_text("1 track was excluded and 1 track was given")
+    find(page, "stops")
+    assert column(page, 1) == pytest.approx([0, moved], abs=0.01)
+    expect(part(page, "pending")).to_be_hidden()
+
+    # A second round keeps the first one's edits, with nothing left in the browser.
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    find(page, "goes")
+    page.keyboard.press("a")
+    assert download(page).keys() == {"stops", MARKUP, "goes"}
+    find(page, MARKUP)
+    expect(part(page, "status")).to_have_text("Left out: excluded by hand.")
+    page.keyboard.press("x")
+    assert download(page).keys() == {"stops", "goes"}
+
+
+def test_the_keyboard_steps_zooms_and_edits(page):
+    run_cargo()
+    visit(page)
+    part(page, "order").select_option("Most mobile first")
+    expect(part(page, "name")).to_have_text("stops")
+    part(page, "chart").focus()
+    page.keyboard.press("ArrowDown")
+    expect(part(page, "name")).to_have_text("goes")
+    whole = picture(page)
+    page.keyboard.press("+")
+    assert picture(page) != whole
+    page.keyboard.press("0")
+    assert picture(page) == whole
+
+    for key in ("a", "Shift+ArrowRight", "Shift+ArrowRight"):
+        page.keyboard.press(key)
+    assert column(page, 1) == pytest.approx([0, 9.95 + 0.2])
+    assert column(page, 3) == pytest.approx([0.5, 0.5], abs=0.005)
+    page.keyboard.press("Delete")
+    assert column(page, 1) == [0]
+    page.keyboard.press("u")
+    assert len(column(page, 1)) == 2
+    page.keyboard.press("r")
+    expect(part(page, "download")).to_be_disabled()
+
+
+def test_a_microtubule_with_a_gap_is_edited_piece_by_piece(page):
+    time = np.r_[0:150:2, 250:400:2]
+    length = np.interp(time, [0, 100, 120, 400], [2, 7, 3, 17])
+    length += np.random.default_rng(0).normal(0, 0.01, len(time))
+    pd.DataFrame({"track": "a", "time": time, "length": length}).to_csv("mt.csv", index=False)
+    arguments = ["microtubules", "mt.csv", "-o", "out", *UNITS]
+    assert main(arguments) == 0
+    visit(page)
+    part(page, "add").click()
+    assert column(page, 3) == pytest.approx([3, -12, 3, 3, 3], rel=0.03)
+    assert download(page)["a"]["vertices"] == pytest.approx([100, 120, 324], abs=0.5)
+    assert main([*arguments, "--edits", "edits.json"]) == 0
+    assert 324 in pd.read_csv("out/tables/vertices.csv")["time (s)"].round(6).tolist()
+
+
+def test_packed_arrays_come_back_to_their_precision(page, monkeypatch):
+    run_cargo()
+    visit(page)
+    monkeypatch.setattr(packing, "BLOCK_VALUES", 4)
+    items = [[1e6, -3.5, np.nan, 2], [], [7, 7], [np.nan], [1e-9, 3e-9, 2e-9], []]
+    offsets = np.cumsum([0, *map(len, items)])
+    packed = packing.packed({"a": packing.Series(np.concatenate(items), offsets, packing.EXACT)})
+    script = """async ([packed, index]) => {
+      const {PackedArrays} = await import("biotempo/unpack.js");
+      return [...(await new PackedArrays(packed).item(index)).a];
+    }"""
+    assert len(packed["blocks"]) > 1
+    for index, item in enumerate(items):
+        precision = 1e-9 * max(item, default=0) if np.isfinite(item).any() else 0
+        expected = pytest.approx(item, abs=precision, nan_ok=True)
+        assert page.evaluate(script, [packed, index]) == expected
+
+
+def test_any_features_band_can_be_found(page):
+    bt.write_report(bt.estimate_bands(bt.simulate.responses(40, rng=0).course), "out")
+    visit(page)
+    expect(part(page, "count")).to_have_text("40 bands")
+    find(page, "gene0007")
+    first = picture(page)
+    find(page, "gene0031")
+    assert picture(page) != first
+
+
+def test_the_number_of_phases_starts_at_the_chosen_one_and_can_be_switched(page):
+    phases = bt.find_phases(bt.simulate.replicated_steps(rng=0).course)
+    bt.write_report(phases, "out")
+    visit(page)
+    count = len(phases.phases)
+    expect(part(page, "name")).to_have_text(f"{count} phases")
+    part(page, "previous").click()
+    expect(part(page, "status")).to_contain_text(f"--n-breaks {count - 2}")
+    assert part(page, "status").inner_text().count("|") == count - 2
