@@ -91,3 +91,19 @@ def test_saved_text_is_editable_and_a_name_is_not_mathematics(ax, tmp_path):
     bt.plot.save(ax.figure, tmp_path / "track.pdf")
     assert "Track $\\oops$ <b> " in ElementTree.parse(tmp_path / "track.svg").getroot().itertext()
     assert b"/CIDFontType2" in (tmp_path / "track.pdf").read_bytes()
+
+
+def test_velocities_towards_the_plus_end_are_positive(ax):
+    tracks = bt.simulate.speed_changes(1, rng=0).tracks  # towards larger x
+    found = bars(bt.plot.velocities(bt.parse_tracks(tracks, polarity=-1), ax=ax))
+    assert list(found) == ["minus"]
+    assert np.max(found["minus"]) < 0
+
+
+def test_a_diffusive_track_is_drawn_with_no_straight_line(ax):
+    parsed = bt.parse_tracks(bt.simulate.diffusion(3, rng=0).tracks)
+    [line] = bt.plot.track(parsed, "t0000", ax=ax).lines
+    assert line.get_color() == bt.plot.STATE_COLOURS["diffusive"]
+    assert len(line.get_xdata()) == len(parsed.points) / 3
+    [bins] = bt.plot.diffusion_coefficients(parsed, ax=Figure().subplots()).patches
+    assert bins.get_data().values.sum() == 3

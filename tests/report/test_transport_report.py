@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -7,7 +8,8 @@ from xml.etree import ElementTree
 import matplotlib as mpl
 import pytest
 
-from biotempo import write_report
+from biotempo import parse_tracks, simulate, write_report
+from biotempo.report import comparison
 from biotempo.report.transport import FILE_PATTERNS, sections, transport_report
 
 FORMULA = '=cmd|"<b>$x_$</b>"/../細胞'
@@ -20,6 +22,10 @@ def folder(make_result, tmp_path_factory):
     return write_report(result, tmp_path_factory.mktemp("report")).parent
 
 
+def section(result, title):
+    return next(each for each in transport_report(result).sections if each.title == title)
+
+
 def findings(result):
     return " ".join(transport_report(result).findings).replace("\u00a0", " ")
 
@@ -29,8 +35,9 @@ def test_the_findings_are_those_worked_out_by_hand(make_result):
     assert "2 tracks (7 points) gave 5 segments" in text
     assert "1 track made 2 runs, taking up 30% of all the observed time" in text
     assert "at 0.1 µm/s or faster" in text
-    assert "speed was 0.75 µm/s, the median length 2.5 µm and the median duration 3 s" in text
-    assert "cut short 1 run (50%)" in text
+    assert "mean speed of 0.833 µm/s" in text  # 5 um in 6 s
+    assert "Reversals came at a rate of 0.05 per s" in text  # 1 in 20 s
+    assert "a mean needs 5 complete runs, not 1" in text
     assert "1 track had to be left out" in text
 
 
@@ -38,15 +45,45 @@ def test_a_batch_that_only_pauses_has_no_run_statistics(make_result):
     result = make_result()
     text = findings(replace(result, runs=result.runs.assign(kind="pause")))
     assert "No run was found" in text
-    assert "median" not in text
+    assert "mean" not in text
 
 
-def test_a_condition_without_runs_has_a_count_of_zero_and_no_median(make_result):
-    [table] = sections.conditions(make_result(conditions=("moving", "still"))).tables
-    summary = table.frame.set_index("condition")
-    assert summary["runs"].to_dict() == {"moving": 2, "still": 0}
-    assert summary.loc["moving", "median_run_length"] == 2.5
-    assert summary["median_run_length"].isna()["still"]
+def test_a_condition_without_runs_has_a_count_of_zero_and_no_mean(make_result):
+    [table] = section(make_result(conditions=("moving", "still")), "Run statistics").tables
+    runs = table.frame.query("state == 'any run'").set_index("condition")
+    assert runs["count"].to_dict() == {"moving": 2, "still": 0}
+    assert runs["speed"].to_dict() == {"moving": "0.833", "still": "–"}
+
+
+def test_a_tether_that_outlasts_the_tracks_is_called_free_wander(make_result):
+    result = make_result()
+    assert "wanders" not in " ".join(section(result, "Noise").paragraphs)
+    slack = replace(result, noise=result.noise.assign(tether_sd=0.3, tether_time=45.0))
+    noise = section(slack, "Noise")
+    assert "wanders freely, with a diffusion coefficient of 0.002" in noise.paragraphs[1]
+    assert "tether_sd" not in noise.tables[0].frame
+    slight = replace(slack, noise=slack.noise.assign(tether_sd=0.001))
+    assert "no wobble stands out" in section(slight, "Noise").paragraphs[1]
+
+
+def test_tracks_that_only_diffuse_have_their_coefficient_and_no_runs(tmp_path):
+    parsed = parse_tracks(simulate.diffusion(8, coefficient=0.05, rng=0).tracks)
+    write_report(parsed, tmp_path)
+    text = findings(parsed)
+    assert "A random walk explains 8 tracks (100%)" in text
+    assert "No run was found" in text
+    median = re.search(r"median diffusion coefficient is ([.\d]+) µm²/s", text)[1]
+    assert float(median) == pytest.approx(0.05, rel=0.15)
+
+
+def test_two_preferred_speeds_are_stated_with_their_places():
+    parsed = parse_tracks(simulate.speed_changes(20, slow=0.3, rng=0).tracks)
+    peaks = re.search(r"peaks at ([.\d]+) and ([.\d]+) µm/s", findings(parsed)).groups()
+    assert list(map(float, peaks)) == pytest.approx([0.3, 0.5], abs=0.02)
+
+
+def test_several_conditions_are_compared(folder):
+    assert (folder / "tables/tests.csv").exists()
 
 
 def test_the_most_mobile_tracks_are_drawn_and_the_cap_is_stated(make_result, monkeypatch):
@@ -70,7 +107,11 @@ def test_names_stay_text_in_figures_and_their_file_names(folder):
 
 
 def test_every_file_written_was_foreseen_by_the_early_check(folder):
-    foreseen = {file for pattern in FILE_PATTERNS for file in folder.glob(pattern)}
+    foreseen = {
+        file
+        for pattern in (*FILE_PATTERNS, *comparison.FILE_PATTERNS)
+        for file in folder.glob(pattern)
+    }
     assert foreseen == set(folder.rglob("[!.]*.*"))
 
 
@@ -101,7 +142,7 @@ def test_the_page_works_alone_and_offline_in_a_browser(folder, tmp_path):
         page_width = page.evaluate("document.documentElement.scrollWidth")
 
     assert (problems, requests) == ([], [url])
-    assert len(widths) == 6
+    assert len(widths) >= 10
     assert all(widths)
     assert page_width == 375
     for shown in (MARKUP, "<i>.csv", "It has only 2 points.", "Column t was", "noise was assumed"):

@@ -14,7 +14,7 @@ from biotempo.transport import ParsedTracks
 from biotempo.transport.runs import DIFFUSIVE
 
 
-def velocities(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
+def velocities(parsed: ParsedTracks, *, ax: Axes | None = None, diffusive: bool = True) -> Axes:
     """Draw the histogram of segment velocities, stacked by state.
 
     Each segment counts once, however long it lasts. Positive is towards the plus end on a track
@@ -27,6 +27,8 @@ def velocities(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
         The result of `parse_tracks`.
     ax
         Where to draw; by default a new figure.
+    diffusive
+        Whether to count diffusive tracks, whose velocity is just their net displacement over time.
 
     Examples
     --------
@@ -37,13 +39,17 @@ def velocities(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     'Velocity along path (µm/s)'
     """
     segments = parsed.segments
+    if not diffusive:
+        segments = segments[~segments["track"].isin(parsed.diffusive_tracks)]
     speed = UnitLabels.of(parsed.tracks).speed
     ax = labelled_axes(ax, f"Velocity along path ({speed})", "Segments")
+    if segments.empty:
+        return explain_absence(ax, "every track is diffusive")
     signs = parsed.polarity.set_index("track")["polarity"].reindex(segments["track"]).fillna(1)
     velocity = segments["velocity"] * signs.to_numpy(dtype=float)
     stacked_histogram(ax, velocity, states_of(segments), STATE_COLOURS)
     if "kind" in segments:
-        key_above(ax)
+        key_above(ax, columns=4)
     return ax
 
 

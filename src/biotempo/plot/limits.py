@@ -65,7 +65,9 @@ def detection_limits(
         own = trials[(trials["condition"] == condition) & (trials["frame_interval"] == interval)]
         label = "no limit found" if np.isnan(limit) else f"limit {limit:.2g} {unit}"
         if len(limits.limits) > 1:
-            label += f": {short_name(condition)}, every {interval:.3g} {units.time}"
+            label += f": {short_name(condition)}"
+        if limits.limits["frame_interval"].nunique() > 1:
+            label += f", every {interval:.3g} {units.time}"
         (line,) = ax.plot(own["size"], own["found"], "o-", markersize=3.5, label=label)
         ax.plot([limit, limit], [0, RELIABLE], ":", color=line.get_color())
     if len(trials):
@@ -73,7 +75,7 @@ def detection_limits(
     ax.set_ylim(-0.02, 1.04)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     if key:
-        for text in ax.legend(frameon=False).get_texts():
+        for text in ax.legend(edgecolor="none", framealpha=0.9, loc="lower right").get_texts():
             text.set(parse_math=False, usetex=False)
     return ax
 

@@ -28,12 +28,10 @@ def noise_check(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
     >>> from matplotlib.figure import Figure
     >>> parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(2, rng=0).tracks)
     >>> noise_check(parsed, ax=Figure().subplots()).get_ylabel()
-    'Correlation of successive residuals'
+    'Residual autocorrelation'
     """
     standard = "the calibration" if parsed.settings.calibrated else "its group"
-    ax = labelled_axes(
-        ax, f"Noise of a track over that of {standard}", "Correlation of successive residuals"
-    )
+    ax = labelled_axes(ax, f"Noise of a track over that of {standard}", "Residual autocorrelation")
     corner = 1 / NOISE_FACTOR, -MOST_CORRELATION
     size = NOISE_FACTOR - 1 / NOISE_FACTOR, 2 * MOST_CORRELATION
     ax.add_patch(Rectangle(corner, *size, color=MEASURED_COLOUR, alpha=0.3, lw=0, label="expected"))

@@ -109,7 +109,7 @@ def velocity_peaks(
                 ax.axvline(speed, color=colour, linestyle=":", linewidth=1)
     ax.set_xlim(left=0)
     whole_counts(ax)
-    key_above(ax, columns=2)
+    key_above(ax, columns=1 if len(tests) <= 2 else 2)
     return ax
 
 

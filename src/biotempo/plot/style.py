@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 STATE_COLOURS: Mapping[str, str] = MappingProxyType(
     {
         "pause": "#333333",
-        "plus": "#332288",  # from Tol's palette, as one figure may hold all four directions
+        "plus": "#56b4e9",
         "minus": "#e69f00",
         "forward": "#0072b2",
         "backward": "#d55e00",

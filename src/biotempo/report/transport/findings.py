@@ -54,7 +54,7 @@ def _diffusion(analysis: Analysis) -> list[str]:
         return []
     sentence = (
         f"A random walk explains {counted(count, 'track')} ({percent(count / total)}). Such tracks "
-        "are labelled diffusive, and count in no figure on runs or pauses."
+        "are labelled diffusive, and left out of the statistics of runs."
     )
     if len(analysis.conditions) == 1:
         [row] = analysis.diffusion.to_dict("records")
@@ -122,7 +122,7 @@ def _length_fit(analysis: Analysis, fit: Row) -> str:
     def estimate(name: str) -> str:
         return quantity(fit[name], unit) + _span(fit[f"{name}_low"], fit[f"{name}_high"])
 
-    opening = f"The {fit['runs']:,} {runs} longer than {quantity(fit['min_length'], unit)}"
+    opening = f"{fit['runs']:,} {runs} longer than {quantity(fit['min_length'], unit)}"
     if fit["exponentials"] == 2:
         return (
             f"{opening} need two exponentials ({_p(fit)}), with means of {estimate('short_mean')} "

@@ -75,6 +75,8 @@ def noise(analysis: Analysis) -> Section:
             f"diffusion coefficient of {'up to ' * (len(wander) > 1)}{size}. No size or time of a "
             "tether can be measured from such tracks."
         )
+    elif table["tether_sd"].isna().all():
+        paragraphs.append("Here no wobble stands out from the localisation error.")
     caption = (
         "A dot for each track. Where the noise model holds, they centre on the shaded box; short "
         "tracks scatter beyond it."

@@ -19,6 +19,8 @@ from biotempo.transport.selection import diffusion_notes
 from biotempo.transport.statistics import ANY_RUN
 
 MOST_CONDITIONS_DRAWN = 12
+# Word joiners keep an interval on one line.
+UNBROKEN_DASH = "\u2060–\u2060"
 
 
 def velocities(analysis: Analysis) -> Section:
@@ -32,11 +34,12 @@ def velocities(analysis: Analysis) -> Section:
     if parsed.settings.polarity:
         sign = "Plus and minus are towards that end of the filament."
     pooled = " All conditions are pooled." * (len(analysis.conditions) > 1)
+    segments = int((~parsed.segments["track"].isin(parsed.diffusive_tracks)).sum())
     caption = (
-        f"Velocities of {counted(len(parsed.segments), 'segment')}, each counted once however long "
-        f"it lasts. {sign}{pooled}"
+        f"Velocities of {counted(segments, 'segment')}, each counted once however long it lasts. "
+        f"{sign}{' Diffusive tracks are left out.' * bool(parsed.diffusive_tracks)}{pooled}"
     )
-    charts = [Chart("velocities", caption, partial(plot.velocities, parsed))]
+    charts = [Chart("velocities", caption, partial(plot.velocities, parsed, diffusive=False))]
     if analysis.has_runs:
         charts += [
             Chart(
@@ -177,7 +180,8 @@ def _peaks_table(analysis: Analysis) -> Table:
     speeds = analysis.preferred.peaks.groupby(keys)["speed"].agg(
         lambda each: ", ".join(map(number, each))
     )
-    tests = analysis.preferred.tests.join(speeds, on=keys).fillna({"speed": ""})
+    tests = analysis.preferred.tests.join(speeds.astype(object), on=keys)
+    tests["speed"] = tests["speed"].where(tests["speed"].notna(), "")
     columns = [*keys, "moving", "segments", "tested", "peaks", "speed", "p_adjusted", "reason"]
     caption = (
         "Segments that move, those that pass the filter, and those tested, which cannot be "
@@ -196,7 +200,7 @@ def _for_each_condition(
     return [
         Chart(
             f"{name}-{place:02d}-{file_name_part(condition)}",
-            f"{short_name(condition)}. {caption}",
+            f"{caption} Condition: {short_name(condition)}.",
             partial(draw, condition),
         )
         for place, condition in enumerate(conditions, start=1)
@@ -217,4 +221,4 @@ def _with_notes(analysis: Analysis, text: str, notes: tuple[str, ...]) -> str:
 
 def _with_intervals(table: pd.DataFrame, value: str, low: str, high: str) -> "pd.Series[str]":
     values, lows, highs = (table[name].astype(float).map(number) for name in (value, low, high))
-    return values.where(table[low].isna(), values + " (" + lows + "–" + highs + ")")
+    return values.where(table[low].isna(), values + " (" + lows + UNBROKEN_DASH + highs + ")")
