@@ -29,18 +29,18 @@ def test_a_run_gives_the_librarys_numbers_and_repeats_from_its_settings(run, tmp
     (row,) = pd.read_csv("out/tables/bands.csv").to_dict("records")
     assert row["high_95"] == pytest.approx(bands.quantiles([3], 0.975).item())
     assert row["feature"] == "'=<b>$a^$"
-    page = (tmp_path / "out/report.html").read_text()
+    page = (tmp_path / "out/report.html").read_text("utf-8")
     assert "Of 3 withheld means" in page
     assert "<b>" not in page
 
     assert main(["bands", "--config", "out/settings.toml", "-o", "again"]) == 0
-    assert (tmp_path / "again/report.html").read_text() == page
+    assert (tmp_path / "again/report.html").read_text("utf-8") == page
 
 
 def test_the_published_method_warns_and_shows_both_solvers(run, tmp_path):
     text = "gene,dose,value,se\na,0.1,1,0.1\na,1,0,0.1\na,10,1,0.1\n"
     assert run(text, "--method", "inflexion", "--solver", "monte_carlo") == 0
-    page = (tmp_path / "out/report.html").read_text()
+    page = (tmp_path / "out/report.html").read_text("utf-8")
     for phrase in ("too narrow", "could not be checked", "The two solvers", "on a log axis"):
         assert phrase in page
     assert "taken as exact" not in page
@@ -49,7 +49,7 @@ def test_the_published_method_warns_and_shows_both_solvers(run, tmp_path):
 def test_a_condition_with_too_few_times_does_not_stop_the_others(run, tmp_path):
     text = "gene,wt_0h,wt_1h,wt_2h,ko_0h,ko_1h\na,1,3,2,1,2\nb,0,1,5,2,2\n"
     assert run(text, "--components", "1") == 0
-    assert "ko: Not analysed." in (tmp_path / "out/report.html").read_text()
+    assert "ko: Not analysed." in (tmp_path / "out/report.html").read_text("utf-8")
     assert pd.read_csv("out/tables/loadings.csv")["condition"].tolist() == ["wt", "wt"]
 
 
@@ -72,4 +72,4 @@ def test_a_report_on_a_flat_course_says_that_nothing_changes(tmp_path):
     course = read_time_course(
         pd.DataFrame({f"{t}h": [1.5] for t in range(4)}, ["a"]), transform="none"
     )
-    assert "No feature changes" in write_report(estimate_bands(course), tmp_path).read_text()
+    assert "No feature changes" in write_report(estimate_bands(course), tmp_path).read_text("utf-8")

@@ -11,6 +11,8 @@ import pytest
 from biotempo import simulate
 from biotempo.cli import main
 
+# The code under test, which may not be the installed copy.
+SOURCE = Path(__file__).parents[2] / "src"
 SCALE = ["--pixel-size", "100nm", "--frame-interval", "50ms"]
 
 
@@ -35,7 +37,7 @@ def snapshot(folder):
 def imported_by(arguments):
     code = f"import sys, biotempo.cli; biotempo.cli.main({arguments}); print(*sys.modules)"
     # The narrowest encoding, to show that printing "µm" does not fail a finished run.
-    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    environment = os.environ | {"PYTHONIOENCODING": "ascii", "PYTHONPATH": str(SOURCE)}
     return set(
         subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).split()
     )

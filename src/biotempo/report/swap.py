@@ -14,16 +14,21 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 PLAN = "renames.json"
+# Windows has no sessions. There, a process group of its own keeps Ctrl-C away.
+OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 Rename = tuple[Path, Path]
 
 
 def rename_detached(renames: list[Rename], scratch: Path) -> None:
     """Make the renames in order, and then delete `scratch`, where the files to discard end up."""
     plan = scratch / PLAN
-    plan.write_text(json.dumps([[str(source), str(target)] for source, target in renames]))
+    pairs = [[str(source), str(target)] for source, target in renames]
+    plan.write_text(json.dumps(pairs), encoding="utf-8")
     command = [sys.executable, "-I", "-S", __file__, str(plan)]
     with suppress(OSError):
-        process = subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            command, start_new_session=True, creationflags=OWN_GROUP, stderr=subprocess.DEVNULL
+        )
         try:
             process.wait()
         finally:
@@ -52,5 +57,5 @@ def _move_back(source: Path, target: Path) -> None:
 
 if __name__ == "__main__":
     plan_file = Path(sys.argv[1])
-    rename_all((Path(old), Path(new)) for old, new in json.loads(plan_file.read_text()))
+    rename_all((Path(old), Path(new)) for old, new in json.loads(plan_file.read_bytes()))
     shutil.rmtree(plan_file.parent, ignore_errors=True)

@@ -37,8 +37,7 @@ def read_h5ad(path: Path, name: str, choices: CourseColumns, *, has_sheet: bool)
         anndata = import_module("anndata")
     except ImportError as error:
         raise InputError(
-            f"{name} is an HDF5 file. To read AnnData, install the extra: "
-            "pip install 'biotempo[anndata]'."
+            f"{name} is an HDF5 file. To read AnnData, first run: pip install anndata"
         ) from error
     data = None
     try:
