@@ -24,3 +24,13 @@ repos:
         language: system
         files: ^src/.*\.py$
         pass_filenames: false
+      - id: deno-lint
+        name: deno lint
+        entry: deno lint
+        language: system
+        files: ^src/.*\.js$
+      - id: deno-format
+        name: deno fmt
+        entry: deno fmt
+        language: system
+        files: ^src/.*\.(js|css)$

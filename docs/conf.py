@@ -1,0 +1,39 @@
+"""The manual's settings. Build it with: sphinx-build --fail-on-warning docs build/manual."""
+
+import logging
+import sys
+from pathlib import Path
+
+import biotempo
+
+sys.path.append(str(Path(__file__).parent / "_tools"))
+# Otherwise one of the theme's dependencies turns on every library's log.
+logging.basicConfig(level=logging.WARNING, force=True)
+
+project = "biotempo"
+author = "The biotempo developers"
+release = biotempo.__version__
+
+extensions = [
+    "cyclopts.sphinx_ext",
+    "myst_parser",
+    "run_examples",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+]
+myst_heading_anchors = 3
+# Docstrings put names in single backticks, and options begin with two hyphens.
+default_role = "literal"
+smartquotes = False
+
+autodoc_default_options = {"members": True, "member-order": "groupwise"}
+autodoc_preserve_defaults = True
+autodoc_typehints = "none"
+napoleon_use_ivar = True
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_title = f"biotempo {release}"
+html_show_copyright = False
+html_static_path = ["_static"]
+html_css_files = ["manual.css"]
