@@ -17,15 +17,24 @@ from playwright.sync_api import sync_playwright
 PICTURE = Path(__file__).parents[1] / "report.png"
 # A palette makes the file a third of the size, and a page has few colours.
 COLOURS = 128
+MARGIN = 16  # pixels
 
 
 def photograph(report: Path) -> Image.Image:
-    """The first screen of the page."""
+    """The page's viewer, from its top to the foot of its chart's buttons."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1200, "height": 700})
         page.goto(report.resolve().as_uri())
-        return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        page.locator(".viewer [role=option]").first.wait_for()
+        top, foot = (page.locator(part).bounding_box() for part in (".viewer", ".viewer .stage"))
+        frame = {
+            "x": top["x"] - MARGIN,
+            "y": top["y"] - MARGIN,
+            "width": top["width"] + 2 * MARGIN,
+            "height": foot["y"] + foot["height"] - top["y"] + MARGIN,
+        }
+        return Image.open(io.BytesIO(page.screenshot(full_page=True, clip=frame))).convert("RGB")
 
 
 if __name__ == "__main__":
