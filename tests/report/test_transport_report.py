@@ -11,6 +11,7 @@ import pytest
 from biotempo import parse_tracks, simulate, write_report
 from biotempo.report import comparison
 from biotempo.report.transport import FILE_PATTERNS, sections, transport_report
+from biotempo.report.writing import in_every_format
 
 FORMULA = '=cmd|"<b>$x_$</b>"/../細胞'
 MARKUP = "<script>alert(1)</script>"
@@ -109,7 +110,7 @@ def test_names_stay_text_in_figures_and_their_file_names(folder):
 def test_every_file_written_was_foreseen_by_the_early_check(folder):
     foreseen = {
         file
-        for pattern in (*FILE_PATTERNS, *comparison.FILE_PATTERNS)
+        for pattern in in_every_format([*FILE_PATTERNS, *comparison.FILE_PATTERNS])
         for file in folder.glob(pattern)
     }
     assert foreseen == set(folder.rglob("[!.]*.*"))

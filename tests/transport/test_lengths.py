@@ -107,3 +107,12 @@ def test_a_fit_repeats_whatever_else_is_in_the_batch(true_segments, perfect_pars
     alone = replace(parsed, runs=parsed.runs.query("condition == 'b'"))
     together, apart = (fit_run_lengths(each).fits.iloc[1] for each in (parsed, alone))
     pd.testing.assert_series_equal(together, apart)
+
+
+def test_runs_bunched_at_the_limit_are_no_second_exponential(true_segments, perfect_parse):
+    parsed = perfect_parse(true_segments(np.random.default_rng(0), 40, 20, [0.6]))
+    runs = parsed.runs.copy()
+    runs.loc[runs.query("kind == 'plus' and not censored").index[::10], "length"] = 0.062
+    fit = only_fit(replace(parsed, runs=runs), min_length="60nm")
+    assert fit["likelihood_ratio"] > 20
+    assert fit["exponentials"] == 1

@@ -30,7 +30,7 @@ from biotempo.transport.selection import (
     left_out,
     summary,
 )
-from biotempo.transport.visibility import shortest_visible_run
+from biotempo.transport.visibility import STANDARD_DEVIATIONS, shortest_visible_run
 
 # Runs that were seen to end: for a mean, and for the three parameters of a mixture.
 FEWEST_FOR_ONE, FEWEST_FOR_TWO = 5, 30
@@ -39,6 +39,9 @@ RESAMPLES = 399
 # Simulation stops after the first batch if this many reach the observed ratio, as p is then large.
 BATCH, ENOUGH_EXCEEDING = 57, 15
 LONGEST_SIMULATED = 15  # means, which one run in three million exceeds
+# Errors of the parse bunch runs just over the detection limit, like a short exponential. So the
+# evidence must survive raising the limit by this many standard deviations of the noise.
+MARGIN = 2
 # The chi-square has bins of about this many runs.
 RUNS_A_BIN, MOST_BINS = 6, 20
 
@@ -79,8 +82,9 @@ class RunLengths(Summarised):
         - tracks, runs: what was fitted. censored: the runs among them that a track's end cut.
         - cut_start, too_short: runs left out, as begun before their track or under min_length.
         - exponentials: 2 if p_adjusted is at most 0.05, or else 1; NaN if it was not tested.
-        - likelihood_ratio, p_value: the evidence against one exponential. p_adjusted allows for
-          the other directions of the condition.
+        - likelihood_ratio, p_value: the evidence against one exponential. p_value is the larger of
+          those at min_length and a little above it. p_adjusted allows for the other directions of
+          the condition.
         - mean: of the single exponential. short_mean, long_mean, short_share: of the mixture,
           which mean nothing unless it was chosen. Each has a 95% interval in _low and _high.
         - short_share counts runs of every length; short_share_seen, those over min_length.
@@ -238,6 +242,9 @@ def _fit_group(
         return row, curve | {"two": math.nan}
 
     rng = np.random.default_rng(settings.seed)
+    raised = limit + visible.length * MARGIN / STANDARD_DEVIATIONS
+    clear = _sample(begun, raised, visible.duration, settings.censor)
+    row["p_value"] = max(_p_value(sample, rng), _p_value(clear, rng))
     mixture, columns = _fit_mixture(sample, mean.value, limit, rng)
     row |= columns | {"reduced_chi2_two": _reduced_chi2(sample, mixture, 3)}
     return row, curve | {"two": np.exp(-mixture.hazard(excess))}
@@ -260,17 +267,14 @@ def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -
 def _fit_mixture(
     sample: Sample, unit: float, limit: float, rng: np.random.Generator
 ) -> tuple[Mixture, dict[str, object]]:
-    excess = sample.excess / unit
-    cells = Cells.up_to(max(excess.max(), LONGEST_SIMULATED))
+    excess, cells = _in_cells(sample, unit)
     by_track = cells.count(excess, sample.ended, sample.track)
     counts = by_track.sum(axis=0, keepdims=True)
-    ratio = float(likelihood_ratios(cells, counts)[0])
     exact = Cells(excess, sample.ended.astype(float))
     parameters, _ = fit_two(exact, np.ones((1, len(excess))), start=fit_two(cells, counts)[0])
     mixture = Mixture.of(parameters[0], unit)
     columns: dict[str, object] = {
-        "likelihood_ratio": ratio,
-        "p_value": _p_value(ratio, cells, sample.room / unit, rng),
+        "likelihood_ratio": float(likelihood_ratios(cells, counts)[0]),
         "short_share_seen": float(mixture.share_seen),
     }
 
@@ -286,8 +290,19 @@ def _fit_mixture(
     return mixture, columns
 
 
-def _p_value(ratio: float, cells: Cells, room: Floats, rng: np.random.Generator) -> float:
+def _in_cells(sample: Sample, unit: float) -> tuple[Floats, Cells]:
+    excess = sample.excess / unit
+    return excess, Cells.up_to(max(excess.max(), LONGEST_SIMULATED))
+
+
+def _p_value(sample: Sample, rng: np.random.Generator) -> float:
     """Simulate one exponential, with each run cut short where its own track would cut it."""
+    if sample.ended.sum() < FEWEST_FOR_ONE:
+        return 1.0
+    unit = sample.excess.sum() / sample.ended.sum()
+    (excess, cells), room = _in_cells(sample, unit), sample.room / unit
+    counts = cells.count(excess, sample.ended, np.zeros_like(sample.track))
+    ratio = float(likelihood_ratios(cells, counts)[0])
 
     def simulate() -> Floats:
         lengths = rng.standard_exponential((BATCH, len(room)))

@@ -142,7 +142,8 @@ def _lengths(analysis: Analysis) -> Iterator[str]:
     if fits["p_value"].notna().any():
         yield (
             "Two exponentials were tested against one by a parametric bootstrap of the likelihood "
-            "ratio, with Holm's adjustment over directions."
+            "ratio, taking the larger p of those at that limit and two standard deviations of the "
+            "noise above it, with Holm's adjustment over directions."
         )
 
 
