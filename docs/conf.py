@@ -19,6 +19,7 @@ extensions = [
     "myst_parser",
     "run_examples",
     "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
     "sphinx.ext.napoleon",
 ]
 myst_heading_anchors = 3
@@ -29,7 +30,9 @@ smartquotes = False
 autodoc_default_options = {"members": True, "member-order": "groupwise"}
 autodoc_preserve_defaults = True
 autodoc_typehints = "none"
-napoleon_use_ivar = True
+autosummary_generate = False
+# Unlike the built-in section, this one allows several names on a line.
+napoleon_custom_sections = [("Attributes", "params_style")]
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
@@ -37,3 +40,14 @@ html_title = f"biotempo {release}"
 html_show_copyright = False
 html_static_path = ["_static"]
 html_css_files = ["manual.css"]
+
+
+def setup(app):
+    """Run `keep_colons` before napoleon, whose priority is 500."""
+    app.connect("autodoc-process-docstring", keep_colons, priority=400)
+
+
+def keep_colons(app, what, name, member, options, lines):
+    """Give each property an empty type, as napoleon takes all before a colon for one."""
+    if what == "property" and lines:
+        lines[0] = f": {lines[0]}"
