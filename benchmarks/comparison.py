@@ -1,7 +1,7 @@
 """Time Sammon maps and comparisons, and measure how often tests err when nothing differs.
 
-Run `python benchmarks/comparison.py [maps] [speed] [errors]` with OMP_NUM_THREADS=1. The peers of
-`maps` are s_gd2 and scikit-learn. Times are CPU time.
+Run `python benchmarks/comparison.py [maps] [speed] [errors] [apart]` with OMP_NUM_THREADS=1. The
+peers of `maps` are s_gd2 and scikit-learn. Times are CPU time.
 """
 
 import argparse
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,10 +18,12 @@ from scipy.spatial.distance import pdist, squareform
 
 from biotempo import parse_tracks, simulate
 from biotempo.comparison import compare, sammon
+from biotempo.data import Tracks
 from biotempo.microtubules import microtubule_events
 from biotempo.stats import SIGNIFICANCE
 
 POINTS = 2000
+CONDITIONS, REPLICATES, TRACKS, TRIALS = 150, 3, 4, 200
 TIME_IMPORTS = """
 import time
 start = time.process_time()
@@ -77,54 +80,57 @@ def speed(seed: int) -> None:
     )
 
 
-def errors(seed: int, trials: int, chosen: list[str] | None) -> None:
-    """Two conditions that are alike, in each design."""
+def dealt(tracks: Tracks) -> Tracks:
+    """Tracks of one kind, dealt out to conditions and replicates that therefore do not differ."""
+    group = tracks.table["track"].cat.codes.astype(int) // TRACKS
+    labels = {"condition": group // REPLICATES, "replicate": group % REPLICATES}
+    columns = {name: codes.astype(str).astype("category") for name, codes in labels.items()}
+    return replace(tracks, table=tracks.table.assign(**columns))
 
-    def microtubules(**design: float) -> object:
-        experiment = simulate.microtubule_experiment({"a": 2, "b": 2}, count=10, rng=rng, **design)
-        return microtubule_events(experiment.tracks)
 
-    def cargo() -> object:
-        experiment = simulate.cargo_experiment(
-            {"a": 0.6, "b": 0.6}, count=5, replicate_spread=0.15, rng=rng
-        )
-        return parse_tracks(experiment.tracks)
+def errors(seed: int) -> None:
+    """The share of small p-values, over all pairs of many conditions that are alike."""
+    count = CONDITIONS * REPLICATES * TRACKS
 
-    designs = {
-        "3 v 3": lambda: compare(microtubules(replicate_spread=0.15)),
-        "3 v 3, paired": lambda: compare(microtubules(preparation_spread=0.3), paired=True),
-        "1 v 1, over tracks": lambda: compare(microtubules(replicates=1, replicate_spread=0)),
-        "3 v 3, cargo": lambda: compare(cargo()),
+    def traced(**options: float) -> object:
+        simulated = simulate.dynamic_instability(count, rng=seed, **options)
+        return microtubule_events(dealt(simulated.traced), method="traced")
+
+    results = {
+        "many events": traced(pause_frequency=0.3),
+        "few events": traced(points=60, catastrophe_frequency=0.1, pause_frequency=0.05),
+        "cargo": parse_tracks(dealt(simulate.runs_and_pauses(count, points=150, rng=seed).tracks)),
     }
-    for name, run in designs.items():
-        if chosen and name not in chosen:
-            continue
-        rng = np.random.default_rng(seed)
-        found = [run() for _ in range(trials)]
-        tests = pd.concat([each.tests for each in found]).dropna(subset="p_value")
-        raw = tests["p_value"] <= SIGNIFICANCE
-        by_measure = raw.groupby(tests["measure"]).sum() / trials
-        apart = pd.concat([one.separations for each in found for one in each.maps.values()])
-        print(
-            f"{name:20} p <= 0.05: {raw.mean():.1%} (worst {by_measure.max():.1%}, "
-            f"{by_measure.idxmax()}); any adjusted: "
-            f"{np.mean([len(each.significant) > 0 for each in found]):.1%}; "
-            f"apart on a map: {apart['apart'].mean():.1%}",
-            flush=True,
+    for name, result in results.items():
+        for paired in (False, True):
+            tests = compare(result, paired=paired, models=[]).tests
+            for level in (SIGNIFICANCE, SIGNIFICANCE / 10):
+                shares = (tests["p_value"] <= level).groupby(tests["measure"]).mean()
+                print(
+                    f"{name:12}{'paired' * paired:7} p <= {level:<6} {shares.mean():.2%}; "
+                    f"worst {shares.max():.2%}, {shares.idxmax()}",
+                    flush=True,
+                )
+
+
+def apart(seed: int) -> None:
+    """How often the maps part two conditions that are alike."""
+    rng = np.random.default_rng(seed)
+    verdicts = []
+    for _ in range(TRIALS):
+        experiment = simulate.microtubule_experiment(
+            {"a": 2, "b": 2}, count=10, replicate_spread=0.15, rng=rng
         )
+        found = compare(microtubule_events(experiment.tracks))
+        verdicts += [each.separations["apart"] for each in found.maps.values()]
+    print(f"Apart on a map: {pd.concat(verdicts).mean():.1%}")
 
 
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (maps, speed, errors, apart)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["maps", "speed", "errors"])
+    parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--trials", type=int, default=200)
-    parser.add_argument("--design", action="append", help="only these designs of `errors`")
     arguments = parser.parse_args()
-    parts = {
-        "maps": maps,
-        "speed": speed,
-        "errors": partial(errors, trials=arguments.trials, chosen=arguments.design),
-    }
     for part in arguments.parts:
         parts[part](arguments.seed)

@@ -73,6 +73,23 @@ def test_events_are_checked_against_marks(undrawn, capsys):
     assert "1 of 1 marked catastrophe matched" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "pixels.csv --marked traced.csv --pixel-size 0.1um --frame-interval 2s --columns x=tip",
+        "traced.csv --marked bare.csv --marked-pixel-size 0.1um --marked-frame-interval 2s",
+        "bare.csv --marked bare.csv --pixel-size 0.1um --frame-interval 2s",
+    ],
+)
+def test_marks_may_have_other_units_and_columns(undrawn, arguments):
+    rows = "0,10\n90,70\n93,40\n153,80\n"
+    Path("pixels.csv").write_text("frame,tip\n" + rows)
+    Path("bare.csv").write_text("frame,length\n" + rows)
+    assert run("-o", "out", *arguments.split()) == 0
+    rates = table("agreement_rates").filter(like="(um/min)")
+    assert rates.to_numpy().ravel().tolist() == pytest.approx([2, 2, 30, 30])
+
+
 def test_folders_are_compared_and_the_output_may_lie_among_them(undrawn, capsys):
     for day, (rate, effect) in enumerate([(1.9, 1.6), (2.0, 2.0), (2.2, 2.5)]):
         write_tracing(f"data/wt/day{day}/cell.csv", rate)

@@ -66,12 +66,54 @@ def test_counts_that_agree_by_chance_keep_their_poisson_error(traced):
     assert row["p_value"] == pytest.approx(stats.chisquare([3, 6]).pvalue)
 
 
-def test_a_control_is_the_reference_and_holm_covers_the_whole_table(growing):
+def test_one_event_in_a_brief_exposure_is_no_evidence(traced):
+    a = [("a", 1, [(2, 60), (-30, 2), (2, 60)])]
+    b = [("b", day, [(2, 60), (-30, 60)]) for day in range(3)]
+    row = compared(traced(a + b), "rescue_frequency").iloc[0]
+    # A count of 1 is one standard error from 0.
+    assert (row["effect"], row["p_value"]) == pytest.approx((-30, 2 * stats.norm.sf(1)))
+
+
+@pytest.mark.parametrize("measure", ["attenuation_time_share", "growth_time_share"])
+def test_shares_of_three_like_pauses_against_none_are_no_evidence(traced, measure):
+    a = [("a", day, [(2, 600)]) for day in range(3)]
+    b = [("b", day, [(2, 300), (0, 60 + day), (2, 240 - day)]) for day in range(3)]
+    row = compared(traced(a + b), measure).iloc[0]
+    # Each side's logit has the variance 2 / 1.5 pauses. Student's test alone gives 5e-8.
+    share = 61 / 1200
+    error = share * (1 - share) * np.sqrt(2 * 2 / 1.5)
+    assert row["p_value"] == pytest.approx(2 * stats.norm.sf(2 * share / error))
+
+
+def test_shares_of_many_pauses_still_differ(traced):
+    a = [("a", day, [(2, 200 + day), (0, 40)] * 10) for day in range(3)]
+    b = [("b", day, [(2, 40), (0, 200 + day)] * 10) for day in range(3)]
+    assert compared(traced(a + b), "attenuation_time_share")["p_value"].item() < 1e-4
+
+
+def test_the_length_of_events_keeps_the_error_of_their_number(traced):
+    a = [("a", day, [(2, 60), (-30, 4)]) for day in range(3)]
+    b = [("b", day, [(2, 240 + day), (-30, 4)]) for day in range(3)]
+    row = compared(traced(a + b), "growth_length").iloc[0]
+    assert row["p_value"] == pytest.approx(
+        2 * stats.norm.sf(np.log(row["effect"]) / np.sqrt(1 / 3 + 1 / 3))
+    )
+
+
+def test_a_replicate_counts_once_however_many_tracks_it_has(traced):
+    a = [("a", day, [(rate, 60)]) for day, rate in enumerate(SLOW)]
+    b = [("b", day, [(rate, 60)]) for day, rate in enumerate(FAST) for _ in range(1 + 4 * day)]
+    row = compared(traced(a + b)).iloc[0]
+    assert row["p_value"] == pytest.approx(stats.ttest_ind(np.log(FAST), np.log(SLOW)).pvalue)
+
+
+def test_a_control_is_the_reference_and_holm_covers_the_pairs_of_each_measure(growing):
     events = growing(a=FAST, b=[1.1, 1.0, 1.4], control=SLOW)
     found = compare(events, control="control", measures=["growth_rate", "dynamicity"], models=[])
     tests = found.tests
     assert tests[["a", "b"]].to_numpy().tolist() == [["control", "a"], ["control", "b"]] * 2
-    assert tests["p_adjusted"].min() == pytest.approx(4 * tests["p_value"].min())
+    least = tests[["p_adjusted", "p_adjusted_all"]].min() / tests["p_value"].min()
+    assert least.tolist() == pytest.approx([2, 4])
     assert found.ranks["condition"][:3].tolist() == ["control", "b", "a"]
     first = found.per_replicate.query("measure == 'growth_rate' and replicate == '1'")
     assert first["rank"].tolist() == [3, 1, 2]

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from biotempo.core.errors import InputError
+from biotempo.core.manifest import MANIFEST, entry_of, write_manifest
 from biotempo.io import design_sheet, read_tracks
 from biotempo.io.tracks import sources
-from biotempo.report.manifest import MANIFEST, entry_of, write_manifest
 
 PIXELS = "frame,x\n0,0\n1,10\n"
 

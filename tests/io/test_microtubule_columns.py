@@ -65,3 +65,12 @@ def test_a_seed_with_no_unit_has_that_of_its_axis(read):
 def test_another_polarity_is_refused(read):
     with pytest.raises(InputError, match=r"line 3: a polarity is \+1, -1 or empty"):
         read("t,x,polarity\n0,1,1\n1,1,0\n")
+
+
+def test_zeros_that_pad_a_wide_table_are_no_fall_to_the_seed(read):
+    columns = {"padded": [4, 5, 6, 0, 0, 0], "fell": [6, 3, 1, 0, 0, 0], "long": [0, 0, 0, 1, 2, 0]}
+    rows = zip(range(6), *columns.values(), strict=True)
+    tracks = read("time,mt1,mt2,mt3\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
+    lengths = tracks.table.groupby("track", observed=True)["x"].agg(list).tolist()
+    assert lengths == [[4, 5, 6], [6, 3, 1, 0], columns["long"]]
+    assert any("zeros that end 2 tracks" in note for note in tracks.notes)

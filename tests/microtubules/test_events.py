@@ -89,6 +89,44 @@ def test_bad_tracks_are_listed_and_the_rest_reported(read):
         microtubule_events(read(tables[1]))
 
 
+def test_an_unreliable_fit_keeps_its_events_but_counts_toward_nothing(read):
+    good, lost = filmed((0, 2), (300, 12)), filmed((0, 9), (300, 39), name="lost")
+    lost["length"] += np.random.default_rng(1).normal(0, 2, len(TIME))
+    tables = good, lost, good.assign(track="b", condition="drug")
+    tracks = read(pd.concat(tables).fillna({"condition": "control"}))
+    found = microtubule_events(tracks)
+    assert "lost" in set(found.events["track"])
+    assert found.excluded["track"].tolist() == ["lost"]
+    rates = found.per_microtubule.query("measure == 'growth_rate'").set_index("track")
+    assert rates.loc["lost", "reason"] == "no reliable fit"
+    pooled = found.per_condition.query("measure == 'growth_rate'")["value"]
+    assert pooled.tolist() == pytest.approx([2, 2], rel=0.01)
+    comparison = bt.compare(found, measures=["growth_rate"], models=["haar"])
+    assert comparison.tests["effect"].item() == pytest.approx(1, rel=0.01)
+    assert comparison.distances["haar"].max().max() == 0
+
+    counted = microtubule_events(tracks, cutoffs=Cutoffs(scatter_length=0)).per_condition
+    assert counted["value"][0] == pytest.approx((2 + 6) / 2, rel=0.05)
+
+
+def test_the_interval_of_the_shortening_rate_allows_for_brief_falls():
+    simulated = bt.simulate.dynamic_instability(60, points=150, frame_interval=4, rng=0)
+    found = microtubule_events(simulated.tracks)
+    row = found.per_condition.set_index("measure").loc["shortening_rate"]
+    assert row["value"] < 0.9 * 25 < 25 < row["high"] < 1.2 * 25
+    assert "seem slower" in found.notes[-1]
+
+
+def test_a_filaments_middle_beside_its_length_is_not_taken_for_its_tip():
+    table = filmed((0, 2), (300, 12)).assign(x=lambda rows: rows["length"] / 2, y=0.0)
+    units = {"length_unit": "um", "time_unit": "s"}
+    with pytest.raises(bt.InputError, match="--columns x=NAME"):
+        microtubule_events(bt.read_tracks(table, **units))
+    for column, rate in (("length", 2), ("x", 1)):
+        found = microtubule_events(bt.read_tracks(table, columns={"x": column}, **units))
+        assert found.events["rate"].tolist() == pytest.approx([rate], rel=0.01)
+
+
 def test_uncalibrated_input_is_refused_with_the_options():
     table = pd.DataFrame({"frame": range(9), "x_px": range(9)})
     with pytest.raises(bt.InputError, match=r"--pixel-size.*--frame-interval"):
@@ -105,5 +143,6 @@ def test_an_unknown_choice_is_refused(simulated, option):
 def test_real_lengths_agree_with_their_authors_tracing():
     found = microtubule_events(bt.read_tracks(KOK / "kok_lengths.csv"))
     agreement = microtubule_agreement(found, bt.read_tracks(KOK / "kok_traced_vertices.csv"))
+    assert found.excluded["track"].tolist() == ["4", "17"]
     assert agreement.scores["f1"][0] > 0.89
     assert agreement.rates["deviation"].abs().max() < 0.15

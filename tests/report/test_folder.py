@@ -9,9 +9,9 @@ from unittest.mock import Mock
 import pytest
 
 from biotempo import InputError
+from biotempo.core.manifest import MANIFEST
 from biotempo.report import swap
 from biotempo.report.folder import OutputFolder
-from biotempo.report.manifest import MANIFEST
 
 FIRST = {"page": "1", "tables/a": "1", "tables/b": "1"}
 SECOND = {"page": "2", "tables/a": "2", "figures/c": "2"}

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Literal, get_args
+from typing import Literal
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_choice
 
 Method = Literal["gp", "inflexion"]
 Solver = Literal["direct", "monte_carlo"]
@@ -40,13 +40,6 @@ class BandSettings:
             require_count("components", self.components, 1, 100)
         if self.method == "gp" and self.solver != "direct":
             raise InputError("--solver belongs to the published method. Add --method inflexion.")
-
-
-def require_choice(option: str, value: object, choices: object) -> None:
-    """Refuse a value that is not one of a Literal's."""
-    if value not in get_args(choices):
-        listed = ", ".join(get_args(choices))
-        raise InputError(f"There is no {option} {value!r}. Give --{option} one of: {listed}.")
 
 
 def require_count(option: str, value: object, least: int, most: int) -> None:

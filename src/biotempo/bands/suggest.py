@@ -10,18 +10,17 @@ from numpy.typing import ArrayLike
 from biotempo.bands.axis import ROUNDING, Axis, as_numbers
 from biotempo.bands.bridges import Bridges
 from biotempo.bands.estimate import estimate_bands
-from biotempo.bands.measurements import Measurements, as_names, described, rows_named
+from biotempo.bands.measurements import Measurements, as_names, rows_named
 from biotempo.bands.result import Bands
 from biotempo.bands.settings import (
     Criterion,
     Method,
     Scale,
     region_levels,
-    require_choice,
     require_count,
 )
 from biotempo.core.arrays import Floats, Integers
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_choice
 from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 
@@ -160,7 +159,7 @@ def suggest_times(
     matters = np.isin(np.arange(len(measurements.means)), rows) & measurements.varies
     if not matters.any():
         raise InputError(
-            f"{described(measurements.course)} has no chosen feature that changes, so no "
+            f"{measurements.course.name} has no chosen feature that changes, so no "
             f"{line.name} would teach more than another. Give other --features."
         )
     steps, detours = measurements.squared_steps(matters), measurements.squared_detours(matters)

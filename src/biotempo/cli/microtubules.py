@@ -52,6 +52,9 @@ class CutoffOptions:
     jump_factor
         A brief rise this many times faster than the usual growth is a tracking error. The default
         is 4, and 0 turns the rule off.
+    scatter_length
+        A microtubule whose points lie a median of more than this from its fit counts toward no
+        measure. The default is 0.6um, and 0 turns the rule off.
     """
 
     growth_rate: str | None = None
@@ -65,6 +68,7 @@ class CutoffOptions:
     seed_length: str | None = None
     gap_duration: str | None = None
     jump_factor: float | None = None
+    scatter_length: str | None = None
 
 
 NO_CUTOFF_OPTIONS = CutoffOptions()
@@ -77,6 +81,8 @@ def microtubules(
     direction: str | None = None,
     seeds: str | None = None,
     marked: Annotated[tuple[Path, ...], Parameter(consume_multiple=True)] = (),
+    marked_pixel_size: str | None = None,
+    marked_frame_interval: str | None = None,
     tolerance: str | None = None,
     edits: EditsFile = None,
     config: Config = None,
@@ -101,7 +107,12 @@ def microtubules(
         Where regrowth is no rescue: zero, none, or auto (the default), which also finds a level
         where shortening stops time after time.
     marked
-        Your own tracing of the same microtubules, to check the events against.
+        Your own tracing of the same microtubules, to check the events against. The reading
+        options fill in the units that it does not state.
+    marked_pixel_size
+        The tracing's own pixel size, such as 0.1um.
+    marked_frame_interval
+        The tracing's own time between frames, such as 2s.
     tolerance
         A found and a marked transition match within this time. The default is 6s.
     """
@@ -111,6 +122,8 @@ def microtubules(
         "output": output,
         "edits": edits,
         "marked": marked,
+        "marked_pixel_size": marked_pixel_size,
+        "marked_frame_interval": marked_frame_interval,
         "tolerance": tolerance,
     }
     given = reading.as_settings() | finding | vars(comparing) | run

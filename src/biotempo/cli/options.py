@@ -85,8 +85,7 @@ class CompareOptions:
     paired
         Replicates of one name belong together, as those of one day or preparation do.
     measures
-        What to test, as named in tests.csv; by default everything. Fewer tests, chosen in
-        advance, have more power.
+        What to test, as named in tests.csv; by default everything.
     models
         What to map, such as histogram haar markov. By default every model.
     bins

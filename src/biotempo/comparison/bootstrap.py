@@ -15,7 +15,7 @@ from biotempo.comparison.maps.search import redrawn
 from biotempo.comparison.models.description import Description
 from biotempo.comparison.totals import Design, Totals
 from biotempo.core.arrays import Flags, Floats, Integers
-from biotempo.stats import SIGNIFICANCE
+from biotempo.stats import SIGNIFICANCE, grouped
 from biotempo.stats.contrasts import NORMAL_MULTIPLIER, Error, multiplier, welch_error
 
 RESAMPLES = 400
@@ -51,7 +51,7 @@ class Bootstrap:
                 else (totals, design.condition_of_track)
             )
             rows = np.flatnonzero((owner == condition) & (units.tops + units.bottoms).any(axis=1))
-            residuals = units.take(rows).residuals(np.zeros(len(rows), np.int64), 1)
+            residuals = grouped.residuals(*units.take(rows), np.zeros(len(rows), np.int64), 1)
             if np.isnan(residuals).any():
                 continue
             freedom[place] = len(rows) - 1

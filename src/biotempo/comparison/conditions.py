@@ -46,7 +46,7 @@ def compare(
     paired
         Whether replicates of one name belong together, as those of one day or preparation do.
     measures
-        What to test; by default everything. Fewer tests, chosen in advance, have more power.
+        What to test; by default everything.
     models
         What to map: "growth_rate" ("run_speed" for cargo), "histogram", "haar", "markov",
         "periodogram" (microtubules only), or any `Model`. By default, all that are built in.
@@ -72,6 +72,7 @@ def compare(
     check_design(result.tracks, control=control, paired=paired, bins=bins)
     design = Design(result.tracks.labels)
     if isinstance(result, MicrotubuleEvents):
+        result = result.reliable_part()
         known = microtubule_measures(result, design)
         catalogue = microtubule_models(result, known, bins, design)
     else:

@@ -21,11 +21,10 @@ from biotempo.stats.contrasts import (
     Sample,
     margin_and_p_value,
     paired_error,
-    quotient,
     student_error,
     welch_error,
 )
-from biotempo.stats.grouped import sums
+from biotempo.stats.grouped import quotient, residuals, sums
 
 ONE_PREPARATION = "one replicate each: holds for these preparations only"
 # A standard error this small beside the values is rounding.
@@ -92,7 +91,7 @@ def replicate_slots(design: Design, paired: bool) -> Integers:
 
 
 def tests_table(measures: dict[str, Replicated], design: Design, pairs: Pairs) -> pd.DataFrame:
-    """Every measure for every pair, with Holm's adjustment over the whole table."""
+    """Every measure for every pair, with Holm's adjustment within each measure and over all."""
     slots = replicate_slots(design, pairs.paired)
     parts = [_tests(measure, pairs, slots) for measure in measures.values()]
     table = pd.DataFrame(
@@ -103,7 +102,7 @@ def tests_table(measures: dict[str, Replicated], design: Design, pairs: Pairs) -
             **{column: np.concatenate([part[column] for part in parts]) for column in parts[0]},
         }
     )
-    table["p_adjusted"] = holm(table["p_value"].to_numpy())
+    table["p_adjusted_all"] = holm(table["p_value"].to_numpy())
     return table
 
 
@@ -135,7 +134,8 @@ def _tests(measure: Replicated, pairs: Pairs, slots: Integers) -> dict[str, NDAr
         "low": measure.unscaled(difference - margin),
         "high": measure.unscaled(difference + margin),
         "p_value": p_value,
-        "p_adjusted": p_value,
+        "p_adjusted": holm(p_value),
+        "p_adjusted_all": p_value,
         "mean_a": measure.unscaled(first.mean),
         "mean_b": measure.unscaled(second.mean),
         "unit": np.full(len(a), measure.measure.unit),
@@ -151,7 +151,7 @@ def _variance_over_tracks(measure: Replicated) -> tuple[Floats, Floats]:
     """For each condition: the variance of its pooled value, and the tracks that add to that."""
     totals, design = measure.measure.totals, measure.design
     condition, count = design.condition_of_track, len(design.conditions)
-    variance = sums(condition, totals.residuals(condition, count)[:, 0] ** 2, count)
+    variance = sums(condition, residuals(*totals, condition, count)[:, 0] ** 2, count)
     if measure.as_ratio:
         variance = quotient(variance, totals.by(condition, count).ratios[:, 0] ** 2)
     return variance, sums(condition, np.sign(totals.tops + totals.bottoms)[:, 0], count)
@@ -160,18 +160,35 @@ def _variance_over_tracks(measure: Replicated) -> tuple[Floats, Floats]:
 def _counting_variance(
     measure: Replicated, pairs: Pairs, slots: Integers, used: tuple[Flags, Flags]
 ) -> Floats:
-    """The variance that Poisson counts alone would give each difference, with no effect."""
-    form = measure.measure.form
-    if form != "frequency" and not (form == "spacing" and measure.as_ratio):
+    """The variance that the number of events alone would give each difference."""
+    form, spells = measure.measure.form, measure.measure.spells
+    if form == "mean" or (form == "spacing" and not measure.as_ratio):
         return np.zeros(len(pairs.a))
-    tops, bottoms = (measure.grid(terms[:, 0], slots) for terms in measure.totals)
-    variance, counts, exposure = np.zeros((3, len(pairs.a)))
-    for side, chosen in zip((pairs.a, pairs.b), used, strict=True):
-        divisors = np.where(chosen, bottoms[side], np.nan)
-        variance += quotient(np.nansum(1 / divisors, axis=1), 1.0 * chosen.sum(axis=1) ** 2)
-        counts += tops[side].sum(axis=1, where=chosen)
-        exposure += np.nansum(divisors, axis=1)
-    return variance * quotient(counts, exposure) if form == "frequency" else variance
+
+    def tested(terms: Floats) -> Floats:
+        """Side x pair x replicate. A replicate that the test does not use is NaN."""
+        return np.where(used, measure.grid(terms[:, 0], slots)[[pairs.a, pairs.b]], np.nan)
+
+    def pooled(totals: Totals) -> list[Floats]:
+        return [np.nansum(tested(terms), axis=(0, 2)) for terms in totals]
+
+    def of_means(variances: Floats) -> Floats:
+        return np.asarray(quotient(np.nansum(variances, 2), np.sum(used, 2) ** 2.0).sum(axis=0))
+
+    # Counting gives each replicate a variance in inverse proportion to its divisor.
+    tops, bottoms = map(tested, measure.totals)
+    variance = of_means(1 / bottoms)
+    if form == "spacing":
+        return variance
+    top, exposure = pooled(measure.totals)
+    value = quotient(top, exposure)
+    if spells is None:
+        # By the pooled rate alone, one event in a brief exposure would seem decisive.
+        return np.maximum(variance * value, of_means(tops / bottoms**2))
+    inside, all_spells = pooled(spells.by(measure.design.replicate_of_track, len(slots)))
+    # When spells end at random, a share's logit has the variance 2 / (spells of the rarer side).
+    of_logit = quotient(np.full(len(value), 2.0), np.minimum(inside, all_spells - inside))
+    return np.nan_to_num(variance * exposure * (value - value**2) ** 2 * of_logit)
 
 
 def _notes(

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from biotempo import microtubules, stats
 from biotempo.comparison.totals import Design, Totals
+from biotempo.core.arrays import Floats
 from biotempo.microtubules import MicrotubuleEvents
 from biotempo.microtubules.measures import Form
 from biotempo.transport import ParsedTracks, run_statistics, statistics
@@ -21,29 +23,32 @@ FORM_OF_INTERVAL: dict[object, Form] = {
 
 
 class Measure(NamedTuple):
-    """A measure's terms for each track, in one column, and why it may have no value."""
+    """A measure's terms for each track, in one column, and why it may have no value.
+
+    A share also has `spells`: how many events it is made of, and how many the whole is.
+    """
 
     unit: str
     form: Form
     lacking: str
     totals: Totals
+    spells: Totals | None = None
 
 
 def microtubule_measures(found: MicrotubuleEvents, design: Design) -> dict[str, Measure]:
     """Every measure of dynamic instability."""
     track = design.rows_of(found.events["track"])
-    terms = microtubules.tally(found.events)
-    return {
-        name: Measure(
-            measure.unit,
-            measure.form,
-            measure.lacking,
-            Totals(terms[name].top[:, None], terms[name].bottom[:, None]).by(
-                track, len(design.labels)
-            ),
-        )
-        for name, measure in microtubules.MEASURES.items()
-    }
+
+    def by_track(tops: Floats, bottoms: Floats) -> Totals:
+        return Totals(tops[:, None], bottoms[:, None]).by(track, len(design.labels))
+
+    measures = {}
+    for name, (top, bottom, _) in microtubules.tally(found.events).items():
+        measure = microtubules.MEASURES[name]
+        spells = by_track(np.sign(top), np.sign(bottom)) if measure.form == "share" else None
+        totals = by_track(top, bottom)
+        measures[name] = Measure(measure.unit, measure.form, measure.lacking, totals, spells)
+    return measures
 
 
 def cargo_measures(parsed: ParsedTracks, design: Design, censor: bool) -> dict[str, Measure]:
@@ -53,6 +58,13 @@ def cargo_measures(parsed: ParsedTracks, design: Design, censor: bool) -> dict[s
     """
     table = run_statistics(parsed, censor=censor).tracks
     units = {"length": parsed.tracks.length_unit, "time": parsed.tracks.time_unit}
+    all_spells = table[table["state"].isin([statistics.ANY_RUN, PAUSE])].groupby("track")["count"]
+    table = table.assign(all_spells=all_spells.sum().reindex(table["track"]).to_numpy())
+
+    def by_track(rows: pd.DataFrame, top: str, bottom: str) -> Totals:
+        terms = (rows[[name]].to_numpy(np.float64) for name in (top, bottom))
+        return design.by_track(Totals(*terms), rows["track"])
+
     measures = {}
     for state in (statistics.ANY_RUN, PAUSE, *ORIENTED):
         rows = table[table["state"] == state]
@@ -61,22 +73,20 @@ def cargo_measures(parsed: ParsedTracks, design: Design, censor: bool) -> dict[s
         for name, measure in statistics.MEASURES.items():
             if state == PAUSE and not measure.of_pauses:
                 continue
-            terms = (
-                rows[[total]].to_numpy(np.float64)
-                for total in (measure.numerator, measure.denominator)
-            )
+            form = FORM_OF_INTERVAL[measure.interval]
             measures[f"{state}_{name}"] = Measure(
                 measure.unit.format(**units),
-                FORM_OF_INTERVAL[measure.interval],
+                form,
                 _lacking(parsed, state, measure.denominator),
-                design.by_track(Totals(*terms), rows["track"]),
+                by_track(rows, measure.numerator, measure.denominator),
+                by_track(rows, "count", "all_spells") if form == "share" else None,
             )
     # It is the same test as that of the share of runs.
     del measures[f"{PAUSE}_time_share"]
     if parsed.diffusive_tracks:
         diffuses = Totals.of_means(parsed.diagnostics[["diffusive"]].to_numpy(np.float64))
         totals = design.by_track(diffuses, parsed.diagnostics["track"])
-        measures["diffusive_share"] = Measure("", "share", "no track was parsed", totals)
+        measures["diffusive_share"] = Measure("", "share", "no track was parsed", totals, totals)
     return measures
 
 

@@ -72,7 +72,8 @@ class Comparison(Summarised):
         - measure, a, b. The control, if there is one, is a.
         - scale, effect, low, high: b over a ("ratio") or b less a ("difference"), with a 95%
           interval that is not adjusted.
-        - p_value, and p_adjusted by Holm's method over all rows.
+        - p_value; p_adjusted, by Holm's method over the pairs of this measure; and p_adjusted_all,
+          over all rows, for a measure that was not chosen in advance.
         - mean_a, mean_b, unit: means over replicates, geometric where the effect is a ratio.
         - over ("replicates" or "tracks"), n_a, n_b, df: what the test rests on.
         - note: why anything is NaN, or what limits the test.
@@ -119,7 +120,7 @@ class Comparison(Summarised):
 
     @property
     def significant(self) -> pd.DataFrame:
-        """The rows of `tests` whose adjusted p-value is 0.05 or less."""
+        """The rows of `tests` whose `p_adjusted` is 0.05 or less."""
         return self.tests[self.tests["p_adjusted"] <= SIGNIFICANCE]
 
     def __repr__(self) -> str:
@@ -127,7 +128,7 @@ class Comparison(Summarised):
         within = (made["over"] == "tracks").sum()
         return (
             f"Comparison({len(self.conditions):,} conditions; {len(self.significant):,} of "
-            f"{len(made):,} tests significant after adjustment"
+            f"{len(made):,} tests significant after adjustment within each measure"
             + f"; {within:,} tests hold for these preparations only" * bool(within)
             + f"; maps: {', '.join(self.maps) or 'none'})"
         )

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
-from biotempo.stats.contrasts import quotient
-from biotempo.stats.grouped import sums
+from biotempo.stats.grouped import quotient, sums
 
 
 class Totals(NamedTuple):
@@ -35,21 +34,7 @@ class Totals(NamedTuple):
 
     def by(self, groups: Integers, count: int) -> "Totals":
         """The sums over groups, which are numbered from 0 to `count` - 1."""
-        return Totals(*(column_sums(terms, groups, count) for terms in self))
-
-    def residuals(self, groups: Integers, count: int) -> Floats:
-        """Each unit's part in the error of its group's ratios. Squares sum to the variance."""
-        pooled = self.by(groups, count).take(groups)
-        # A heavy unit pulls the ratio towards itself, and so hides part of its own residual.
-        shown = np.sqrt(np.maximum(1 - quotient(self.bottoms, pooled.bottoms), 0))
-        return quotient(self.tops - pooled.ratios * self.bottoms, pooled.bottoms * shown)
-
-
-def column_sums(values: Floats, groups: Integers, count: int) -> Floats:
-    """The sum of the rows in each group."""
-    width = values.shape[1]
-    cells = groups[:, None] * width + np.arange(width)
-    return sums(cells.ravel(), values.ravel(), count * width).reshape(count, width)
+        return Totals(*(sums(groups, terms, count) for terms in self))
 
 
 @dataclass(frozen=True, eq=False)

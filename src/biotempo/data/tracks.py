@@ -16,7 +16,8 @@ LABELS = ("track", "condition", "replicate")
 SEEDS = ("seed_x", "seed_y")
 EXTRAS = ("polyline", *SEEDS, "polarity")
 
-PositionKind = Literal["length", "position"]
+# From the most to the least certain. A batch is of its least certain kind.
+PositionKind = Literal["length", "position", "position beside length"]
 
 
 def nothing_excluded() -> pd.DataFrame:
@@ -53,7 +54,8 @@ class Tracks(Summarised):
     notes
         What was assumed or skipped while reading, in plain sentences.
     position_kind
-        "length" if the source calls x a length, which rises with growth; else "position".
+        "length" if the source calls x a length, which rises with growth; else "position", or
+        "position beside length" if x and y were read from a table that has a length too.
     design
         One row for each file or sheet that was read: file, condition, replicate, pixel_size,
         frame_interval. Cells are text, and empty where nothing was given or the file has several.

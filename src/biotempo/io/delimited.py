@@ -138,7 +138,7 @@ class DelimitedTable(Table):
         if decimal == "." and len(self._content) < _SMALL_BYTES:
             with suppress(ValueError):
                 return self._read_small(numbers, names)
-        short = [column for column in names if all(map(_is_short, self.preview(column)))]
+        short = [column for column in names if all(map(_is_short, {*self.preview(column)}))]
         cells = self._parse(numbers, names, decimal, short)
         if any(_may_be_cut(cells[column]) for column in short):
             cells = self._parse(numbers, names, decimal)

@@ -47,6 +47,9 @@ class Cutoffs:
     jump_factor
         A brief fitted rise this many times faster than the condition's usual growth is a tracking
         error. With 0, none is.
+    scatter_length
+        A track whose points lie a median of more than this from its fit is unreliable: it keeps its
+        events, but they count toward no measure. With 0, none is.
 
     Examples
     --------
@@ -65,6 +68,7 @@ class Cutoffs:
     seed_length: float = 0.6
     gap_duration: float = 5.0
     jump_factor: float = 4.0
+    scatter_length: float = 0.6
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

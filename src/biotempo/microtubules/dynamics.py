@@ -10,10 +10,13 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
+from biotempo.microtubules.brief_falls import at_their_fastest
 from biotempo.microtubules.measures import MEASURES, Form, Tally, tally
 from biotempo.stats import grouped
 
 UNITS = ("events", "microtubules", "replicates")
+RATES_OF_FALLS = ("shortening_rate", "shortening_rate_by_time")
+UNRELIABLE = "no reliable fit"
 
 
 class Dynamics(NamedTuple):
@@ -24,31 +27,49 @@ class Dynamics(NamedTuple):
     per_condition: pd.DataFrame
 
 
-def dynamics(events: pd.DataFrame, labels: pd.DataFrame) -> Dynamics:
-    """Every measure of every group. `labels` has a row for each track that has events."""
-    terms = tally(events)
-    track = pd.Index(labels["track"]).get_indexer(pd.Index(events["track"]))
+def dynamics(events: pd.DataFrame, microtubules: pd.DataFrame) -> Dynamics:
+    """Every measure of every group of `microtubules`, from the events of the reliable ones."""
+    track = pd.Index(microtubules["track"]).get_indexer(pd.Index(events["track"]))
+    counts = microtubules["reliable"].to_numpy()[track]
+    events, track = events[counts], track[counts]
+    terms, fastest = tally(events), tally(at_their_fastest(events, microtubules))
     # For each event: its own number, and those of its microtubule, replicate and condition.
     nesting = [np.arange(len(events))]
     tables = []
     for keys in (["track", "condition", "replicate"], ["condition", "replicate"], ["condition"]):
-        group = labels.groupby(keys, sort=False).ngroup().to_numpy()[track]
-        tables.append(_table(labels[keys].drop_duplicates(), terms, group, nesting))
+        group = microtubules.groupby(keys, sort=False).ngroup().to_numpy()[track]
+        tables.append(_table(microtubules[keys].drop_duplicates(), terms, fastest, group, nesting))
         nesting.append(group)
     return Dynamics(*tables)
 
 
 def _table(
-    labels: pd.DataFrame, terms: dict[str, Tally], group: Integers, nesting: list[Integers]
+    labels: pd.DataFrame,
+    terms: dict[str, Tally],
+    fastest: dict[str, Tally],
+    group: Integers,
+    nesting: list[Integers],
 ) -> pd.DataFrame:
     count = len(labels)
     level, unit, group_of_unit = _independent_units(group, count, nesting)
     over = np.array(UNITS, dtype=object)[level]
+    is_empty = np.bincount(group, minlength=count) == 0
+
+    def estimates(form: Form, of: Tally) -> Floats:
+        sums = grouped.sums(unit, of.top), grouped.sums(unit, of.bottom)
+        return _estimates(form, *sums, group_of_unit, level)
+
     columns = []
     for name, measure in MEASURES.items():
-        top, bottom, counted = terms[name]
-        sums = grouped.sums(unit, top), grouped.sums(unit, bottom)
-        value, low, high = _estimates(measure.form, *sums, group_of_unit, level)
+        value, low, high = estimates(measure.form, terms[name])
+        if name in RATES_OF_FALLS:
+            high = np.maximum(high, estimates(measure.form, fastest[name])[2])
+        reasons = {
+            UNRELIABLE: is_empty,
+            measure.lacking: np.isnan(value),
+            "a share of none or all has no interval": (measure.form == "share") & (value % 1 == 0),
+        }
+        too_few = np.where(np.isnan(low), "too few " + over + " for an interval", "")
         is_count = measure.form in ("frequency", "spacing")
         basis = np.where(level > 0, "Poisson, or t over " + over + " if wider", "Poisson")
         columns.append(
@@ -58,13 +79,9 @@ def _table(
                 "low": low,
                 "high": high,
                 "unit": np.full(count, measure.unit, object),
-                "count": np.bincount(group[counted], minlength=count),
+                "count": np.bincount(group[terms[name].counted], minlength=count),
                 "interval": np.where(np.isnan(low), "", basis if is_count else "t over " + over),
-                "reason": np.select(
-                    [np.isnan(value), np.isnan(low)],
-                    [np.array(measure.lacking, object), "too few " + over + " for an interval"],
-                    "",
-                ),
+                "reason": np.select([*reasons.values()], [*reasons], too_few),
             }
         )
     rows = np.repeat(np.arange(count), len(MEASURES))

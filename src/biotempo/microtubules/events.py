@@ -1,12 +1,11 @@
 """Find growth, shortening and attenuation in microtubule life histories."""
 
 from concurrent.futures import Executor
-from typing import get_args
 
 import numpy as np
 
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_choice
 from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.microtubules import tables
@@ -92,7 +91,7 @@ def microtubule_events(
     levels = seed_levels(ordered, cut.facts["absolute"].to_numpy(), seeds, cutoffs.seed_length)
     events = tables.events(with_outcomes(ordered, levels + cutoffs.seed_length), tracks.labels)
 
-    microtubules = tables.microtubules(cut, method, levels)
+    microtubules = tables.microtubules(cut, settings, levels)
     return MicrotubuleEvents(
         events=events,
         transitions=tables.transitions(events),
@@ -101,7 +100,7 @@ def microtubule_events(
         microtubules=microtubules,
         points=tables.points(cut),
         vertices=tables.vertices(cut, stretches if method == "rules" else cut.segments),
-        excluded=tables.excluded(cut),
+        excluded=tables.excluded(cut, microtubules),
         notes=assumptions(cut, microtubules, events, settings),
         tracks=tracks,
         settings=settings,
@@ -115,8 +114,12 @@ def _require_valid(tracks: Tracks, settings: EventSettings) -> None:
     if not isinstance(settings.cutoffs, Cutoffs):
         raise InputError("Give the cut-offs as Cutoffs, such as Cutoffs(attenuation_duration=10).")
     for name, choices in (("method", Method), ("direction", Direction), ("seeds", Seeds)):
-        if (value := getattr(settings, name)) not in get_args(choices):
-            raise InputError(f"--{name} cannot be {value!r}. Use {', '.join(get_args(choices))}.")
+        require_choice(name, getattr(settings, name), choices)
+    if tracks.position_kind == "position beside length" and "seed_x" not in tracks.table:
+        raise InputError(
+            f"There is a length as well as a position in {source_of(tracks)}. Name the length "
+            "with --columns x=NAME, or, if the position is the tip's, name its x in the same way."
+        )
     remedies = LENGTH_REMEDIES.get(tracks.length_unit), TIME_REMEDIES.get(tracks.time_unit)
     if any(remedies):
         raise InputError(

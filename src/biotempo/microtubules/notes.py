@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from biotempo.microtubules.brief_falls import BRIEF_FRAMES, is_brief_fall
 from biotempo.microtubules.result import EventSettings
 from biotempo.microtubules.segmentation import Segmented
 
-# A fall of fewer frames may have no whole step within it. So many of them bias the mean rate.
-BRIEF_FRAMES, BRIEF_SHARE = 2, 0.1
+# So many brief falls bias the mean rate by several percent.
+BRIEF_SHARE = 0.2
 
 
 def assumptions(
@@ -32,9 +33,9 @@ def assumptions(
             "Use --method fit",
         ),
         (
-            (microtubules["scatter"] > settings.cutoffs.shortening_length).sum(),
-            "lie further from their fit than the least shortening event is long (see scatter), so "
-            "their events are unreliable. Look at them, and consider leaving them out",
+            (~microtubules["reliable"]).sum(),
+            "lie too far from their fit for their events to be believed, and count toward no "
+            "measure. With --scatter-length 0, they do",
         ),
         (
             microtubules["mirrored"].sum(),
@@ -69,13 +70,11 @@ def assumptions(
 
 
 def _brief_falls(microtubules: pd.DataFrame, events: pd.DataFrame) -> list[str]:
-    filmed = microtubules[microtubules["method"] == "fit"].set_index("track")
-    frames = filmed["observed"] / (filmed["points"] - 1)
-    falls = events[events["kind"] == "shortening"]
-    brief = (falls["duration"] < BRIEF_FRAMES * falls["track"].map(frames)).sum()
-    if brief <= BRIEF_SHARE * len(falls):
+    brief, falls = is_brief_fall(events, microtubules).sum(), (events["kind"] == "shortening").sum()
+    if brief <= BRIEF_SHARE * falls:
         return []
     return [
-        f"{brief:,} of {len(falls):,} shortening events last under {BRIEF_FRAMES} frames, and so "
-        "seem slower than they are. Prefer shortening_rate_by_time, or film faster."
+        f"{brief:,} of {falls:,} shortening events last under {BRIEF_FRAMES} frames, and so seem "
+        "slower than they are. The upper limits of the shortening rates allow for that. Prefer "
+        "shortening_rate_by_time, or film faster."
     ]

@@ -1,7 +1,7 @@
 """The result of finding events in microtubule life histories."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import pandas as pd
 
@@ -53,14 +53,15 @@ class MicrotubuleEvents(Summarised):
     microtubules
         One row an analysed track: track, condition, replicate, method, points, observed (time,
         without gaps), direction (what it rests on), mirrored, doubtful (the direction is an
-        assumption), seed_level (the length at the seed; NaN if none is known) and scatter (the
-        median distance of its points from a fit).
+        assumption), seed_level (the length at the seed; NaN if none is known), scatter (the
+        median distance of its points from a fit) and reliable (that is within the cut-off).
     points
         One row a measurement: track, piece (numbered anew after each gap), time, length.
     vertices
         The fitted or traced line, in the same columns. For "rules", the ends of the events.
     excluded
-        Tracks that were left out: track, reason.
+        Tracks that count toward no measure: track, reason. An unreliable one keeps its rows in the
+        tables of events, transitions, points and vertices, so that it can be looked at.
     notes
         What was assumed or skipped, in plain sentences. Those from reading are in `tracks.notes`.
     tracks
@@ -85,6 +86,17 @@ class MicrotubuleEvents(Summarised):
     tracks: Tracks
     settings: EventSettings
     edits: Edits = NO_EDITS
+
+    def reliable_part(self) -> Self:
+        """The same result, without the events and points of unreliable tracks."""
+        unreliable = self.microtubules.loc[~self.microtubules["reliable"], "track"]
+        if unreliable.empty:
+            return self
+        tables = {
+            name: (table := getattr(self, name))[~table["track"].isin(unreliable)]
+            for name in ("events", "transitions", "microtubules", "points", "vertices")
+        }
+        return replace(self, **tables)
 
     def _summary_tables(self) -> dict[str, pd.DataFrame]:
         return {"per_condition": self.per_condition, **super()._summary_tables()}

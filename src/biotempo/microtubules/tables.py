@@ -7,6 +7,7 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import KINDS, MINUTE
 from biotempo.microtubules.direction import DOUBTFUL
+from biotempo.microtubules.result import EventSettings
 from biotempo.microtubules.rules import spans, starts_of
 from biotempo.microtubules.segmentation import Segmented
 
@@ -46,9 +47,10 @@ def transitions(events: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def microtubules(cut: Segmented, method: str, seed_levels: Floats) -> pd.DataFrame:
+def microtubules(cut: Segmented, settings: EventSettings, seed_levels: Floats) -> pd.DataFrame:
     """How each track that is used was treated."""
-    tracks, facts = cut.histories.tracks, cut.facts
+    tracks, facts, method = cut.histories.tracks, cut.facts, settings.method
+    scatter = _scatter(cut) if method == "fit" else np.full(len(tracks), np.nan)
     table = tracks.labels.assign(
         method=np.where(facts["traced"] & (method == "fit"), "traced", method),
         points=np.diff(tracks.offsets),
@@ -58,7 +60,8 @@ def microtubules(cut: Segmented, method: str, seed_levels: Floats) -> pd.DataFra
         mirrored=(facts["sign"] < 0) & (len(tracks.axes) == 1),
         doubtful=facts["basis"].isin(DOUBTFUL),
         seed_level=seed_levels,
-        scatter=_scatter(cut) if method == "fit" else np.nan,
+        scatter=scatter,
+        reliable=~(scatter > (settings.cutoffs.scatter_length or np.inf)),
     )
     return table[cut.kept].reset_index(drop=True)
 
@@ -79,11 +82,18 @@ def _scatter(cut: Segmented) -> Floats:
     return np.asarray(distances.groupby(track).median(), float)
 
 
-def excluded(cut: Segmented) -> pd.DataFrame:
-    """Tracks that were left out, while reading or here."""
+def excluded(cut: Segmented, microtubules: pd.DataFrame) -> pd.DataFrame:
+    """Tracks that count toward no measure: left out while reading or here, or unreliable."""
     tracks = cut.histories.tracks
-    here = tracks.labels[["track"]].assign(reason=cut.facts["reason"])[~cut.kept]
-    return pd.concat([tracks.excluded, here.astype(object)], ignore_index=True)
+    unused = tracks.labels[["track"]].assign(reason=cut.facts["reason"])[~cut.kept]
+    scattered = microtubules[~microtubules["reliable"]]
+    reasons = [
+        f"its points lie a median of {scatter:.2g} um from its fit, more than --scatter-length"
+        for scatter in scattered["scatter"]
+    ]
+    unreliable = scattered[["track"]].assign(reason=reasons)
+    parts = tracks.excluded, unused.astype(object), unreliable.astype(object)
+    return pd.concat(parts, ignore_index=True)
 
 
 def points(cut: Segmented) -> pd.DataFrame:

@@ -139,7 +139,8 @@ def event_rates(
     """
     if kind not in ("growth", "shortening"):
         raise InputError(f"Rates are drawn for growth or shortening, not for {kind!r}.")
-    events = found.events[(found.events["kind"] == kind) & found.events["rate"].notna()]
+    events = found.reliable_part().events
+    events = events[(events["kind"] == kind) & events["rate"].notna()]
     if condition is not None:
         if condition not in set(found.microtubules["condition"]):
             raise InputError(f"There is no condition {condition!r}. See .per_condition.")
@@ -178,6 +179,7 @@ def _history(found: MicrotubuleEvents, name: str, ax: Axes | None) -> Axes:
             ax.plot(*_strokes(events[chosen]).T, color=colour, linewidth=1.6, label=state)
 
     doubt = " (direction assumed)" if facts.doubtful else ""
+    doubt = doubt if facts.reliable else " (not counted)"
     ax.set_title(f"Microtubule {short_name(name)}{doubt}", parse_math=False, usetex=False)
     return ax
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from biotempo.core.errors import InputError
-from biotempo.report.manifest import MANIFEST, entry_of, read_manifest, write_manifest
+from biotempo.core.manifest import MANIFEST, entry_of, read_manifest, write_manifest
 from biotempo.report.swap import rename_detached
 
 PAGE = "report.html"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from biotempo.core.arrays import Floats
-from biotempo.stats.grouped import TAIL
+from biotempo.stats.grouped import TAIL, quotient
 
 NORMAL_MULTIPLIER = float(ndtri(1 - TAIL))
 
@@ -31,11 +31,6 @@ class Error(NamedTuple):
 
     variance: Floats
     freedom: Floats
-
-
-def quotient(top: Floats, bottom: Floats) -> Floats:
-    """One over the other, or NaN where the divisor is not above zero."""
-    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def student_error(first: Sample, second: Sample) -> Error:

@@ -14,21 +14,39 @@ _SIDES = np.array([[-1.0], [1.0]])
 
 
 def sums(groups: Integers, terms: Floats, count: int = 0) -> Floats:
-    """The sum of the terms in each group."""
-    return np.asarray(np.bincount(groups, terms, count), float)
+    """The sum of the terms, or of their rows, in each group."""
+    if terms.ndim == 1:
+        return np.asarray(np.bincount(groups, terms, count), float)
+    width = terms.shape[1]
+    cells = groups[:, None] * width + np.arange(width)
+    return sums(cells.ravel(), terms.ravel(), count * width).reshape(-1, width)
+
+
+def quotient(top: Floats, bottom: Floats) -> Floats:
+    """One over the other, or NaN where the divisor is not above zero."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def residuals(tops: Floats, bottoms: Floats, groups: Integers, count: int) -> Floats:
+    """Each unit's part in the error of its group's ratio. Their squares sum to its variance."""
+    total = sums(groups, bottoms, count)[groups]
+    ratio = quotient(sums(groups, tops, count)[groups], total)
+    # A heavy unit pulls the ratio towards itself, and so hides part of its own residual.
+    shown = np.sqrt(np.maximum(1 - quotient(bottoms, total), 0))
+    return quotient(tops - ratio * bottoms, total * shown)
 
 
 def ratio_intervals(tops: Floats, bottoms: Floats, groups: Integers, count: int) -> Floats:
     """Ratios of sums, with Student's intervals on a log scale."""
     ratio, margin = _ratios_with_margins(tops, bottoms, groups, count)
     # Two very unequal units could make the factor overflow.
-    return np.vstack([ratio, ratio * np.exp(_SIDES * np.minimum(margin / _positive(ratio), 100))])
+    return np.vstack([ratio, ratio * np.exp(_SIDES * np.minimum(quotient(margin, ratio), 100))])
 
 
 def share_intervals(parts: Floats, wholes: Floats, groups: Integers, count: int) -> Floats:
     """Shares of sums, with Student's intervals on a logit scale."""
     share, margin = _ratios_with_margins(parts, wholes, groups, count)
-    return np.vstack([share, expit(logit(share) + _SIDES * margin / _positive(share - share**2))])
+    return np.vstack([share, expit(logit(share) + _SIDES * quotient(margin, share - share**2))])
 
 
 def poisson_intervals(counts: Floats, exposures: Floats, groups: Integers, count: int) -> Floats:
@@ -37,8 +55,7 @@ def poisson_intervals(counts: Floats, exposures: Floats, groups: Integers, count
     distinct, places = np.unique(totals, return_inverse=True)
     low = np.where(distinct > 0, gammaincinv(distinct, TAIL), 0)[places]
     high = gammaincinv(distinct + 1, 1 - TAIL)[places]
-    exposure = _positive(sums(groups, exposures, count))
-    return np.vstack([totals / exposure, low / exposure, high / exposure])
+    return quotient(np.vstack([totals, low, high]), sums(groups, exposures, count))
 
 
 def rate_intervals(counts: Floats, exposures: Floats, groups: Integers, count: int) -> Floats:
@@ -57,14 +74,7 @@ def inverted(rates: Floats) -> Floats:
 def _ratios_with_margins(
     tops: Floats, bottoms: Floats, groups: Integers, count: int
 ) -> tuple[Floats, Floats]:
-    total = _positive(sums(groups, bottoms, count))
-    ratio = sums(groups, tops, count) / total
-    # A heavy unit pulls the ratio towards itself, and so hides part of its own residual.
-    squares = (tops - ratio[groups] * bottoms) ** 2 / _positive(1 - bottoms / total[groups])
+    ratio = quotient(sums(groups, tops, count), sums(groups, bottoms, count))
+    variance = sums(groups, residuals(tops, bottoms, groups, count) ** 2, count)
     units, places = np.unique(np.bincount(groups, tops + bottoms > 0, count), return_inverse=True)
-    multiplier = stdtrit(units - 1, 1 - TAIL)[places]
-    return ratio, multiplier * np.sqrt(sums(groups, squares, count)) / total
-
-
-def _positive(values: Floats) -> Floats:
-    return np.where(values > 0, values, np.nan)
+    return ratio, stdtrit(units - 1, 1 - TAIL)[places] * np.sqrt(variance)

@@ -5,8 +5,8 @@ from typing import cast
 
 from biotempo.comparison import measure_distances, sammon
 from biotempo.comparison.maps import Method
-from biotempo.comparison.maps.matrix import Metric, Scale, require_choice
-from biotempo.core.errors import InputError
+from biotempo.comparison.maps.matrix import Metric, Scale
+from biotempo.core.errors import InputError, require_choice
 from biotempo.io.points import Kind, read_points
 from biotempo.report.content import Report
 from biotempo.report.maps import FILE_PATTERNS, map_report

@@ -1,7 +1,8 @@
 """A whole analysis of microtubule dynamics."""
 
 from concurrent.futures import Executor
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import fields, replace
 from typing import cast
 
 from biotempo.core.batches import Progress
@@ -22,6 +23,7 @@ from biotempo.workflow.conditions import check_conditions, condition_patterns, w
 from biotempo.workflow.microtubules_settings import MicrotubulesSettings
 from biotempo.workflow.output import RunOutput
 from biotempo.workflow.reading import read, read_experiment
+from biotempo.workflow.settings import ReadSettings
 
 
 def run_microtubules(
@@ -69,6 +71,21 @@ def _tolerance(settings: MicrotubulesSettings) -> float:
 
 def _read_marked(settings: MicrotubulesSettings) -> Tracks | None:
     try:
-        return read(settings.marked, settings) if settings.marked else None
+        return read(settings.marked, _tracing_options(settings)) if settings.marked else None
     except InputError as error:
-        raise InputError(f"--marked is read with the same reading options. {error}") from error
+        raise InputError(f"--marked: {error}") from error
+
+
+def _tracing_options(settings: MicrotubulesSettings) -> ReadSettings:
+    """The reading options, less those that a tracing made in another program has no use for."""
+    options, stated = settings, None
+    for columns in (settings.columns, None):
+        plain = ReadSettings(files=settings.marked, columns=columns, encoding=settings.encoding)
+        with suppress(InputError):
+            stated, options = read(settings.marked, plain), replace(settings, columns=columns)
+            break
+    if settings.marked_pixel_size or (stated and stated.length_unit == "um"):
+        options = replace(options, pixel_size=settings.marked_pixel_size, length_unit=None)
+    if settings.marked_frame_interval or (stated and stated.time_unit == "s"):
+        options = replace(options, frame_interval=settings.marked_frame_interval, time_unit=None)
+    return options

@@ -21,6 +21,8 @@ class MicrotubulesSettings(RunSettings):
     direction: str = "auto"
     seeds: str = "auto"
     marked: tuple[Path, ...] = ()
+    marked_pixel_size: float | str | None = None
+    marked_frame_interval: float | str | None = None
     tolerance: float | str = "6s"
 
     growth_rate: float | str = "0.5um/min"
@@ -34,6 +36,7 @@ class MicrotubulesSettings(RunSettings):
     seed_length: float | str = "0.6um"
     gap_duration: float | str = "5s"
     jump_factor: float = 4.0
+    scatter_length: float | str = "0.6um"
 
     @property
     def inputs(self) -> list[Path]:

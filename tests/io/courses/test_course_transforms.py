@@ -37,6 +37,13 @@ def test_the_automatic_transform_suits_the_kind_of_values(change, transform):
     assert np.isfinite(course.values.to_numpy()).all()
 
 
+def test_one_induced_gene_does_not_make_a_small_panel_be_logged_twice():
+    log_fold_changes = np.full((5, 6), 0.2) + np.arange(6) / 50
+    log_fold_changes[0, 3] = 8
+    assert read_time_course(frame(log_fold_changes)).transform == "none"
+    assert read_time_course(frame(2**log_fold_changes)).transform == "log2"
+
+
 def test_library_size_is_removed_despite_one_induced_gene():
     counts = np.arange(10.0, 50)[:, None] * [1, 2, 4]
     counts[0, 2] = 100_000
@@ -74,7 +81,7 @@ def test_standard_errors_are_matched_by_name_and_follow_the_log():
         ([[1, -2, 3]], "counts", "not counts"),
         ([[1, 0, 3]], "counts", "no counts in '1h'"),
         ([[1, 1, 1]], "auto", "no usable feature"),
-        ([[1, 2, 3]], "sqrt", "not a transform"),
+        ([[1, 2, 3]], "sqrt", "--transform cannot be"),
     ],
 )
 def test_an_impossible_transform_is_refused(values, transform, message):

@@ -6,10 +6,10 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist, squareform
 
 from biotempo.comparison.maps import search
-from biotempo.comparison.maps.matrix import checked_matrix, require_choice
+from biotempo.comparison.maps.matrix import checked_matrix
 from biotempo.comparison.maps.result import MapSettings, Method, SammonMap
 from biotempo.core.arrays import Floats, Integers
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_choice
 from biotempo.data.tracks import AXES
 
 MOST_DIMENSIONS = 100

@@ -1,6 +1,6 @@
 """Distance matrices: checking one that is given, and making one from a table of measures."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist, squareform
 
 from biotempo.core.arrays import Flags, Floats
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_choice
 from biotempo.io.frames import as_pandas
 
 Metric = Literal["euclidean", "cityblock", "chebyshev", "cosine", "correlation"]
@@ -85,12 +85,6 @@ def measure_distances(
             "whose values do not vary. Remove it, or choose another --metric."
         )
     return pd.DataFrame(matrix, index=table.index, columns=table.index.rename(None), copy=False)
-
-
-def require_choice(option: str, value: object, choices: object) -> None:
-    """Refuse a value that is not among those of a `Literal`."""
-    if value not in get_args(choices):
-        raise InputError(f"--{option} cannot be {value!r}. Use {', '.join(get_args(choices))}.")
 
 
 def _as_table(source: pd.DataFrame | ArrayLike) -> pd.DataFrame:

@@ -10,8 +10,7 @@ import pandas as pd
 from biotempo.comparison.models.description import Description
 from biotempo.comparison.totals import Design, Totals
 from biotempo.core.arrays import Flags, Floats, Integers
-from biotempo.stats.contrasts import quotient
-from biotempo.stats.grouped import sums
+from biotempo.stats.grouped import quotient, sums
 
 HAAR_WEIGHTS = np.repeat([8.0, 4.0, 2.0, 1.0], [2, 2, 4, 8])
 BLOCKS = len(HAAR_WEIGHTS)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_choice
 from biotempo.data.course import TimeCourse
 from biotempo.io.courses.annotated import is_anndata, is_h5ad, read_anndata, read_h5ad
 from biotempo.io.courses.design import Design, Matrix, numbered_apart, sample_table
@@ -25,7 +25,7 @@ from biotempo.io.courses.sources import (
     workbook_tables,
 )
 from biotempo.io.courses.times import find_unit
-from biotempo.io.courses.transforms import Transform, apply_transform, check_transform
+from biotempo.io.courses.transforms import Transform, apply_transform
 from biotempo.io.courses.wide import read_features_by_samples
 from biotempo.io.files import PathLike
 from biotempo.io.naming import describe_names
@@ -95,7 +95,7 @@ def read_time_course(
     >>> course.time_unit, course.values.loc["a"].tolist()
     ('min', [0.0, 1.0, 3.0])
     """
-    check_transform(transform)
+    require_choice("transform", transform, Transform)
     choices = check_choices(columns)
     sheet = None
     if samples is not None:

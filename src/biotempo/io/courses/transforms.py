@@ -1,7 +1,7 @@
 """Putting values on a scale where noise is roughly even: library sizes, logs, or nothing."""
 
 from dataclasses import replace
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,8 @@ _DETECTED_COUNT, _DETECTED_SAMPLES = 5, 2
 _LARGEST_LOG = 40
 # Logged expression reaches a skewness near 2 when many genes are barely expressed.
 _SKEWNESS_OF_LARGE_VALUES, _SKEWNESS_OF_SMALL_VALUES = 1, 3
+# Among fewer features, one that is induced skews even logs.
+_FEWEST_FEATURES_TO_SKEW = 20
 # Subtracting a background leaves negatives that are few, and small beside the signal.
 _MOST_NEGATIVES, _DEEPEST_NEGATIVES = 0.25, 0.1
 _OFFSET_QUANTILE = 0.01
@@ -32,15 +34,6 @@ _TALLIES = (
     "Total|(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
     "|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
-
-
-def check_transform(transform: str) -> None:
-    """Refuse an unknown transform before any file is read."""
-    if transform not in get_args(Transform):
-        raise InputError(
-            f"{transform!r} is not a transform. Give --transform with one of "
-            f"{', '.join(get_args(Transform))}."
-        )
 
 
 def apply_transform(course: TimeCourse, transform: Transform, source: str) -> TimeCourse:
@@ -57,8 +50,8 @@ def apply_transform(course: TimeCourse, transform: Transform, source: str) -> Ti
     if chosen == "log2":
         return _log_values(course, source).without_flat_features()
     note = (
-        "Left the values as they are, since they are signed or not strongly skewed, as logs are. "
-        "To take logs, give --transform log2."
+        "Left the values as they are, since they may be logs: they are signed, not strongly "
+        "skewed, or small and few. To take logs, give --transform log2."
     )
     return _noted(course.without_flat_features(), note)
 
@@ -71,6 +64,8 @@ def _choose(values: NDArray[np.float64]) -> AppliedTransform:
     if is_whole and len(values) >= _FEWEST_COUNTED_FEATURES:
         return "counts"
     is_large = positive.max() > _LARGEST_LOG
+    if not is_large and len(values) < _FEWEST_FEATURES_TO_SKEW:
+        return "none"
     deviations = positive / positive.max()
     deviations -= deviations.mean()
     squares = deviations * deviations

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
 from biotempo.core.units import FRAME, MICROMETRE, PIXEL, SECOND, LengthUnit, TimeUnit, Unit
-from biotempo.data.tracks import AXES, SEEDS, Tracks
+from biotempo.data.tracks import AXES, SEEDS, PositionKind, Tracks
 from biotempo.io.naming import describe_names
 from biotempo.io.phrases import counted, quoted
 from biotempo.io.tracks.calibration import symbol_of
@@ -85,7 +86,7 @@ def combine(recordings: Sequence[Recording]) -> Tracks:
         time_unit=_TIME_UNITS.get(first.units["time"], "unknown"),
         excluded=pd.DataFrame(excluded, columns=["track", "reason"], dtype=object),
         notes=(*_merge_notes(recordings), *group_notes, *_describe_copies(recordings)),
-        position_kind="length" if kinds == {"length"} else "position",
+        position_kind=max(kinds, key=get_args(PositionKind).index),
     )
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from biotempo.core.errors import InputError
 from biotempo.core.units import FRAME, Unit
-from biotempo.data.tracks import AXES, SEEDS
+from biotempo.data.tracks import AXES, SEEDS, PositionKind
 from biotempo.io.phrases import quoted
 from biotempo.io.table import Columns, Table
-from biotempo.io.tracks.headers import DIMENSIONS, NAME_ROLES, read_header
+from biotempo.io.tracks.headers import DIMENSIONS, NAME_ROLES, read_header, usual_role
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.polylines import event_columns, looks_traced
@@ -52,8 +52,16 @@ def read_long_table(table: Table, request: Request) -> Points:
         _points(table, columns, roles),
         units=stated_units(table, roles, units_below),
         notes=(*notes, *_describe_columns(table, roles)),
-        position_kind="length" if is_length else "position",
+        position_kind="length" if is_length else _kind_of_position(table, request),
     )
+
+
+def _kind_of_position(table: Table, request: Request) -> PositionKind:
+    """Cargo needs x and y, but beside a length they may be a filament's middle, not its tip."""
+    has_length = any(
+        usual_role(text) == "x" and read_header(text, "x").is_length for text in table.headers
+    )
+    return "position beside length" if has_length and "x" not in request.choices else "position"
 
 
 def only_column(table: Table, columns: Columns, role: str, found: list[int]) -> int:

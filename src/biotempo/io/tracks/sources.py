@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from biotempo.core.errors import InputError
+from biotempo.core.manifest import MANIFEST, read_manifest
 from biotempo.io.files import PathLike
 from biotempo.io.naming import natural_key
 
-# The file that marks a folder as biotempo's output, and lists what was written there.
-OUTPUT_MARK = ".biotempo-manifest"
 MAX_FILES = 200_000
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".tab", ".gz", ".xml", ".json", ".mdf"}
@@ -129,7 +128,7 @@ class _Search:
         if _SYSTEM_NAME.match(name):
             return "hidden or system files"
         if is_folder:
-            return "earlier output" if os.path.exists(path / OUTPUT_MARK) else None  # noqa: PTH110
+            return "earlier output" if os.path.exists(path / MANIFEST) else None  # noqa: PTH110
         if identity and identity == self._design:
             return "the design sheet"
         suffix = _suffix(name)
@@ -163,12 +162,11 @@ def _contents(folder: Path) -> Iterator[Path]:
 
 
 def _written_by_biotempo(folder: Path) -> set[str]:
-    """The files and folders directly in `folder` that its mark lists, if it has one."""
+    """The files and folders directly in `folder` that its manifest lists, if it has one."""
     try:
-        listing = (folder / OUTPUT_MARK).read_text(encoding="utf-8", errors="replace")
+        return {entry.name.partition("/")[0] for entry in read_manifest(folder)}
     except OSError:
         return set()
-    return set(re.findall(r"^[0-9a-f]{64}  ([^/\n]+)", listing, re.MULTILINE))
 
 
 def _identity(path: Path) -> object:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from biotempo.core.arrays import Flags, Floats
 from biotempo.core.errors import InputError
 from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.headers import plain_header
@@ -25,6 +26,7 @@ _NOT_TRACKS = MEASUREMENTS | {"y", "z", "time", "frame", "id", "speed", "velocit
 # Words that do so unless the headers form a series, with a number or a letter each.
 _MEASURES = {"distance", "displacement", "length", "width", "height", "radius", "angle", "error"}
 _SERIAL = re.compile(r"\d|(^|[\W_])[a-z]$")
+_FEWEST_PADDING_ZEROS = 3
 
 
 def read_wide_table(table: Table, request: Request) -> Points | None:
@@ -61,7 +63,8 @@ def read_wide_table(table: Table, request: Request) -> Points | None:
     positions = np.array([columns.numbers[column] for column in tracks])
     # Tracks start and end at different times, so an empty cell is no loss. An empty track keeps
     # its first, to be listed as left out.
-    present = np.isfinite(positions)
+    padding = _padding(positions)
+    present = np.isfinite(positions) & ~padding
     present[~present.any(axis=1), :1] = True
     track, rows = np.nonzero(present)
     names = [without_unit(table.headers[column]) for column in tracks]
@@ -71,6 +74,11 @@ def read_wide_table(table: Table, request: Request) -> Points | None:
         f"{counted(len(tracks), 'track')} from {quoted(names)}. If one column is the position, "
         "give --columns x=NAME."
     ]
+    if padding.any():
+        notes.append(
+            f"Took the zeros that end {counted(int(padding.any(axis=1).sum()), 'track')} for "
+            "padding, and dropped them. If they were measured, stack the tracks in a long table."
+        )
     if unused := [table.headers[column] for column in beside if table.headers[column]]:
         notes.append(f"Columns not used: {quoted(unused)}.")
     is_length = all(read_header(table.headers[column], "x").is_length for column in tracks)
@@ -83,6 +91,21 @@ def read_wide_table(table: Table, request: Request) -> Points | None:
         (*table.notes, *notes),
         "length" if is_length else "position",
     )
+
+
+def _padding(positions: Floats) -> Flags:
+    """The zeros that fill a short track's column to its foot, and would seem a fall to the seed.
+
+    The first of them stays if the track could have reached it in a step like its others.
+    """
+    ending = np.logical_and.accumulate(np.nan_to_num(positions[:, ::-1]) == 0, axis=1)[:, ::-1]
+    padding = ending & (positions == 0)
+    is_padded = (padding.sum(axis=1) >= _FEWEST_PADDING_ZEROS) & ~ending.all(axis=1)
+    for track in np.flatnonzero(is_padded):
+        measured = positions[track, ~ending[track] & np.isfinite(positions[track])]
+        if len(measured) and abs(measured[-1]) <= np.abs(np.diff(measured)).max(initial=0):
+            padding[track, padding[track].argmax()] = False
+    return np.asarray(padding & is_padded[:, None], bool)
 
 
 def _is_beside(table: Table, column: int) -> bool:

@@ -8,9 +8,9 @@ from biotempo.comparison import Comparison
 from biotempo.plot.conditions import measure_label, shown_unit
 from biotempo.plot.labels import short_name
 from biotempo.report.wording import counted, number, quantity
+from biotempo.stats import SIGNIFICANCE
 
 MOST_MEASURES_NAMED = 4
-MANY_TESTS = 50
 
 
 def findings(comparison: Comparison) -> list[str]:
@@ -22,15 +22,17 @@ def findings(comparison: Comparison) -> list[str]:
     if made.empty:
         return [f"{opening}, but no test could be made; tables/tests.csv says why."]
     sentences = [
-        f"{opening}. Significant after adjustment: {len(significant):,} of "
+        f"{opening}. Significant after adjustment within each measure: {len(significant):,} of "
         f"{counted(len(made), 'test')}."
     ]
     if significant.empty:
         sentences[0] += " That does not show that they are alike: see how wide the intervals are."
-    if len(made) > MANY_TESTS:
+    elif (tested := made["measure"].nunique()) > 1:
+        passing = (made["p_adjusted_all"] <= SIGNIFICANCE).sum()
         sentences[0] += (
-            " So many tests hide all but the clearest effects; a --control and --measures that are "
-            "chosen in advance make fewer."
+            f" Chance alone makes one measure in 20 differ; adjusted over all {tested} measures, "
+            f"that leaves {passing:,}. Go by p_adjusted_all unless the measure was chosen in "
+            "advance."
         )
     if within := int((made["over"] == "tracks").sum()):
         sentences.append(

@@ -3,7 +3,6 @@
 from biotempo.comparison import Comparison
 from biotempo.comparison.bootstrap import RESAMPLES
 from biotempo.core.version import __version__
-from biotempo.report.wording import counted
 
 CAVEATS = (
     "What can be detected depends on noise, frame rate and track length. Conditions that were "
@@ -29,8 +28,9 @@ def methods(comparison: Comparison) -> str:
         )
     sentences.append(
         "Speeds, lengths and durations were compared on a log scale, and frequencies and shares as "
-        "differences. No test of counted transitions was allowed less than Poisson error. P-values "
-        f"were adjusted by Holm's method over {counted(len(tests), 'test')}."
+        "differences. No test of a frequency or a share was allowed less error than its number of "
+        "events implies. P-values were adjusted by Holm's method over the pairs of conditions, "
+        "within each measure."
     )
     if comparison.maps:
         names = ", ".join(comparison.maps).replace("_", " ")

@@ -39,7 +39,7 @@ def tests(comparison: Comparison) -> Section:
     paragraphs = [
         "Small points are tracks, large ones are replicates, and the bar is the mean of the "
         "replicates. Effects have 95% intervals, and are filled where they are significant after "
-        "adjustment for all of the tests. Every measure is in tests.csv."
+        "adjustment over that measure's pairs. Every measure is in tests.csv."
     ]
     charts = [chart for measure in drawn for chart in _measure_charts(comparison, measure)]
     if len(charts) < 2 * len(drawn):
@@ -141,6 +141,7 @@ def _tests_table(tests: pd.DataFrame) -> Table:
             "95% interval": [f"{number(low)} to {number(high)}" for low, high in ends],
             "p": rows["p_value"],
             "adjusted p": rows["p_adjusted"],
+            "over all measures": rows["p_adjusted_all"],
             "n": rows["n_a"].astype(str) + " + " + rows["n_b"].astype(str) + " " + rows["over"],
         }
     )

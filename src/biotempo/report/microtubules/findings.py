@@ -28,13 +28,13 @@ def findings(found: MicrotubuleEvents) -> list[str]:
     """What a reader should know first."""
     rows = found.per_condition
     headlines = [_measure(name, rows[rows["measure"] == name]) for name in HEADLINES]
-    return [_events(found), *headlines, *_time_shares(rows), *_scope(found), *_doubts(found)]
-
-
-def unreliable(found: MicrotubuleEvents) -> list[str]:
-    """The microtubules whose scatter about the fit exceeds the least shortening event."""
-    is_scattered = found.microtubules["scatter"] > found.settings.cutoffs.shortening_length
-    return list(found.microtubules.loc[is_scattered, "track"])
+    return [
+        _events(found.reliable_part()),
+        *headlines,
+        *_time_shares(rows),
+        *_scope(found),
+        *_doubts(found),
+    ]
 
 
 def _events(found: MicrotubuleEvents) -> str:
@@ -92,7 +92,10 @@ def _time_shares(rows: pd.DataFrame) -> list[str]:
 
 
 def _scope(found: MicrotubuleEvents) -> list[str]:
-    replicates = found.microtubules.groupby("condition")["replicate"].nunique()
+    counting = found.reliable_part().microtubules
+    if counting.empty:
+        return []
+    replicates = counting.groupby("condition")["replicate"].nunique()
     alone = int((replicates == 1).sum())
     if len(replicates) == 1:
         return [
@@ -116,13 +119,13 @@ def _doubts(found: MicrotubuleEvents) -> list[str]:
             f"Which way is growth had to be assumed for {counted(doubtful, 'microtubule')}; "
             "tables/microtubules.csv lists them. A wrong guess swaps growth with shortening."
         )
-    if names := [short_name(name) for name in unreliable(found)]:
+    if names := [short_name(name) for name in found.microtubules.query("not reliable")["track"]]:
         sentences.append(
             f"The events of {counted(len(names), 'microtubule')} ({quoted(names)}) cannot be "
-            "trusted, as the points lie too far from the fit. They count in the numbers above: "
-            "look at them, and consider leaving them out."
+            "trusted, as the points lie too far from the fit. They count toward none of the "
+            "numbers."
         )
-    if left_out := len(found.excluded):
+    if left_out := len(found.excluded) - len(names):
         sentences.append(
             f"{counted(left_out, 'track')} had to be left out; tables/excluded.csv says why."
         )

@@ -53,6 +53,7 @@ def methods(found: MicrotubuleEvents) -> str:
         f"{cutoffs.shortening_rate:g} µm/min over {cutoffs.shortening_length:g} µm, and "
         f"attenuation anything slower that lasted at least {cutoffs.attenuation_duration:g} s.",
         *filter(None, (_further_cutoffs(str(method), cutoffs) for method in used.index)),
+        *_unreliable(found),
         "Rates are means over events. Catastrophe frequency is the number of transitions into "
         "shortening over the time spent growing or attenuated, and rescue frequency the number "
         "out of shortening over the time spent shortening.",
@@ -64,6 +65,15 @@ def methods(found: MicrotubuleEvents) -> str:
         "several, or else over microtubules or events; those of counts are at least Poisson's.",
     ]
     return " ".join(sentences)
+
+
+def _unreliable(found: MicrotubuleEvents) -> list[str]:
+    count = int((~found.microtubules["reliable"]).sum())
+    sentence = (
+        f"We left out {counted(count, 'microtubule')} whose points lay a median of over "
+        f"{found.settings.cutoffs.scatter_length:g} µm from the fit."
+    )
+    return [sentence] if count else []
 
 
 def _further_cutoffs(method: str, cutoffs: Cutoffs) -> str:

@@ -13,7 +13,7 @@ from biotempo.plot.labels import short_name
 from biotempo.plot.style import MEASURED_COLOUR
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section, Table
-from biotempo.report.microtubules.findings import HEADLINES, unreliable
+from biotempo.report.microtubules.findings import HEADLINES
 from biotempo.report.wording import counted, number, quantity
 
 # A small batch is drawn whole. Of a larger one, a sample is enough to judge the fit by.
@@ -100,8 +100,8 @@ def _history_caption(found: MicrotubuleEvents, row: Any) -> str:
     )
     if not math.isnan(row.scatter):
         caption += f" Points lie a median of {quantity(row.scatter, 'µm')} from the fit."
-    if row.track in unreliable(found):
-        caption += " That is too far for its events to be trusted."
+    if not row.reliable:
+        caption += " That is too far for its events to be counted."
     if found.microtubules["condition"].nunique() > 1:
         caption += f" Condition: {short_name(row.condition)}."
     return caption
