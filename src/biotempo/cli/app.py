@@ -1,5 +1,6 @@
 """The `biotempo` command, and its exit status."""
 
+import os
 from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
@@ -50,5 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         print_error("Interrupted.")
+        if arguments is None:
+            # The output folder is in order by now, and a normal exit would wait for the threads.
+            os._exit(INTERRUPTED)
         return INTERRUPTED
     return 0

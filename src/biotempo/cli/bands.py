@@ -7,8 +7,9 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from biotempo.cli.course_options import NO_COURSE_OPTIONS, CourseOptions
-from biotempo.cli.options import Config, Jobs, Output, run_settings, threads
+from biotempo.cli.options import Config, Output, run_settings
 from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.bands_settings import BandsSettings
 
 Times = Annotated[tuple[float, ...], Parameter(consume_multiple=True)]
@@ -53,7 +54,7 @@ def bands(
     method: str | None = None,
     withhold: Times = (),
     config: Config = None,
-    jobs: Jobs = None,
+    workers: Workers = EVERY_CORE,
     reading: CourseOptions = NO_COURSE_OPTIONS,
     solving: SolverOptions = NO_SOLVER_OPTIONS,
 ) -> None:
@@ -87,12 +88,12 @@ def bands(
     described = {"features": features, "components": components, "times": times, "axis": axis}
     run = {"files": files, "output": output, "method": method, "withhold": withhold}
     given = reading.as_settings() | vars(solving) | chosen | described | run
-    run_and_summarise(run_settings(BandsSettings, config, given), jobs)
+    run_and_summarise(run_settings(BandsSettings, config, given), workers)
 
 
-def run_and_summarise(settings: BandsSettings, jobs: int | None) -> None:
+def run_and_summarise(settings: BandsSettings, workers: Workers) -> None:
     """Run the analysis behind a progress bar, and print its findings."""
-    with progress_bar() as progress, threads(jobs) as executor:
+    with workers.executor() as executor, progress_bar() as progress:
         from biotempo.report.writing import PAGE
         from biotempo.workflow.bands import run_bands
 

@@ -6,15 +6,15 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from biotempo.cli import bands, microtubules, phases
-from biotempo.cli.options import Jobs
 from biotempo.cli.terminal import print_heading
 from biotempo.cli.transport import run_and_summarise
+from biotempo.cli.workers import EVERY_CORE, Workers
 
 
 def demo(
     *,
     output: Annotated[Path, Parameter(alias="-o", show_default=True)] = Path("biotempo-demo"),
-    jobs: Jobs = None,
+    workers: Workers = EVERY_CORE,
 ) -> None:
     """Write simulated example files, and analyse them.
 
@@ -30,16 +30,16 @@ def demo(
 
     settings = write_examples(output)
     print_heading(f"Simulated tracks: {settings.files[0].parent}")
-    run_and_summarise(settings, jobs)
+    run_and_summarise(settings, workers)
 
     experiment = experiment_settings(settings.files[0].parent, output / "microtubules")
     print_heading(f"Simulated microtubules: {experiment.files[0]}")
-    microtubules.run_and_summarise(experiment, jobs)
+    microtubules.run_and_summarise(experiment, workers)
 
     course = course_settings(settings.files[0].parent, output / "phases")
     print_heading(f"Simulated time course: {course.files[0]}")
-    phases.run_and_summarise(course, jobs)
+    phases.run_and_summarise(course, workers)
 
     responses = responses_settings(course.files[0].parent, output / "bands")
     print_heading(f"Simulated responses: {responses.files[0]}")
-    bands.run_and_summarise(responses, jobs)
+    bands.run_and_summarise(responses, workers)

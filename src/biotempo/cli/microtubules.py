@@ -12,13 +12,12 @@ from biotempo.cli.options import (
     CompareOptions,
     Config,
     EditsFile,
-    Jobs,
     Output,
     ReadOptions,
     run_settings,
-    threads,
 )
 from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.microtubules_settings import MicrotubulesSettings
 
 
@@ -86,7 +85,7 @@ def microtubules(
     tolerance: str | None = None,
     edits: EditsFile = None,
     config: Config = None,
-    jobs: Jobs = None,
+    workers: Workers = EVERY_CORE,
     reading: ReadOptions = NO_READ_OPTIONS,
     cutoffs: CutoffOptions = NO_CUTOFF_OPTIONS,
     comparing: CompareOptions = NO_COMPARE_OPTIONS,
@@ -127,12 +126,12 @@ def microtubules(
         "tolerance": tolerance,
     }
     given = reading.as_settings() | finding | vars(comparing) | run
-    run_and_summarise(run_settings(MicrotubulesSettings, config, given), jobs)
+    run_and_summarise(run_settings(MicrotubulesSettings, config, given), workers)
 
 
-def run_and_summarise(settings: MicrotubulesSettings, jobs: int | None) -> None:
+def run_and_summarise(settings: MicrotubulesSettings, workers: Workers) -> None:
     """Run the analysis behind a progress bar, and print its findings."""
-    with progress_bar() as progress, threads(jobs) as executor:
+    with workers.executor() as executor, progress_bar() as progress:
         from biotempo.report.writing import PAGE
         from biotempo.workflow.microtubules import run_microtubules
 

@@ -1,13 +1,11 @@
 """Options that several commands share, and their way into a run's settings."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from cyclopts import Group, Parameter, validators
+from cyclopts import Group, Parameter
 
 from biotempo.cli.terminal import print_heading
 from biotempo.core.errors import InputError
@@ -25,10 +23,6 @@ Config = Annotated[
 ]
 EditsFile = Annotated[
     Path | None, Parameter(help="Corrections by hand, as downloaded from an earlier report.")
-]
-Jobs = Annotated[
-    int | None,
-    Parameter(help="Threads to use; by default every core.", validator=validators.Number(gte=1)),
 ]
 
 
@@ -126,11 +120,6 @@ def _check_provenance(config: Path, kept: Mapping[str, object]) -> None:
         print_heading(
             f"{config} is from biotempo {version}, and this is {__version__}. Results may differ."
         )
-
-
-def threads(jobs: int | None) -> AbstractContextManager[ThreadPoolExecutor | None]:
-    """An executor with that many threads, or None for the analysis's own default."""
-    return ThreadPoolExecutor(jobs) if jobs else nullcontext()
 
 
 def role_and_name(pair: str) -> tuple[str, str]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from cyclopts import Group, Parameter
 
 from biotempo.cli.course_options import NO_COURSE_OPTIONS, CourseOptions
-from biotempo.cli.options import Config, Jobs, Output, run_settings, threads
+from biotempo.cli.options import Config, Output, run_settings
 from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.phases_settings import PhasesSettings
 
 
@@ -56,7 +57,7 @@ def phases(
     method: str | None = None,
     rule: str | None = None,
     config: Config = None,
-    jobs: Jobs = None,
+    workers: Workers = EVERY_CORE,
     reading: CourseOptions = NO_COURSE_OPTIONS,
     networks: NetworkOptions = NO_NETWORK_OPTIONS,
 ) -> None:
@@ -84,12 +85,12 @@ def phases(
         "method": method,
         "rule": rule,
     }
-    run_and_summarise(run_settings(PhasesSettings, config, given), jobs)
+    run_and_summarise(run_settings(PhasesSettings, config, given), workers)
 
 
-def run_and_summarise(settings: PhasesSettings, jobs: int | None) -> None:
+def run_and_summarise(settings: PhasesSettings, workers: Workers) -> None:
     """Run the analysis behind a progress bar, and print its findings."""
-    with progress_bar() as progress, threads(jobs) as executor:
+    with workers.executor() as executor, progress_bar() as progress:
         from biotempo.report.writing import PAGE
         from biotempo.workflow.phases import run_phases
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from io import TextIOWrapper
 from pathlib import Path
 
@@ -47,20 +48,38 @@ def print_error(message: str) -> None:
     Console(stderr=True).print(text, soft_wrap=True)
 
 
+def print_notice(message: str) -> None:
+    """Say why a run is waiting, on the standard error stream, whether or not it is a terminal."""
+    _status_console().print(Text(message), soft_wrap=True)
+
+
+@cache
+def _status_console() -> Console:
+    """One for notices and the progress bar, so that neither prints over the other."""
+    return Console(stderr=True)
+
+
+@cache
+def _say_once_that_it_compiles() -> None:
+    print_notice("Compiling for this computer, which can take a minute. Later runs skip this.")
+
+
 @contextmanager
 def progress_bar() -> Iterator[Callable[[int, int], None]]:
     """Show a run's progress, if there is a terminal. Gives the `progress=` of an analysis."""
-    console = Console(stderr=True)
+    # Only here, so that `--help` does not wait for numba.
+    from biotempo.core.compiled import on_compiling
+
+    console = _status_console()
     columns = (
         TextColumn("{task.description}"),
         BarColumn(),
         TaskProgressColumn(),
         TimeElapsedColumn(),
     )
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Starting (the first run compiles, and takes longer)", total=None)
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with bar, on_compiling(_say_once_that_it_compiles):
+        task = bar.add_task("Starting", total=None)
 
         def advance(done: int, total: int) -> None:
             stage = "Analysing" if done < total else "Writing the report"

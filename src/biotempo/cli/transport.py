@@ -12,13 +12,12 @@ from biotempo.cli.options import (
     CompareOptions,
     Config,
     EditsFile,
-    Jobs,
     Output,
     ReadOptions,
     run_settings,
-    threads,
 )
 from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.settings import TransportSettings
 
 Point = Annotated[tuple[float, ...], Parameter(consume_multiple=True)]
@@ -101,7 +100,7 @@ def transport(
     pause_speed: float | str | None = None,
     edits: EditsFile = None,
     config: Config = None,
-    jobs: Jobs = None,
+    workers: Workers = EVERY_CORE,
     reading: ReadOptions = NO_READ_OPTIONS,
     direction: DirectionOptions = NO_DIRECTION,
     runs: RunOptions = NO_RUN_OPTIONS,
@@ -139,12 +138,12 @@ def transport(
         "prior": prior,
         "pause_speed": pause_speed,
     }
-    run_and_summarise(run_settings(TransportSettings, config, given), jobs)
+    run_and_summarise(run_settings(TransportSettings, config, given), workers)
 
 
-def run_and_summarise(settings: TransportSettings, jobs: int | None) -> None:
+def run_and_summarise(settings: TransportSettings, workers: Workers) -> None:
     """Run the analysis behind a progress bar, and print its findings."""
-    with progress_bar() as progress, threads(jobs) as executor:
+    with workers.executor() as executor, progress_bar() as progress:
         from biotempo.report.writing import PAGE
         from biotempo.workflow.transport import run_transport
 

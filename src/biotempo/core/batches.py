@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 import numpy as np
@@ -21,13 +21,24 @@ def split_by_size(sizes: Integers, target: int) -> list[Integers]:
 
 
 @contextmanager
-def executor_or_threads(executor: Executor | None) -> Iterator[Executor]:
+def threads(count: int | None = None) -> Iterator[Executor]:
+    """Some threads, by default one for each core that this process may use."""
+    pool = ThreadPoolExecutor(count or _usable_cores())
+    try:
+        yield pool
+    finally:
+        # Compiled code cannot be stopped, and Ctrl-C should not wait for it.
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _usable_cores() -> int | None:
+    """On a cluster's node, a process is given far fewer cores than there are."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+
+
+def executor_or_threads(executor: Executor | None) -> AbstractContextManager[Executor]:
     """The caller's executor, or a thread for each core."""
-    if executor is not None:
-        yield executor
-        return
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        yield threads
+    return threads() if executor is None else nullcontext(executor)
 
 
 def run_all(

@@ -1,10 +1,11 @@
 """The one way that loops are compiled."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import ParamSpec, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -33,3 +34,18 @@ def step(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         error_model="numpy",
     )
     return cast("Callable[Arguments, Result]", compiled)
+
+
+@contextmanager
+def on_compiling(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` whenever compilation starts, on any thread. Loading from disk is not that."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            notify()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
