@@ -145,11 +145,15 @@ def _require_usable(data: Sorted) -> None:
 def _estimate(
     data: Sorted, groups: list[Group], workers: Executor, still: bool
 ) -> list[NoiseModel]:
-    jobs = [
-        partial(estimate_noise, data.batch.take(group.members), group.interval, still=still)
+    """Each group's noise. A calibration that serves several conditions is estimated once."""
+    jobs = {
+        (group.condition, group.interval): partial(
+            estimate_noise, data.batch.take(group.members), group.interval, still=still
+        )
         for group in groups
-    ]
-    return run_all(jobs, workers)
+    }
+    noises = dict(zip(jobs, run_all(list(jobs.values()), workers), strict=True))
+    return [noises[group.condition, group.interval] for group in groups]
 
 
 def _fit_chunk(batch: Batch, fitter: Fitter, noise: NoiseModel) -> Measured:
@@ -162,7 +166,8 @@ def _fit_chunk(batch: Batch, fitter: Fitter, noise: NoiseModel) -> Measured:
 def _table(parts: list[Columns], members: list[Integers], labels: pd.DataFrame) -> pd.DataFrame:
     """Join the chunks' columns in the order of the tracks, with their labels in front."""
     track = np.concatenate([own[part["track"]] for own, part in zip(members, parts, strict=True)])
-    order = np.argsort(track, kind="stable")
+    # One group is in order already, and a slice spares a copy of every column.
+    order = slice(None) if np.all(track[:-1] <= track[1:]) else np.argsort(track, kind="stable")
     columns = {name: labels[name].array.take(track[order]) for name in labels}
     for name in list(parts[0])[1:]:
         columns[name] = np.concatenate([part[name] for part in parts])[order]

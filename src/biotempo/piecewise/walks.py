@@ -14,7 +14,7 @@ from biotempo.piecewise.standard import Standardised, in_use
 DECISIVE = 3.0
 # When the noise is confined, a walk needs this much evidence to replace segments that move, and
 # this much to replace rest, since even one segment pays for its velocity.
-OVER_MOTION, OVER_NOISE = -1.0, 9.0
+OVER_MOTION, OVER_NOISE = 2.5, 9.0
 # A track is no larger than its group's noise while its variance is under this many times that.
 LIKE_THE_NOISE = 2.0
 # Without calibration, a tether is told from a walk only if it relaxes this often within a track.
@@ -80,7 +80,9 @@ def _judge(
     confined = noise.calibrated | ((1 - noise.phi) * durations > RELAXATIONS)
     only_noise = confined & ~has_knots & (tracks.mean_scales() < LIKE_THE_NOISE * noise.scale)
     diffusive = evidence > np.select([only_noise, confined], [OVER_NOISE, OVER_MOTION], -DECISIVE)
-    return diffusive & (walks.over_rest > DECISIVE), evidence
+    # A short track cannot prove that it wanders, but its group can.
+    group_wanders = ~confined & (noise.tether * (1 - noise.phi) > noise.white)
+    return diffusive & (group_wanders | (walks.over_rest > DECISIVE)), evidence
 
 
 def _refit_as_walks(tracks: Standardised, chosen: Flags, shares: Floats) -> None:

@@ -33,6 +33,12 @@ FINEST, WIDEST = 1e-3, 1e4
 FIRST_HAZARD = 1 / 30
 
 
+@kernel
+def median(values: Floats) -> float:
+    """NumPy's median, which is slow to compile, compiled once for all its callers."""
+    return float(np.median(values))
+
+
 @step
 def measure_bends(path: Records, axis: int, bends: Floats) -> None:
     """Fill in the bend at every point. The two ends have none."""
@@ -84,7 +90,7 @@ def doubt_bursts(path: Records, axis: int, sizes: Floats, roughness: float) -> N
         if i >= width:
             above -= sizes[i - width] > limit
         if i >= width - 1 and above > HALF_BURST:
-            local = (np.median(sizes[i + 1 - width : i + 1]) / MEDIAN_OF_NORMAL) ** 2
+            local = (median(sizes[i + 1 - width : i + 1]) / MEDIAN_OF_NORMAL) ** 2
             path[i - HALF_BURST].doubt[axis] += (local - BURST * roughness) / BEND_VARIANCE
 
 
@@ -212,7 +218,7 @@ def survey(
             measure_bends(path, axis, bends)
             for i in range(len(path)):
                 sizes[i] = abs(bends[i])
-            roughness = max((np.median(sizes[1:-1]) / MEDIAN_OF_NORMAL) ** 2, model.least_scale)
+            roughness = max((median(sizes[1:-1]) / MEDIAN_OF_NORMAL) ** 2, model.least_scale)
             model.scale[axis] = roughness
             set_aside_spikes(path, axis, bends, roughness)
             doubt_bursts(path, axis, sizes, roughness)
@@ -240,5 +246,5 @@ def screen(times: Floats, positions: Floats, offsets: Integers) -> tuple[Floats,
             for axis in range(positions.shape[1]):
                 moves[track] |= positions[first + i + 1, axis] != positions[first, axis]
         if size > 1:
-            medians[track] = np.median(intervals)
+            medians[track] = median(intervals)
     return medians, repeats, moves
