@@ -74,3 +74,8 @@ def test_zeros_that_pad_a_wide_table_are_no_fall_to_the_seed(read):
     lengths = tracks.table.groupby("track", observed=True)["x"].agg(list).tolist()
     assert lengths == [[4, 5, 6], [6, 3, 1, 0], columns["long"]]
     assert any("zeros that end 2 tracks" in note for note in tracks.notes)
+
+
+def test_a_trackers_path_length_leaves_no_doubt_about_the_position(read):
+    table = "TID,PID,x [um],y [um],t [sec],Len [um]\n1,1,0,0,0,0\n1,2,3,4,2,5\n"
+    assert read(table).position_kind == "position"

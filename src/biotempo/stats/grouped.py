@@ -77,4 +77,4 @@ def _ratios_with_margins(
     ratio = quotient(sums(groups, tops, count), sums(groups, bottoms, count))
     variance = sums(groups, residuals(tops, bottoms, groups, count) ** 2, count)
     units, places = np.unique(np.bincount(groups, tops + bottoms > 0, count), return_inverse=True)
-    return ratio, stdtrit(units - 1, 1 - TAIL)[places] * np.sqrt(variance)
+    return ratio, np.asarray(stdtrit(units - 1, 1 - TAIL)[places] * np.sqrt(variance), float)

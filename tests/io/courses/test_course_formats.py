@@ -165,7 +165,7 @@ def test_anndata_has_a_row_a_sample_and_may_be_sparse(tmp_path):
 
 def test_an_h5ad_file_without_the_extra_says_how_to_install_it(save, monkeypatch):
     monkeypatch.setitem(sys.modules, "anndata", None)
-    with pytest.raises(InputError, match=r"biotempo\[anndata\]"):
+    with pytest.raises(InputError, match="pip install anndata"):
         read_time_course(save(b"\x89HDF\r\n\x1a\n"))
 
 

@@ -144,6 +144,9 @@ def read_as(known: TableFormat, table: Table, request: Request) -> Recording:
     request = request.with_defaults({role: header for role, header in columns.items() if header})
     points = known.read(table, request)
     points = replace(points, notes=(f"Recognised {known.description}.", *points.notes))
+    if "y" in points.numbers:
+        # A tracker's own length, such as MTrackJ's Len, is that of the path so far.
+        points = replace(points, position_kind="position")
     is_overruled = known.pixels == "by default" and request.calibration.length_unit
     if known.pixels != "unknown" and not is_overruled:
         pixels = {axis: points.units[axis] or PIXEL for axis in "xy" if axis in points.units}
