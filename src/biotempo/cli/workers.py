@@ -40,9 +40,7 @@ class Workers:
         if self.scheduler is None:
             return threads(self.jobs)
         if self.jobs:
-            raise InputError(
-                "Give --jobs for this computer or --scheduler for a cluster, not both."
-            )
+            raise InputError("Give --jobs for threads or --scheduler for a cluster, not both.")
         return _cluster(self.scheduler)
 
 

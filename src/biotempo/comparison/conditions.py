@@ -1,19 +1,21 @@
 """Compare the conditions of an experiment on microtubules or cargo."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
 
 import numpy as np
 import pandas as pd
 
 from biotempo.comparison import summaries
 from biotempo.comparison.effects import Pairs, Replicated, tests_table
-from biotempo.comparison.mapping import condition_map, replicate_maps
+from biotempo.comparison.mapping import condition_maps, replicate_maps
 from biotempo.comparison.measures import cargo_measures, microtubule_measures
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
 from biotempo.comparison.models.rates import PUBLISHED_BINS
 from biotempo.comparison.result import Comparison, ComparisonSettings
 from biotempo.comparison.totals import Design
+from biotempo.core.batches import executor_or_threads
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.io.phrases import quoted
@@ -34,6 +36,7 @@ def compare(
     models: Sequence[str | Model] | None = None,
     bins: int = PUBLISHED_BINS,
     censor: bool = True,
+    executor: Executor | None = None,
 ) -> Comparison:
     """Test how conditions differ, with the replicate as the unit, and map them.
 
@@ -54,6 +57,8 @@ def compare(
         The number of bins of the histogram, besides an open one above them.
     censor
         For cargo, as in `run_statistics`.
+    executor
+        Where the maps are bootstrapped; by default a thread for each core.
 
     Examples
     --------
@@ -81,13 +86,16 @@ def compare(
 
     tested = {name: Replicated(known[name], design) for name in _chosen_measures(measures, known)}
     described = _described(models, catalogue, result, design)
+    with executor_or_threads(executor) as workers:
+        maps = condition_maps(described, design, paired, workers)
+        maps_of_replicates = replicate_maps(described, design, workers)
     return Comparison(
         tests=tests_table(tested, design, _pairs(design, control, paired)),
         ranks=summaries.ranks(tested, design),
         per_replicate=summaries.per_replicate(tested, design),
         per_track=summaries.per_track(tested, design),
-        maps={name: condition_map(name, each, design, paired) for name, each in described.items()},
-        replicate_maps=replicate_maps(described, design),
+        maps=maps,
+        replicate_maps=maps_of_replicates,
         excluded=_excluded(result, described, design),
         notes=_notes(design),
         sources=result.tracks.sources,

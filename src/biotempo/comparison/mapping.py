@@ -1,6 +1,8 @@
 """From a model to a bootstrapped map of the conditions."""
 
+from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from biotempo.comparison.maps import MapSettings, sammon
 from biotempo.comparison.models.description import Description
 from biotempo.comparison.result import ConditionMap
 from biotempo.comparison.totals import Design
+from biotempo.core.batches import run_all
 from biotempo.core.errors import InputError
 
 SETTINGS = MapSettings("lbfgs", 2)
@@ -62,8 +65,16 @@ def condition_map(name: str, model: Description, design: Design, paired: bool) -
     )
 
 
+def condition_maps(
+    models: dict[str, Description], design: Design, paired: bool, workers: Executor
+) -> dict[str, ConditionMap]:
+    """A map for each model."""
+    jobs = [partial(condition_map, name, model, design, paired) for name, model in models.items()]
+    return dict(zip(models, run_all(jobs, workers), strict=True))
+
+
 def replicate_maps(
-    models: dict[str, Description], design: Design
+    models: dict[str, Description], design: Design, workers: Executor
 ) -> dict[str, dict[str, ConditionMap]]:
     """For each model, a map of each replicate whose name several conditions share."""
     maps: dict[str, dict[str, ConditionMap]] = {name: {} for name in models}
@@ -71,7 +82,7 @@ def replicate_maps(
     for replicate in shared.index[shared > 1] if len(shared) > 1 else ():
         rows = np.flatnonzero(design.labels["replicate"] == replicate)
         part = Design(design.labels.iloc[rows])
-        for name, model in models.items():
-            own = replace(model, totals=model.totals.take(rows))
-            maps[name][replicate] = condition_map(name, own, part, paired=False)
+        own = {name: replace(each, totals=each.totals.take(rows)) for name, each in models.items()}
+        for name, found in condition_maps(own, part, paired=False, workers=workers).items():
+            maps[name][replicate] = found
     return maps

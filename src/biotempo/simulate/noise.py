@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import lfilter
+from scipy.linalg.lapack import dtbtrs
 
 from biotempo.core.errors import InputError
 
@@ -53,8 +53,20 @@ class Noise:
         kicks = rng.normal(0, self.tether_sd, shape)
         # The first kick keeps its full size, so that the tether starts in equilibrium.
         kicks[..., 1:] *= math.sqrt(1 - correlation**2)
-        tether = lfilter([1.0], [1.0, -correlation], kicks)
-        return tether + rng.normal(0, self.localisation_sd, shape)
+        return _decaying_sums(kicks, correlation) + rng.normal(0, self.localisation_sd, shape)
+
+
+def _decaying_sums(kicks: NDArray[np.float64], correlation: float) -> NDArray[np.float64]:
+    """Solve ``x[t] = correlation * x[t - 1] + kicks[t]`` along the last axis.
+
+    `scipy.signal.lfilter` does the same, but importing it would slow every cargo report.
+    """
+    if not kicks.size:
+        return kicks
+    frames = kicks.shape[-1]
+    bands = np.tile([1.0, -correlation], (frames, 1)).T
+    sums, _ = dtbtrs(bands, kicks.reshape(-1, frames).T, uplo="L", diag="U")
+    return sums.T.reshape(kicks.shape)
 
 
 WHITE = Noise(localisation_sd=0.005)

@@ -1,5 +1,6 @@
 """What both track commands do about conditions: compare them, and ask for missing replicates."""
 
+from concurrent.futures import Executor
 from dataclasses import replace
 
 from biotempo.comparison import compare
@@ -32,6 +33,7 @@ def with_conditions(
     result: MicrotubuleEvents | ParsedTracks,
     settings: RunSettings,
     *,
+    executor: Executor | None,
     censor: bool = True,
 ) -> Report:
     """Add the comparison if there are several conditions, and a design sheet if one is wanted."""
@@ -44,6 +46,7 @@ def with_conditions(
             models=settings.models or None,
             bins=_bins(settings),
             censor=censor,
+            executor=executor,
         )
         report = comparison.with_comparison(report, found)
     if settings.design or not _lacks_replicates(result.tracks):

@@ -52,7 +52,9 @@ def run_microtubules(
         progress=progress,
     )
     agreement = microtubule_agreement(found, marked, tolerance=tolerance) if marked else None
-    report = with_conditions(microtubules_report(found, agreement), found, settings)
+    report = with_conditions(
+        microtubules_report(found, agreement), found, settings, executor=executor
+    )
     output.write(report)
     return report
 

@@ -45,7 +45,11 @@ def run_transport(
         progress=progress,
     )
     report = with_conditions(
-        transport_report(parsed, options), parsed, settings, censor=settings.censor
+        transport_report(parsed, options),
+        parsed,
+        settings,
+        executor=executor,
+        censor=settings.censor,
     )
     if settings.calibration:
         names = ", ".join(file.name for file in settings.calibration)

@@ -15,6 +15,7 @@ from biotempo.core.batches import split_by_size
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.groups import SAME_INTERVAL
 from biotempo.piecewise.noise import NoiseModel
+from biotempo.simulate import Noise
 from biotempo.transport.merge._kernels import FIRST_SPACING
 from biotempo.transport.merge.family import Family, families_of
 
@@ -140,9 +141,6 @@ def _pieces(calibration: Batch, length: int, interval: float, wanted: int) -> Ba
 
 def _simulate(noise: NoiseModel, length: int, count: int) -> Iterator[Batch]:
     """Still tracks, a few at a time, so that very long ones fit in memory."""
-    # Only here, because the simulators import scipy.signal, which is slow to load.
-    from biotempo.simulate import Noise
-
     memory = -1 / math.log(noise.phi) if noise.phi > 0 else 0.0
     source = Noise(math.sqrt(noise.white), math.sqrt(noise.tether), memory)
     rng, axes = np.random.default_rng(SEED), len(noise.units)

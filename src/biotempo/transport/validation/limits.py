@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from biotempo.core.batches import executor_or_threads, run_all
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
 from biotempo.data import Tracks
 from biotempo.simulate import Noise
+from biotempo.transport.merge import MergeSettings
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.validation.trials import Bench, Score
 
@@ -72,7 +76,11 @@ class DetectionLimits(Summarised):
 
 
 def detection_limits(
-    parsed: ParsedTracks, *, speed: float | None = None, seed: int = 0
+    parsed: ParsedTracks,
+    *,
+    speed: float | None = None,
+    seed: int = 0,
+    executor: Executor | None = None,
 ) -> DetectionLimits:
     """Find the shortest reversal and the least change of speed that this parse would detect.
 
@@ -89,6 +97,8 @@ def detection_limits(
         while it moves.
     seed
         For the simulations.
+    executor
+        Where each group's simulations run; by default a thread for each core.
 
     Examples
     --------
@@ -102,11 +112,15 @@ def detection_limits(
         raise InputError(f"Expected the result of parse_tracks, not {type(parsed).__name__}.")
     if speed is not None and not (isinstance(speed, int | float) and 0 < speed < math.inf):
         raise InputError(f"The speed must be a number above zero, such as 0.5, not {speed!r}.")
+    groups = parsed.noise.to_dict("records")
+    speeds = [speed or _typical_speed(parsed.segments, group["condition"]) for group in groups]
+    method = (min(len(parsed.tracks.axes), 2), parsed.settings.merge, seed)
+    jobs = [partial(_limits, *each, *method) for each in zip(groups, speeds, strict=True)]
+    with executor_or_threads(executor) as workers:
+        found = run_all(jobs, workers)
     limits, trials = [], []
-    for group in parsed.noise.to_dict("records"):
+    for group, (row, scores) in zip(groups, found, strict=True):
         labels = {name: group[name] for name in ("condition", "frame_interval")}
-        own_speed = speed or _typical_speed(parsed.segments, group["condition"])
-        row, scores = _limits(parsed, group, own_speed, seed)
         limits.append(labels | row)
         trials += [labels | score for score in scores]
     return DetectionLimits(
@@ -131,7 +145,7 @@ def _typical_speed(segments: pd.DataFrame, condition: object) -> float:
 
 
 def _limits(
-    parsed: ParsedTracks, group: Mapping[Any, Any], speed: float, seed: int
+    group: Mapping[Any, Any], speed: float, dimensions: int, merge: MergeSettings | None, seed: int
 ) -> tuple[dict[str, object], list[dict[str, object]]]:
     """One group's row of limits, and the rows of its trials."""
     interval, step = group["frame_interval"], group["step_sd"]
@@ -142,8 +156,8 @@ def _limits(
         calibrated=group["source"] == "calibration",
         speed=stride,
         run_frames=round(np.clip(RUN_STEPS * step / stride, *RUN_FRAMES)),
-        dimensions=min(len(parsed.tracks.axes), 2),
-        merge=parsed.settings.merge,
+        dimensions=dimensions,
+        merge=merge,
         seed=seed,
     )
     reversals = {}
