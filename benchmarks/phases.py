@@ -24,6 +24,7 @@ from biotempo.phases.network.distances import neighbours, possible_segments
 from biotempo.phases.network.similarity import edge_threshold
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.result import spans
+from biotempo.simulate.courses import as_course
 
 PROPERTIES = ("density", "degree", "closeness", "betweenness")
 COMPONENTS = 5
@@ -118,6 +119,44 @@ def cell(method, cases, tolerance):
     return " / ".join(figures) or "–"
 
 
+def breakless_courses(rng, features=2000):
+    """Courses with no break that tempt a test, each as features x times x replicates."""
+    hours = np.array([0, 1, 2, 3, 6, 12, 24, 48.0])[:, None]
+    sizes = rng.normal(0, 1.5, (features, 1, 1)) * (rng.random((features, 1, 1)) < 0.2)
+    pace = hours / rng.lognormal(np.log(6), 0.5, (features, 1, 1))
+
+    def short():
+        return rng.normal(0, 0.3, (features, len(hours), 2)) * rng.lognormal(0, 0.2, (8, 2))
+
+    def long():
+        return rng.normal(size=(features, 24, 1))
+
+    poor, lost = short(), short()
+    poor[:, rng.integers(8), 0] *= 3
+    lost[:, rng.choice(8, 2, replace=False), 0] = np.nan
+    shared = rng.normal(size=(features, 3)) @ rng.normal(size=(3, 24))
+    for name, values in {
+        "short, one poor sample": poor,
+        "short, two lost samples": lost,
+        "short, saturating": short() + sizes * pace / (1 + pace),
+        "short, impulse": short() + sizes * pace * np.exp(1 - pace),
+        "long, uneven quality": long() * rng.lognormal(0, 0.3, (24, 1)),
+        "long, growing noise": long() * np.linspace(1, 3, 24)[:, None] + shared[..., None],
+        "long, random walks": long().cumsum(axis=1),
+    }.items():
+        yield name, as_course(values, hours.ravel() if "short" in name else np.arange(24.0))
+
+
+def pitfalls(arguments):
+    """The share of those courses that are given a break."""
+    broken = defaultdict(list)
+    for seed in range(arguments.cases):
+        for name, course in breakless_courses(np.random.default_rng(seed)):
+            broken[name].append(find_phases(course).verdict == "phases")
+    for name, outcomes in broken.items():
+        print(f"{name}: {np.mean(outcomes):.0%}")
+
+
 def drivers(arguments):
     """The chance that a feature which changed outranks one which did not, and the breaks' kinds."""
     for name in ("half rewired", "a fifth step in level", "short, steps"):
@@ -209,7 +248,7 @@ def compare_methods(arguments):
     runs = {"default": {}} | {n: {"method": "network", "network_property": n} for n in PROPERTIES}
     for name, options in runs.items():
         phases = find_phases(course, **options)
-        table = phases.phases if len(phases.breaks) else phases.candidate
+        table = (phases.candidate or phases).phases
         numbered = table[["start", "end"]].apply(
             lambda ends: np.searchsorted(course.times, ends) + 1
         )
@@ -221,6 +260,7 @@ def compare_methods(arguments):
 
 PARTS = {
     "accuracy": accuracy,
+    "pitfalls": pitfalls,
     "drivers": drivers,
     "speed": speed,
     "memory": memory,

@@ -1,6 +1,8 @@
 from . import plot as plot
 from . import simulate as simulate
 from .bands import Bands as Bands
+from .bands import Coverage as Coverage
+from .bands import Suggestions as Suggestions
 from .bands import estimate_bands as estimate_bands
 from .bands import suggest_times as suggest_times
 from .bands import validate_bands as validate_bands

@@ -88,7 +88,7 @@ def test_a_repeated_name_gives_all_its_rows(course_of):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "spline"}, "--method one of: gp, inflexion"),
+        ({"method": "spline"}, "Use gp, inflexion"),
         ({"solver": "monte_carlo"}, "Add --method inflexion"),
         ({"components": 0}, "--components must be a whole number"),
         ({"cells": 64.5}, "--cells must be a whole number"),

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from biotempo import simulate
 from biotempo.bands import estimate_bands, validate_bands
 from biotempo.bands.gp.bank import Kernel, Process, bank_for, steady_clock
-from biotempo.bands.gp.model import PRIOR_FREEDOM, Series, likelihoods
+from biotempo.bands.gp.model import PRIOR_FREEDOM, Series, learn_weights, likelihoods
 from biotempo.bands.measurements import Measurements
 
 POSITIONS = np.array([0, 0.1, 0.25, 0.5, 0.6, 0.85, 1])
@@ -86,6 +86,21 @@ def test_the_95_percent_band_holds_new_measurements(missing, course_of):
     edges = estimate_bands(course_of(simulated.course.times, values)).quantiles(times, BAND)
 
     assert 0.93 < np.mean((edges[..., 0] < new) & (new < edges[..., 1])) < 0.995
+
+
+@pytest.mark.parametrize(("features", "weight"), [(1, 6 / 11), (990, 0.995)])
+def test_only_many_features_can_rule_a_kernel_out(features, weight):
+    favour_the_first = np.float32([1, 1e-9])[:, None, None].repeat(features, axis=2)
+    assert_allclose(learn_weights(favour_the_first).ravel(), [weight, 1 - weight], atol=1e-5)
+
+
+def test_a_time_with_fewer_replicates_pulls_the_median_less(course_of):
+    values = np.random.default_rng(0).normal(size=(1, 9, 1)) * 0.2 + np.arange(9.0)[:, None]
+    values = values.repeat(4, axis=2)
+    values[0, 4] += 1.5
+    full = estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item()
+    values[0, 4, 1:] = np.nan
+    assert 4 < estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item() < full - 0.1
 
 
 def test_features_on_very_different_scales_each_get_their_own_width(course_of):

@@ -110,7 +110,7 @@ def test_suggested_times_recover_early_responses_better_than_even_ones():
         ({"candidates": [1, 2]}, "No candidate is left"),
         ({"candidates": []}, "No candidate is left"),
         ({"count": 0}, "--suggest must be"),
-        ({"criterion": "best"}, "--criterion one of"),
+        ({"criterion": "best"}, "--criterion cannot be"),
         ({"features": "f1"}, "no chosen feature that changes"),
     ],
 )

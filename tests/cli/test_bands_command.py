@@ -46,6 +46,14 @@ def test_the_published_method_warns_and_shows_both_solvers(run, tmp_path):
     assert "taken as exact" not in page
 
 
+def test_standard_errors_come_from_a_table_of_their_own(run, tmp_path):
+    (tmp_path / "se.csv").write_text("gene,0h,1h,2h\na,0.1,0.5,0.1\n")
+    options = ["--method", "inflexion", "--standard-errors", "se.csv", "--times", "1"]
+    assert run("gene,0h,1h,2h\na,1,0,1\n", *options) == 0
+    assert pd.read_csv("out/tables/bands.csv")["high_95"].item() == pytest.approx(1.96 * 0.5, 1e-3)
+    assert "se.csv" in (tmp_path / "out/settings.toml").read_text()
+
+
 def test_a_condition_with_too_few_times_does_not_stop_the_others(run, tmp_path):
     text = "gene,wt_0h,wt_1h,wt_2h,ko_0h,ko_1h\na,1,3,2,1,2\nb,0,1,5,2,2\n"
     assert run(text, "--components", "1") == 0

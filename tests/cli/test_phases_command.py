@@ -45,6 +45,10 @@ def test_every_condition_is_reported_and_one_that_fails_stops_no_other(capsys):
     ]
     ranked = table("ranked-break-1-01-b-x-b")
     assert len(ranked) == 200
+    raised, lowered = printed.partition("It is led by")[2].partition("(up)")[::2]
+    assert ranked["feature"].iloc[0] in raised
+    assert ranked["feature"].iloc[-1] in lowered
+    assert not Path("out/tables/candidate_phases.csv").exists()
     assert ranked["level_score"].is_monotonic_decreasing
     assert MARKUP not in Path("out/report.html").read_text(encoding="utf-8")
 
@@ -80,5 +84,11 @@ def test_a_report_from_the_library_offers_the_candidate_when_the_data_cannot_dec
     phases = find_phases(course)
     page = write_report(phases, "out").read_text(encoding="utf-8")
     assert "cannot decide" in page
-    assert f"would be {spans(phases.candidate)}." in page
+    assert f"would be {spans(phases.candidate.phases)}." in page
+    assert "a hypothesis to test" in page
     assert table("breaks").empty
+    assert table("drivers").empty
+    assert table("candidate_breaks")["next_time"].tolist() == [
+        *phases.candidate.breaks["next_time"]
+    ]
+    assert len(table("ranked-candidate-break-1-01-all")) == 200

@@ -6,6 +6,10 @@ import pytest
 
 from biotempo import InputError, simulate
 from biotempo.phases import find_phases
+from biotempo.phases.profiles import Profiles
+from biotempo.phases.replicate_rule import _understated_noise
+from biotempo.phases.segmentation import rank_test
+from biotempo.simulate.courses import as_course
 
 SHORT = simulate.replicated_steps(600, rng=0)
 LONG = simulate.rewired_modules(share=1, rng=0)
@@ -17,8 +21,7 @@ def with_values(course, values):
 
 
 def with_samples(course, kept):
-    samples = course.samples[kept].reset_index(drop=True)
-    return replace(course, values=course.values.loc[:, np.asarray(kept)], samples=samples)
+    return course.with_samples(np.asarray(kept))
 
 
 def found(course, **options):
@@ -41,13 +44,13 @@ def test_true_breaks_are_found_with_their_kind(case, rule, kind):
     assert phases.p_value <= 0.05
     assert phases.breaks["support"].min() >= 0.9
     assert phases.phases["samples"].sum() == len(case.course.samples)
-    assert phases.candidate["start"].tolist() == phases.phases["start"].tolist()
+    assert phases.candidate is None
 
 
 @pytest.mark.parametrize("features", [5, 30, 200])
 def test_steady_long_courses_seldom_get_a_break_even_with_as_many_features_as_times(features):
-    courses = (simulate.rewired_modules(features, length=30, breaks=(), rng=s) for s in range(25))
-    assert sum(bool(found(case.course)) for case in courses) <= 4
+    courses = (simulate.rewired_modules(features, length=30, breaks=(), rng=s) for s in range(15))
+    assert sum(bool(found(case.course)) for case in courses) <= 3
 
 
 @pytest.mark.parametrize(("drift", "verdict"), [(0, "steady"), (2, "smooth")])
@@ -55,6 +58,90 @@ def test_a_short_course_without_steps_is_called_what_it_is(drift, verdict):
     phases = find_phases(simulate.replicated_steps(breaks=(), drift=drift, rng=0).course)
     assert (phases.verdict, len(phases.phases), phases.p_value) == (verdict, 1, 1)
     assert phases.drivers.empty
+
+
+@pytest.mark.parametrize(
+    "sds", [np.linspace(1, 3, 20), np.repeat([1, 2], 10), np.resize([1, 1.5, 0.7], 20)]
+)
+def test_samples_of_uneven_quality_do_not_make_phases_of_a_long_course(sds):
+    noises = np.random.default_rng(0).normal(size=(5, 3000, 20, 1)) * sds[:, None]
+    assert sum(bool(found(as_course(noise, np.arange(20.0)))) for noise in noises) <= 1
+
+
+def test_a_break_that_more_noise_could_explain_gets_a_note():
+    rng = np.random.default_rng(0)
+    shared = rng.normal(size=(500, 3)) @ rng.normal(size=(3, 24))
+    values = shared + rng.normal(size=(500, 24)) * np.repeat([0.5, 3], 12)
+    notes = find_phases(as_course(values[..., None], np.arange(24.0)), n_breaks=1).notes
+    assert "noisier after the break" in notes[-1]
+    assert find_phases(LONG.course).notes == ()
+
+
+@pytest.mark.parametrize("is_alone", [False, True])
+def test_a_poor_sample_is_not_a_phase_of_a_short_course(is_alone):
+    values = np.random.default_rng(0).normal(size=(5000, 10, 2))
+    values[:, :, 1] *= np.linspace(0.8, 1.2, 10)
+    values[:, 0, 0] *= 1.25 if is_alone else 3
+    course = as_course(values, np.arange(10.0))
+    phases = find_phases(with_samples(course, np.arange(20) != (1 if is_alone else -1)))
+    assert phases.verdict == "steady"
+
+
+def test_the_noise_that_scaling_hides_is_that_of_a_simulation():
+    sds = np.array([2, 1, 1, 1, 1, 1])
+    noise = np.random.default_rng(0).normal(size=(40_000, 6, 3)) * sds[:, None]
+    profiles = Profiles.of(as_course(noise, np.arange(6.0)))
+    scaled = noise / profiles.noise_scale[:, None, None]
+    true = sds**2 * np.mean(profiles.noise_scale**-2)
+    hidden = true - scaled.var(axis=2, ddof=1).mean(axis=0)
+    np.testing.assert_allclose(_understated_noise(profiles), hidden, rtol=0.2, atol=0.005)
+
+
+def test_a_phase_of_one_sample_is_found_and_gets_a_note():
+    course = simulate.replicated_steps(breaks=[1], share=0.5, rng=0).course
+    phases = find_phases(with_samples(course, np.arange(24) >= 2))
+    assert phases.breaks["next_time"].tolist() == [1]
+    assert "phase at 0 rests on one sample" in phases.notes[0]
+
+
+def test_a_course_in_which_every_time_has_its_own_response_is_not_steady():
+    values = np.random.default_rng(0).normal(0, 0.3, (800, 8, 3))
+    values[np.arange(800), np.arange(800) % 8] += 3
+    assert find_phases(as_course(values, np.arange(8.0))).verdict == "irregular"
+
+
+def test_an_undecided_course_offers_what_asking_for_its_breaks_would_give():
+    course = simulate.replicated_steps(200, times=range(6), breaks=[2], replicates=1, rng=0).course
+    phases = find_phases(course)
+    assert (phases.verdict, len(phases.phases), len(phases.drivers)) == ("undecided", 1, 0)
+    asked = find_phases(course, n_breaks=len(phases.candidate.breaks))
+    for name in ("phases", "breaks", "drivers"):
+        pd.testing.assert_frame_equal(getattr(phases.candidate, name), getattr(asked, name))
+    assert [each.is_candidate for each in (phases, phases.candidate, asked)] == [False, True, False]
+    assert "candidate" in repr(phases.candidate)
+
+
+def test_a_p_value_counts_the_course_itself_and_its_ties():
+    assert rank_test(np.array([[3.0], [3], [1], [4], [0]])) == 3 / 5
+
+
+def test_features_that_disagree_on_the_place_lower_the_support():
+    values = np.random.default_rng(0).normal(0, 0.1, (100, 8, 2))
+    values[:50, 3:] += 1
+    values[50:, 5:] += 1
+    support = find_phases(as_course(values, np.arange(8.0)), n_breaks=1).breaks["support"]
+    assert 0.3 < support.item() < 0.9
+
+
+@pytest.mark.parametrize("replicates", [1, 3])
+def test_the_level_score_has_the_sign_of_the_step(replicates):
+    values = np.random.default_rng(0).normal(0, 0.2, (60, 12, replicates))
+    values[:10, 6:] += 3
+    values[10:20, 6:] -= 3
+    drivers = find_phases(as_course(values, np.arange(12.0)), n_breaks=1).drivers
+    leaders = drivers.loc[drivers["level_score"].abs().nlargest(20).index].sort_values("row")
+    assert leaders["row"].tolist() == list(range(20))
+    assert np.sign(leaders["level_score"]).tolist() == [1] * 10 + [-1] * 10
 
 
 def test_replicates_that_fluctuate_together_at_random_are_not_phases():

@@ -23,7 +23,7 @@ def ax():
 
 
 def test_the_heat_map_has_a_line_between_the_samples_at_each_break(phases, ax):
-    plot.phase_heatmap(phases, features=50, ax=ax)
+    plot.phase_heatmap(phases, count=50, ax=ax)
     assert ax.images[0].get_array().shape == (50, 24)
     assert [line.get_xdata()[0] for line in ax.lines] == [5.5, 14.5]
 

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from biotempo.bands.measurements import described
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
@@ -46,7 +45,7 @@ class Components(Summarised):
         centred = values - centre[:, None]
         if not np.ptp(values, axis=1).any():
             raise InputError(
-                f"{described(course)} has no feature that varies and has a value in every sample, "
+                f"{course.name} has no feature that varies and has a value in every sample, "
                 "which principal components need. Leave out --components."
             )
         loadings, sizes, scores = np.linalg.svd(centred, full_matrices=False)

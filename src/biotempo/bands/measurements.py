@@ -1,7 +1,7 @@
 """A course as arrays: each feature's mean at each time, and that mean's error."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -12,7 +12,7 @@ from biotempo.bands.axis import Axis
 from biotempo.bands.settings import Scale
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
-from biotempo.data.course import TimeCourse
+from biotempo.data.course import TimeCourse, require_course
 
 FEWEST_TIMES = 3
 MOST_TIMES = 500
@@ -32,32 +32,28 @@ class Measurements:
     @classmethod
     def of(cls, course: TimeCourse, scale: Scale, analysis: str) -> Self:
         """Check that `analysis` can use the course, and set its empty samples aside."""
-        if not isinstance(course, TimeCourse):
-            raise InputError(
-                f"Expected a TimeCourse, not {type(course).__name__}. Call read_time_course first."
-            )
-        course.require_one_condition(analysis)
-        course = with_samples(course, course.values.notna().any().to_numpy())
+        require_course(course, analysis)
+        course = course.with_samples(course.values.notna().any().to_numpy())
         times, name = course.times, course.time_name
         if len(times) < FEWEST_TIMES:
             raise InputError(
-                f"{described(course)} has values at {len(times)} {name}(s), and bands need at "
+                f"{course.name} has values at {len(times)} {name}(s), and bands need at "
                 f"least {FEWEST_TIMES}. Measure more, or check the samples' {name}s (--samples)."
             )
         if len(times) > MOST_TIMES:
             raise InputError(
-                f"{described(course)} has {len(times):,} {name}s, and bands take at most "
+                f"{course.name} has {len(times):,} {name}s, and bands take at most "
                 f"{MOST_TIMES}. Analyse it in parts."
             )
         if (abs(course.values.to_numpy()) > LARGEST_VALUE).any():
             raise InputError(
-                f"{described(course)} has values beyond {LARGEST_VALUE:g}. If they stand for "
+                f"{course.name} has values beyond {LARGEST_VALUE:g}. If they stand for "
                 "missing ones, leave those cells empty; otherwise give --transform log2."
             )
         measurements = cls(course, Axis.of(times, scale, name))
         if not measurements.usable.any():
             raise InputError(
-                f"{described(course)} has no feature with values at {FEWEST_TIMES} or more "
+                f"{course.name} has no feature with values at {FEWEST_TIMES} or more "
                 f"{name}s, which bands need. Check its missing values."
             )
         return measurements
@@ -155,20 +151,6 @@ def nearest_present(present: Flags) -> tuple[Integers, Integers]:
     return before, after[:, ::-1]
 
 
-def with_samples(course: TimeCourse, kept: Flags) -> TimeCourse:
-    """The course with only the samples that a mask marks."""
-    if kept.all():
-        return course
-    errors = course.standard_errors
-    return replace(
-        course,
-        values=course.values.loc[:, kept],
-        samples=course.samples[kept].reset_index(drop=True),
-        before_log=None,
-        standard_errors=None if errors is None else errors.loc[:, kept],
-    )
-
-
 def as_names(features: str | Iterable[str] | None) -> tuple[str, ...] | None:
     """One name or several, each once and in the order given."""
     if features is None:
@@ -190,10 +172,3 @@ def rows_named(index: "pd.Index[str]", features: str | Iterable[str] | None) -> 
             "those left out in reading are listed in .excluded."
         )
     return rows.astype(np.int64)
-
-
-def described(course: TimeCourse) -> str:
-    """How an error's first words name the course."""
-    name = ", ".join(course.sources) or "The course"
-    conditions = [condition for condition in course.conditions if condition != "all"]
-    return f"{name}, condition {conditions[0]!r}," if conditions else name

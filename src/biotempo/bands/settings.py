@@ -1,10 +1,9 @@
 """The choices behind a set of bands."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Literal
 
-from biotempo.core.errors import InputError, require_choice
+from biotempo.core.errors import InputError, require_choice, require_count
 
 Method = Literal["gp", "inflexion"]
 Solver = Literal["direct", "monte_carlo"]
@@ -40,15 +39,6 @@ class BandSettings:
             require_count("components", self.components, 1, 100)
         if self.method == "gp" and self.solver != "direct":
             raise InputError("--solver belongs to the published method. Add --method inflexion.")
-
-
-def require_count(option: str, value: object, least: int, most: int) -> None:
-    """Refuse anything but a whole number in a range."""
-    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-    if not (is_whole and least <= value <= most):  # type: ignore[operator]
-        raise InputError(
-            f"--{option} must be a whole number from {least:,} to {most:,}, not {value!r}."
-        )
 
 
 def region_levels(regions: tuple[float, ...] = REGIONS) -> list[float]:

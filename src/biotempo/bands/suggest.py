@@ -17,10 +17,9 @@ from biotempo.bands.settings import (
     Method,
     Scale,
     region_levels,
-    require_count,
 )
 from biotempo.core.arrays import Floats, Integers
-from biotempo.core.errors import InputError, require_choice
+from biotempo.core.errors import InputError, require_choice, require_count
 from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 

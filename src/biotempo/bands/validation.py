@@ -8,13 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from biotempo.bands.estimate import fit_bands
-from biotempo.bands.measurements import (
-    FEWEST_TIMES,
-    ROUNDING,
-    Measurements,
-    described,
-    with_samples,
-)
+from biotempo.bands.measurements import FEWEST_TIMES, ROUNDING, Measurements
 from biotempo.bands.result import Bands, require_result
 from biotempo.bands.settings import REGIONS, BandSettings, region_levels
 from biotempo.core.arrays import Floats, Integers
@@ -101,7 +95,7 @@ def validate_bands(
     points, hits = ~np.isnan(held[..., 0]), np.nan_to_num(held)
     if not points.any():
         raise InputError(
-            f"{described(bands.course)} has no withheld value to score: its features are "
+            f"{bands.course.name} has no withheld value to score: its features are "
             "constant, or have too few values."
         )
 
@@ -136,7 +130,7 @@ def folds(bands: Bands, withhold: ArrayLike | None) -> list[Integers]:
         chosen = [1 + np.flatnonzero(matches.any(axis=0))]
     if count - len(chosen[0]) < FEWEST_TIMES:
         raise InputError(
-            f"{described(bands.course)} has {count} {axis.name}s, and withholding "
+            f"{bands.course.name} has {count} {axis.name}s, and withholding "
             f"{len(chosen[0])} leaves fewer than the {FEWEST_TIMES} that bands need."
         )
     return chosen
@@ -147,7 +141,7 @@ def score_fold(
 ) -> Floats:
     """Features x withheld times x regions: 1 within the band, 0 outside, NaN with no value."""
     course, times = bands.course, bands.course.times[withheld]
-    kept = with_samples(course, ~course.samples["time"].isin(times).to_numpy())
+    kept = course.with_samples(~course.samples["time"].isin(times).to_numpy())
     refit = fit_bands(kept, bands.settings, executor, progress)
     measurements = bands.measurements
     if refit.components is not None:

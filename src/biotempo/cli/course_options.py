@@ -22,6 +22,9 @@ class CourseOptions:
     transform
         The default, auto, normalises counts and takes logs of skewed values. Or give counts, log2
         or none.
+    standard_errors
+        A table of the values' standard errors, with the same features and samples. Only bands by
+        the inflexion method use them.
     time_unit
         The unit of times, such as min, if the file does not say.
     columns
@@ -35,6 +38,7 @@ class CourseOptions:
 
     samples: Path | None = None
     transform: str | None = None
+    standard_errors: Path | None = None
     time_unit: str | None = None
     columns: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = ()
     worksheet: str | None = None

@@ -79,6 +79,13 @@ class TimeCourse(Summarised):
         return f"{self.time_name} ({self.time_unit})" if has_unit else self.time_name
 
     @property
+    def name(self) -> str:
+        """How a message begins: the file of values, and the condition if there is just one."""
+        source = self.sources[0] if self.sources else "The course"
+        is_named = len(self.conditions) == 1 and self.conditions != ["all"]
+        return f"{source} (condition {self.conditions[0]})" if is_named else source
+
+    @property
     def unlogged(self) -> pd.DataFrame:
         """The values before any log that reading took; counts are scaled for library size."""
         return self.values if self.before_log is None else self.before_log
@@ -88,8 +95,14 @@ class TimeCourse(Summarised):
         chosen = (self.samples["condition"] == str(name)).to_numpy()
         if not chosen.any():
             raise InputError(f"There is no condition {name!r}. Choose from {self._listed()}.")
-        samples = self.samples[chosen].reset_index(drop=True)
-        return replace(self._cut(slice(None), chosen), samples=samples)
+        return self.with_samples(chosen)
+
+    def with_samples(self, kept: NDArray[np.bool_]) -> Self:
+        """The course with only the samples that a mask marks."""
+        if kept.all():
+            return self
+        samples = self.samples[kept].reset_index(drop=True)
+        return replace(self._cut(slice(None), kept), samples=samples)
 
     def require_one_condition(self, analysis: str) -> None:
         """Refuse several conditions, which `analysis` would mistake for replicates."""
@@ -142,3 +155,12 @@ class TimeCourse(Summarised):
             f"{times[0]:g} to {times[-1]:g} in {len(times):,} points{conditions}, "
             f"transform {self.transform})"
         )
+
+
+def require_course(course: object, analysis: str) -> None:
+    """Refuse anything but a course with one condition."""
+    if not isinstance(course, TimeCourse):
+        raise InputError(
+            f"Expected a TimeCourse, not {type(course).__name__}. Call read_time_course first."
+        )
+    course.require_one_condition(analysis)

@@ -1,18 +1,22 @@
 """What a reader of this particular result should know about its limits."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from biotempo.phases.planning import LONG_COURSE
 from biotempo.phases.profiles import Profiles
-from biotempo.phases.segmentation import Proposal
+from biotempo.phases.segmentation import COEXPRESSION, Proposal, bounds
 from biotempo.phases.settings import PhaseSettings
 from biotempo.phases.support import FEWEST_FEATURES
+from biotempo.phases.surrogate_rule import own_noise
 
 # A gap this many times as long as both of its neighbours is a hole in the sampling.
 HOLE = 3
 MANY_MISSING = 0.05
+# A phase with this many times the noise of its neighbour has visibly weaker correlations.
+NOISIER = 1.25
 
 
 def cautions(proposal: Proposal, profiles: Profiles, settings: PhaseSettings) -> Iterator[str]:
@@ -42,6 +46,14 @@ def cautions(proposal: Proposal, profiles: Profiles, settings: PhaseSettings) ->
             f"The course took all {proposal.count} breaks on offer, so it may change throughout "
             "rather than in phases."
         )
+    for start, end in pairwise(bounds(proposal.breaks, len(times))):
+        if settings.rule == "replicate" and profiles.counts[start:end].sum() == 1:
+            yield (
+                f"The phase at {times[start]:g} rests on one sample. A failed sample would look "
+                "the same."
+            )
+    if settings.rule == "surrogate" and COEXPRESSION in proposal.kinds:
+        yield from _changes_of_noise(proposal, profiles)
     gaps = np.diff(times)
     for at in proposal.breaks:
         neighbours = np.concatenate([gaps[: at - 1][-1:], gaps[at : at + 1]])
@@ -55,3 +67,15 @@ def cautions(proposal: Proposal, profiles: Profiles, settings: PhaseSettings) ->
             f"{missing:.0%} of the values are missing, and were taken to be missing at random. If "
             "they are below a limit of detection, fill them in first."
         )
+
+
+def _changes_of_noise(proposal: Proposal, profiles: Profiles) -> Iterator[str]:
+    noise = own_noise(profiles.standardised.T @ profiles.standardised)
+    typical = [np.median(phase) for phase in np.split(noise, proposal.breaks)]
+    for at, kind, pair in zip(proposal.breaks, proposal.kinds, pairwise(typical), strict=True):
+        if kind == COEXPRESSION and max(pair) > NOISIER * min(pair):
+            yield (
+                f"Samples are noisier {'before' if pair[0] > pair[1] else 'after'} the break "
+                f"between {profiles.times[at - 1]:g} and {profiles.times[at]:g}. Noise weakens "
+                "correlations, so check their depth and quality before reading it as biology."
+            )

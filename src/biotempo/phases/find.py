@@ -4,8 +4,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError
-from biotempo.data.course import TimeCourse
+from biotempo.data.course import TimeCourse, require_course
 from biotempo.phases import tables
 from biotempo.phases.cautions import cautions
 from biotempo.phases.drivers import rank_drivers
@@ -15,6 +14,7 @@ from biotempo.phases.planning import plan
 from biotempo.phases.profiles import Profiles, usable_part
 from biotempo.phases.replicate_rule import by_replicates
 from biotempo.phases.result import Phases
+from biotempo.phases.segmentation import Proposal
 from biotempo.phases.settings import (
     Method,
     NetworkProperty,
@@ -87,11 +87,7 @@ def find_phases(
     0      1    0.0   2.0      3        9
     1      2    4.0  24.0      4       12
     """
-    if not isinstance(course, TimeCourse):
-        raise InputError(
-            f"Expected a TimeCourse, not {type(course).__name__}. Call read_time_course first."
-        )
-    course.require_one_condition("find_phases")
+    require_course(course, "find_phases")
     settings = PhaseSettings(
         method=method,
         n_breaks=n_breaks,
@@ -118,6 +114,20 @@ def find_phases(
     else:
         proposal = by_surrogates(profiles, limits)
 
+    best = _described(proposal, profiles, course, settings, notes)
+    if proposal.verdict != "undecided" or n_breaks is not None:
+        return best
+    undivided = _described(proposal.undivided(), profiles, course, settings, notes)
+    return replace(undivided, candidate=best)
+
+
+def _described(
+    proposal: Proposal,
+    profiles: Profiles,
+    course: TimeCourse,
+    settings: PhaseSettings,
+    notes: tuple[str, ...],
+) -> Phases:
     return Phases(
         phases=tables.phase_table(proposal, profiles),
         breaks=tables.break_table(proposal, profiles.times),

@@ -23,7 +23,7 @@ USUAL_MOST_BREAKS = 10
 
 def plan(course: TimeCourse, settings: PhaseSettings) -> tuple[PhaseSettings, Limits]:
     """The settings with their rule and shortest phase filled in, and the limits of the search."""
-    name = course_name(course)
+    name = course.name
     counts = np.unique(course.samples["time"], return_counts=True)[1]
     times = len(counts)
     if settings.method == "subspace":
@@ -59,13 +59,6 @@ def plan(course: TimeCourse, settings: PhaseSettings) -> tuple[PhaseSettings, Li
         max_breaks = min(max_breaks, max(USUAL_MOST_BREAKS, times // 10, settings.n_breaks or 0))
     limits = Limits(min_length, max_breaks, settings.n_breaks)
     return replace(settings, min_length=min_length), limits
-
-
-def course_name(course: TimeCourse) -> str:
-    """How to begin a message about a course with one condition."""
-    source = course.sources[0] if course.sources else "The course"
-    condition = course.samples["condition"].iloc[0]
-    return source if condition == "all" else f"{source} (condition {condition})"
 
 
 def _rule(counts: Integers, asked: Rule, name: str) -> Rule:

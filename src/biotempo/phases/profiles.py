@@ -1,6 +1,6 @@
 """The features and samples of a course that can be analysed, as arrays."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -25,13 +25,7 @@ def usable_part(course: TimeCourse) -> tuple[TimeCourse, tuple[str, ...]]:
     if not kept.all():
         names = ", ".join(course.samples["sample"][~kept])
         notes = (f"Samples with almost no values were left out: {names}.",)
-        course = replace(
-            course,
-            values=course.values.loc[:, kept],
-            samples=course.samples[kept].reset_index(drop=True),
-            before_log=None if course.before_log is None else course.before_log.loc[:, kept],
-            standard_errors=None,
-        ).without_flat_features()
+        course = course.with_samples(kept).without_flat_features()
         present = ~np.isnan(course.values.to_numpy())
     is_sparse = 2 * present.sum(axis=1) < present.shape[1]
     return course.exclude(is_sparse, "more than half missing"), notes
@@ -92,14 +86,18 @@ class Profiles:
         return z_scores(self.means)
 
     @cached_property
+    def scatter(self) -> Floats:
+        """Features x times: the summed squares of the replicates about their mean."""
+        return zero_gaps(self.values - self.means[:, self.time_of_sample]) ** 2 @ self.membership
+
+    @cached_property
     def noise_scale(self) -> Floats:
         """Each feature's sd among replicates, raised by the typical one.
 
         Without that floor, features whose few replicates agree by chance would lead.
         """
-        residuals = self.values - self.means[:, self.time_of_sample]
-        freedom = (~np.isnan(residuals)).sum(axis=1) - (~np.isnan(self.means)).sum(axis=1)
-        variance = sum_of_squares(zero_gaps(residuals)) / np.maximum(freedom, 1)
+        freedom = (~np.isnan(self.values)).sum(axis=1) - (~np.isnan(self.means)).sum(axis=1)
+        variance = self.scatter.sum(axis=1) / np.maximum(freedom, 1)
         varies = variance > ROUNDING**2 * sum_of_squares(zero_gaps(self.means))
         typical = np.median(variance[varies]) if varies.any() else 1.0
         scale: Floats = np.sqrt(np.where(freedom > 0, variance, typical) + typical)

@@ -50,7 +50,10 @@ def by_replicates(profiles: Profiles, limits: Limits) -> Proposal:
     features = _scaled_samples(profiles)
     gram = features.T @ features / len(features)
     signal = _signal(gram, profiles)
-    price = _price_of_term(signal, _standard_error(gram, profiles), len(features))
+    leftover = _leftover_noise(gram, signal, profiles)
+    signal -= leftover
+    standard_error = _standard_error(gram, profiles)
+    price = _price_of_term(signal, standard_error, len(features))
     most_terms = len(signal) // 2
 
     models = _best_models(signal, profiles.times, price, most_terms, limits)
@@ -60,15 +63,17 @@ def by_replicates(profiles: Profiles, limits: Limits) -> Proposal:
     winner = models[np.nanargmax(worth - penalties)]
 
     p_value = 1.0
-    verdict: Verdict = "smooth" if winner.degree else "steady"
+    times_differ = np.trace(signal) / (len(signal) - 1) > STANDARD_ERRORS * standard_error
+    verdict: Verdict = "smooth" if winner.degree else "irregular" if times_differ else "steady"
     if len(winner.breaks):
         most_steps = min(most_terms - winner.degree, limits.max_breaks)
         p_value = _rotation_test(signal, winner.drift, limits.min_length, most_steps)
         verdict = "phases" if p_value <= SIGNIFICANCE else "undecided"
-    count = limits.choose(len(winner.breaks) if verdict == "phases" else 0)
+    count = limits.choose(len(winner.breaks))
 
     def segment(signals: Floats) -> Integers:
-        return fit_steps(signals, models[count].drift, limits.min_length, count)[count][0]
+        fits = fit_steps(signals - leftover, models[count].drift, limits.min_length, count)
+        return fits[count][0]
 
     return Proposal(
         candidates=[model.breaks for model in models],
@@ -125,9 +130,44 @@ def _signal(gram: Floats, profiles: Profiles) -> Floats:
     signal = np.divide(members.T @ (gram * unrelated) @ members, pairs, out=plain, where=pairs > 0)
     noise = np.diag(gram) @ members / counts - np.diag(signal)
     signal -= np.diag((counts == 1) * noise[counts > 1].mean())
-    centring = np.eye(len(counts)) - 1 / len(counts)
+    return _centred(signal)
+
+
+def _centred(signal: Floats) -> Floats:
+    centring = np.eye(len(signal)) - 1 / len(signal)
     centred: Floats = centring @ signal @ centring
     return centred
+
+
+def _leftover_noise(gram: Floats, signal: Floats, profiles: Profiles) -> Floats:
+    """The noise that M still holds, which would make a phase of a poor or a lone sample."""
+    counts, time = profiles.counts, profiles.time_of_sample
+    leftover = _understated_noise(profiles) / counts
+    if (is_lone := counts == 1).any():
+        # A lone sample's noise cannot be measured. As far as it stands apart from the times on
+        # both sides, it is taken to exceed the usual, by up to the range of the other samples'.
+        fellows = (time[:, None] == time) & ~np.eye(len(time), dtype=bool)
+        shared = (gram * fellows).sum(axis=1) / np.maximum(fellows.sum(axis=1), 1)
+        noise = (np.diag(gram) - shared)[~is_lone[time]]
+        each = np.eye(len(counts))
+        sides = np.pad(each, ((1, 1), (0, 0)), "reflect")
+        apart = np.diag((each - sides[:-2]) @ signal @ (each - sides[2:]).T)
+        usual = (leftover * counts)[~is_lone].mean()
+        leftover[is_lone] = np.clip(apart, usual, usual + np.ptp(noise))[is_lone]
+    return _centred(np.diag(leftover))
+
+
+def _understated_noise(profiles: Profiles) -> Floats:
+    """For each time, the variance that is hidden by scaling features with their own residuals.
+
+    A large residual raises the scale that divides it. With d degrees of freedom at a time, a
+    scale that holds only d / (d + 2) of that time's scatter undoes this, to first order.
+    """
+    freedom = profiles.counts - 1
+    scatter = profiles.scatter / profiles.noise_scale[:, None] ** 2
+    surplus = 2 * scatter / ((freedom + 2) * freedom.sum())
+    hidden: Floats = (scatter * surplus / (1 - surplus)).mean(axis=0) / np.maximum(freedom, 1)
+    return hidden
 
 
 def _standard_error(gram: Floats, profiles: Profiles) -> float:

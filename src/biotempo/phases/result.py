@@ -1,6 +1,7 @@
 """The result of finding phases."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,9 +11,11 @@ from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
 from biotempo.phases.settings import PhaseSettings
 
-Verdict = Literal["phases", "smooth", "steady", "undecided", "untested"]
+Verdict = Literal["phases", "smooth", "irregular", "steady", "undecided", "untested"]
 
 SIGNIFICANCE = 0.05
+# The tables in which a candidate differs from its result.
+DIVISION = ("phases", "breaks", "drivers")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,9 +38,10 @@ class Phases(Summarised):
     p_value
         Of the test of the whole course against no break. NaN for the network method.
     verdict
-        What the test found, whether or not `n_breaks` was given: "phases"; "smooth" (gradual
-        change) or "steady" (no change beyond noise), which need replicates; "undecided" (no
-        break was shown, and none is ruled out); or "untested" (the network method).
+        What the test found, whether or not `n_breaks` was given: "phases"; "undecided" (no
+        break was shown, and none is ruled out); "untested" (the network method); or, with
+        replicates, "smooth" (gradual change), "irregular" (times differ, but neither in steps nor
+        smoothly) or "steady" (no change beyond noise).
     evidence
         One row for each number of breaks: n_breaks, gain (of the best segmentation over no
         break), penalty (what the gain has to beat; NaN if that number is too large to judge) and
@@ -62,6 +66,9 @@ class Phases(Summarised):
         The input, without what was left out.
     settings
         How the phases were found.
+    candidate
+        If the verdict is "undecided" and `n_breaks` was not given: the best division, as a result
+        of its own with breaks and drivers. These phases are a hypothesis. Otherwise None.
     """
 
     phases: pd.DataFrame
@@ -76,20 +83,26 @@ class Phases(Summarised):
     notes: tuple[str, ...]
     course: TimeCourse
     settings: PhaseSettings
+    candidate: "Phases | None" = None
 
     @property
-    def candidate(self) -> pd.DataFrame:
-        """The rows of `segmentations` with the best evidence, among those with a break.
+    def is_candidate(self) -> bool:
+        """Whether this is the `candidate` of another result."""
+        is_unproven = self.verdict == "undecided" and self.settings.n_breaks is None
+        return is_unproven and not self.breaks.empty
 
-        Where no break was shown, these are the phases to test in the next experiment.
-        """
-        net = (self.evidence["gain"] - self.evidence["penalty"]).iloc[1:]
-        return self.segmentations[self.segmentations["n_breaks"] == net.idxmax()]
+    def _summary_tables(self) -> Mapping[str, pd.DataFrame]:
+        tables = dict(super()._summary_tables())
+        if self.candidate is not None:
+            tables |= {f"candidate.{name}": getattr(self.candidate, name) for name in DIVISION}
+        return tables
 
     def __repr__(self) -> str:
         test = "" if math.isnan(self.p_value) else f", p = {self.p_value:.3g}"
+        offer = "" if self.candidate is None else f"; candidate {spans(self.candidate.phases)}"
         return (
-            f"Phases({self.course.time_label} {spans(self.phases)}; verdict {self.verdict}{test}; "
+            f"Phases({'candidate ' * self.is_candidate}{self.course.time_label} "
+            f"{spans(self.phases)}; verdict {self.verdict}{test}{offer}; "
             f"{len(self.course.values):,} features, {len(self.excluded):,} excluded)"
         )
 

@@ -1,6 +1,7 @@
 """Best segmentations under a table of costs, and what every method hands back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -29,7 +30,8 @@ class Proposal:
     """A method's answer. A break is the position of the first time after it.
 
     `candidates`, `gains` and `penalties` have an entry for each number of breaks from 0; `kinds`
-    and `support` have one for each chosen break.
+    and `support` have one for each chosen break. `count` is the best number, even if the test
+    could not show that there is any.
     """
 
     candidates: list[Integers]
@@ -46,6 +48,10 @@ class Proposal:
     def breaks(self) -> Integers:
         """The chosen segmentation."""
         return self.candidates[self.count]
+
+    def undivided(self) -> Self:
+        """The same evidence, with no break chosen."""
+        return replace(self, count=0, kinds=[], support=np.empty(0))
 
 
 class Segmentations:

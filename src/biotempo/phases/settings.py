@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, fields
-from numbers import Integral, Real
-from typing import Literal, get_args
+from numbers import Real
+from typing import Literal
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_choice, require_count
 
 Method = Literal["subspace", "network"]
 Rule = Literal["auto", "replicate", "surrogate"]
@@ -56,12 +56,10 @@ class PhaseSettings:
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
-            if getattr(self, name) not in get_args(choices):
-                self._refuse(name, f"one of {', '.join(get_args(choices))}")
+            require_choice(_option(name), getattr(self, name), choices)
         for name, least in _LEAST_COUNTS.items():
-            count = getattr(self, name)
-            if count is not None and not (isinstance(count, Integral) and int(count) >= least):
-                self._refuse(name, f"a whole number, {least} or more")
+            if getattr(self, name) is not None:
+                require_count(_option(name), getattr(self, name), least)
         if not _is_within(self.edge_level, *EDGE_LEVELS):
             self._refuse("edge_level", "from {} to {}".format(*EDGE_LEVELS))
         if self.min_cv is not None and not _is_within(self.min_cv, 0, math.inf):
@@ -70,12 +68,12 @@ class PhaseSettings:
             method = _ONLY_FOR.get(field.name, self.method)
             if method != self.method and getattr(self, field.name) != field.default:
                 raise InputError(
-                    f"{_option(field.name)} applies only to --method {method}. "
+                    f"--{_option(field.name)} applies only to --method {method}. "
                     "Choose that method, or leave the option out."
                 )
 
     def _refuse(self, name: str, allowed: str) -> None:
-        raise InputError(f"{_option(name)} must be {allowed}, not {getattr(self, name)!r}.")
+        raise InputError(f"--{_option(name)} must be {allowed}, not {getattr(self, name)!r}.")
 
 
 def _is_within(value: object, low: float, high: float) -> bool:
@@ -83,4 +81,4 @@ def _is_within(value: object, low: float, high: float) -> bool:
 
 
 def _option(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return name.replace("_", "-")

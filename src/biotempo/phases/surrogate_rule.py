@@ -35,6 +35,9 @@ SURROGATES = 99
 # many features as times, and nearly every such course gets a break.
 RIDGE = 0.2
 WHITENING_RIDGE = 0.01
+# The ridge leaves each pass short, and with thousands of features any unevenness that is left
+# passes for a change of co-expression.
+EVENING_PASSES = 5
 # A cost counts only by how far it stands above its surrogates, beyond this many sds.
 CHANCE_SDS = 2.0
 PENALTY_QUANTILE = 0.9
@@ -53,8 +56,7 @@ def by_surrogates(profiles: Profiles, limits: Limits) -> Proposal:
     best = Segmentations(combined, limits.min_length, limits.max_breaks)
     candidates = [best.breaks(count, slice(1))[0] for count in range(limits.max_breaks + 1)]
     penalties = _penalties(best.gains[1:])
-    has_phases = p_value <= SIGNIFICANCE
-    count = limits.choose(1 + int(np.argmax((best.gains[0] - penalties)[1:])) if has_phases else 0)
+    count = limits.choose(1 + int(np.argmax((best.gains[0] - penalties)[1:])))
 
     def segment(grams: Floats) -> Integers:
         grams = model.even_out(grams)
@@ -75,7 +77,7 @@ def by_surrogates(profiles: Profiles, limits: Limits) -> Proposal:
         kinds=_kinds(candidates[count], tables),
         support=break_support(candidates[count], features, segment, tolerance=1),
         p_value=p_value,
-        verdict="phases" if has_phases else "undecided",
+        verdict="phases" if p_value <= SIGNIFICANCE else "undecided",
     )
 
 
@@ -92,6 +94,12 @@ def ridge_inverse(gram: Floats) -> Floats:
     return np.linalg.inv(gram + ridge).astype(np.float64, copy=False)
 
 
+def own_noise(gram: Floats) -> Floats:
+    """For each time, the sd of what the other times cannot predict."""
+    centring = np.eye(len(gram)) - 1 / len(gram)
+    return np.diag(centring @ ridge_inverse(gram) @ centring) ** -0.5
+
+
 @dataclass(frozen=True, eq=False)
 class _Model:
     """K with its noisy times evened out, the matrix that does so, and the size of the noise."""
@@ -102,11 +110,12 @@ class _Model:
 
     @classmethod
     def of(cls, raw: Floats) -> Self:
-        centring = np.eye(len(raw)) - 1 / len(raw)
-        # What the other times cannot predict of a time is its own noise.
-        evening = centring * np.sqrt(np.diag(centring @ ridge_inverse(raw) @ centring))
-        evening /= np.sqrt(np.diag(evening @ raw @ evening.T).mean()) or 1.0
-        gram = evening @ raw @ evening.T
+        gram, scales = raw, np.ones(len(raw))
+        for _ in range(EVENING_PASSES):
+            scales = scales / own_noise(gram)
+            evening = _evening(scales)
+            evening /= np.sqrt(np.diag(evening @ raw @ evening.T).mean()) or 1.0
+            gram = evening @ raw @ evening.T
         return cls(gram, evening, median_eigenvalue(gram))
 
     def even_out(self, grams: Floats) -> Floats:
@@ -123,6 +132,19 @@ class _Model:
         correlations *= scale[:, None, :]
         correlations += RIDGE * self.noise * np.eye(len(self.gram))
         return log_determinants(np.linalg.cholesky(correlations, upper=True))
+
+
+def _evening(scales: Floats) -> Floats:
+    """The matrix that scales and centres times, so that noise of sd 1 / scale comes out even.
+
+    A plain mean would spread the noisiest times over the others. So the weighted mean is taken
+    out, and its direction is turned onto that of the plain one.
+    """
+    identity = np.eye(len(scales))
+    weighted, plain = scales / np.linalg.norm(scales), np.full(len(scales), len(scales) ** -0.5)
+    turn = identity - np.outer(weighted + plain, plain) / (1 + weighted @ plain)
+    evening: Floats = turn @ (identity - np.outer(weighted, weighted)) * scales
+    return evening
 
 
 def _surrogate_costs(model: _Model) -> tuple[Floats, Floats]:

@@ -23,7 +23,7 @@ Z_LIMIT = 2.5
 MOST_TIME_LABELS = 8
 
 
-def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None) -> Axes:
+def phase_heatmap(phases: Phases, *, count: int = 300, ax: Axes | None = None) -> Axes:
     """Draw the most variable features in every sample, with a line at each break.
 
     The features are not chosen by the breaks, so the picture is a fair check on them. Rows are
@@ -34,8 +34,8 @@ def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None
     ----------
     phases
         The result of `find_phases`.
-    features
-        How many to draw.
+    count
+        How many features.
     ax
         Where to draw; by default a new figure.
 
@@ -48,15 +48,14 @@ def phase_heatmap(phases: Phases, *, features: int = 300, ax: Axes | None = None
     '300 most variable features'
     """
     profiles = Profiles.of(phases.course)
-    scores = clustered_scores(profiles, features)
+    scores = clustered_scores(profiles, count)
     ax = labelled_axes(ax, _time_label(phases.course), f"{len(scores):,} most variable features")
     _draw_matrix(ax, scores, Z_LIMIT, "z-score")
     ax.set_yticks([])
     ax.set_xticks(*_time_ticks(profiles.times, profiles.offsets[:-1] + (profiles.counts - 1) / 2))
-    is_unproven = phases.verdict == "undecided" and phases.settings.n_breaks is None
-    starts = (phases.candidate if is_unproven else phases.phases)["start"].iloc[1:]
-    for first in profiles.offsets[np.searchsorted(profiles.times, starts)]:
-        ax.axvline(first - 0.5, color=BREAK_COLOUR, linestyle="--" if is_unproven else "-")
+    drawn = phases.candidate or phases
+    for first in profiles.offsets[np.searchsorted(profiles.times, drawn.breaks["next_time"])]:
+        ax.axvline(first - 0.5, color=BREAK_COLOUR, linestyle=_break_style(drawn))
     return ax
 
 
@@ -91,9 +90,11 @@ def time_similarity(phases: Phases, *, ax: Axes | None = None) -> Axes:
     ticks = _time_ticks(profiles.times)
     ax.set_xticks(*ticks)
     ax.set_yticks(*ticks)
-    edges = np.r_[-0.5, _gaps(phases), len(profiles.times) - 0.5]
+    drawn = phases.candidate or phases
+    edges = np.r_[-0.5, _gaps(drawn), len(profiles.times) - 0.5]
     for low, high in pairwise(edges):
-        ax.plot([low, high, high, low, low], [low, low, high, high, low], color=BREAK_COLOUR)
+        box = [low, high, high, low, low], [low, low, high, high, low]
+        ax.plot(*box, color=BREAK_COLOUR, linestyle=_break_style(drawn))
     return ax
 
 
@@ -151,9 +152,10 @@ def driver_profiles(
         How many features.
     """
     if break_number not in set(phases.breaks["break"]):
+        remedy = "pass phases.candidate" if phases.candidate else "give find_phases n_breaks"
         raise InputError(
             f"There is no break {break_number}: the course has {len(phases.breaks)}. "
-            "To see the drivers of a break that was not found, give find_phases n_breaks."
+            f"To see the drivers of a break that was not found, {remedy}."
         )
     profiles = Profiles.of(phases.course)
     leaders = phases.drivers[phases.drivers["break"] == break_number].head(count)
@@ -165,8 +167,8 @@ def driver_profiles(
         lines += ax.plot(profiles.means[row] - mean, color=colour, linewidth=1.2)
         ax.plot(profiles.time_of_sample, profiles.values[row] - mean, ".", color=colour, ms=3)
     for number, gap in enumerate(_gaps(phases), start=1):
-        is_own = number == break_number
-        ax.axvline(gap, color=BREAK_COLOUR if is_own else MEASURED_COLOUR, linewidth=1, zorder=0)
+        colour = BREAK_COLOUR if number == break_number else MEASURED_COLOUR
+        ax.axvline(gap, color=colour, linewidth=1, linestyle=_break_style(phases), zorder=0)
     ax.set_xticks(*_time_ticks(profiles.times))
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + 0.3 * (high - low))  # room for the key
@@ -194,6 +196,11 @@ def _draw_matrix(ax: Axes, values: Floats, limit: float, label: str) -> None:
         values, DIVERGING, aspect="auto", interpolation="none", vmin=-limit, vmax=limit
     )
     ax.figure.colorbar(image, ax=ax, label=label, fraction=0.2, pad=0.03)
+
+
+def _break_style(phases: Phases) -> str:
+    """Dashed for breaks that the test did not show, whether candidates or asked for."""
+    return "-" if phases.verdict in ("phases", "untested") else "--"
 
 
 def _gaps(phases: Phases) -> Floats:

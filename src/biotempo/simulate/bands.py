@@ -1,7 +1,7 @@
 """Smooth responses that are known at every time, and can be assayed at any."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from scipy.special import expit
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
-from biotempo.simulate.phases import Seed, _simulated
+from biotempo.simulate.courses import Seed, as_course
 
 HOURS = (0, 2, 4, 6, 8, 12, 18, 24)
 
@@ -105,5 +105,4 @@ def _measured(
     clock = np.unique(np.asarray(times, np.float64))
     errors = rng.normal(size=(len(curves), len(clock), replicates))
     values = _values(curves, clock)[..., None] + curves["noise"].to_numpy()[:, None, None] * errors
-    unchanged = np.empty((len(curves), 0), bool)
-    return replace(_simulated(values, clock, (), unchanged).course, time_unit="h")
+    return as_course(values, clock, "h")

@@ -9,9 +9,8 @@ import pandas as pd
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
+from biotempo.simulate.courses import Seed, as_course
 from biotempo.simulate.scores import ChangeScores, change_scores
-
-Seed = np.random.Generator | int | None
 
 PUBLISHED_PROFILES = (2, 6, 3, 7)
 PUBLISHED_BREAKS = (8, 13, 22)
@@ -212,17 +211,7 @@ def _wandering(rng: np.random.Generator, count: int, length: int, memory: float)
 def _simulated(
     values: Floats, times: Floats, breaks: Sequence[float], changed: Flags
 ) -> SimulatedCourse:
-    """Wrap values, given as features x times x replicates."""
-    features, _, replicates = values.shape
-    samples = pd.DataFrame(
-        [
-            (f"t{time:g}_r{replicate}", time, str(replicate), "all")
-            for time in times
-            for replicate in range(1, replicates + 1)
-        ],
-        columns=["sample", "time", "replicate", "condition"],
-    )
-    names = pd.Index([f"gene{number:04}" for number in range(1, features + 1)], name="feature")
-    table = pd.DataFrame(values.reshape(features, -1), names, pd.Index(samples["sample"]))
-    truth = pd.DataFrame(changed, names, pd.RangeIndex(1, len(breaks) + 1, name="break"))
-    return SimulatedCourse(TimeCourse(table, samples), np.asarray(breaks, float), truth)
+    course = as_course(values, times)
+    numbers = pd.RangeIndex(1, len(breaks) + 1, name="break")
+    truth = pd.DataFrame(changed, course.values.index, numbers)
+    return SimulatedCourse(course, np.asarray(breaks, float), truth)

@@ -9,12 +9,11 @@ from biotempo.bands.measurements import Measurements
 from biotempo.bands.settings import BandSettings, Criterion
 from biotempo.bands.suggest import require_request
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
 from biotempo.report.bands import FILE_PATTERNS, Condition, bands_report
 from biotempo.report.content import Report
 from biotempo.workflow.bands_settings import BandsSettings
-from biotempo.workflow.courses import read_course
+from biotempo.workflow.courses import each_condition, read_course
 from biotempo.workflow.output import RunOutput
 
 
@@ -32,12 +31,13 @@ def run_bands(
     output = RunOutput.checked(settings, settings.inputs, FILE_PATTERNS)
     course = read_course(settings)
 
-    def analyse(part: TimeCourse) -> Condition:
+    def analyse(part: TimeCourse, number: int) -> Condition:
         # The fit may take minutes, so a time out of range is refused first.
         axis = Measurements.of(part, options.axis, "biotempo bands").axis
         axis.positions([*settings.times, *settings.candidates, *settings.withhold])
         return Condition.of(
             fit_bands(part, options, executor, progress),
+            number=number,
             times=settings.times,
             candidates=settings.candidates,
             suggest=settings.suggest,
@@ -47,16 +47,7 @@ def run_bands(
             progress=progress,
         )
 
-    conditions, refusals = [], {}
-    for name in course.conditions:
-        try:
-            conditions.append(analyse(course.select(name)))
-        except InputError as refusal:
-            refusals[name] = refusal
-    if not conditions:
-        raise next(iter(refusals.values()))
-
-    skipped = [f"{name}: Not analysed. {refusal}" for name, refusal in refusals.items()]
+    conditions, skipped = each_condition(course, analyse)
     report = bands_report(conditions)
     report = replace(report, findings=[*report.findings, *skipped])
     output.write(report)

@@ -4,12 +4,12 @@ from concurrent.futures import Executor
 from dataclasses import fields, replace
 
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError
+from biotempo.data.course import TimeCourse
 from biotempo.phases import PhaseSettings, find_phases, phase_networks
 from biotempo.phases.network.edges import require_node_count
 from biotempo.report.content import Report
 from biotempo.report.phases import FILE_PATTERNS, Condition, phases_report
-from biotempo.workflow.courses import read_course
+from biotempo.workflow.courses import each_condition, read_course
 from biotempo.workflow.output import RunOutput
 from biotempo.workflow.phases_settings import PhasesSettings
 
@@ -28,22 +28,13 @@ def run_phases(
     output = RunOutput.checked(settings, settings.inputs, FILE_PATTERNS)
     course = read_course(settings)
 
-    conditions, refusals = [], {}
-    for number, name in enumerate(course.conditions, start=1):
-        try:
-            phases = find_phases(
-                course.select(name), executor=executor, progress=progress, **options
-            )
-        except InputError as refusal:
-            refusals[name] = refusal
-        else:
-            networks = phase_networks(phases, max_nodes=settings.max_nodes)
-            conditions.append(Condition(phases, networks, number))
-    if not conditions:
-        raise next(iter(refusals.values()))
+    def analyse(part: TimeCourse, number: int) -> Condition:
+        phases = find_phases(part, executor=executor, progress=progress, **options)
+        networks = phase_networks(phases, max_nodes=settings.max_nodes)
+        return Condition(phases, networks, number=number)
 
+    conditions, skipped = each_condition(course, analyse)
     report = phases_report(conditions)
-    skipped = [f"{name}: Not analysed. {refusal}" for name, refusal in refusals.items()]
     report = replace(report, findings=[*report.findings, *skipped])
     output.write(report)
     return report

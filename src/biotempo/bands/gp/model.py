@@ -30,6 +30,8 @@ SCALE_RATIO, MOST_SCALES = 3.0, 24
 # Of variances: what single precision can hold with room to spare.
 WIDEST_RANGE = 1e30
 LEARNING_STEPS = 50
+# Without these, a few features settle on the kernel that happens to fit their noise.
+IMAGINED_FEATURES = 10
 # More features than this no longer move the members' weights.
 MOST_TO_LEARN_FROM = 2000
 # A process with less of a feature's posterior is skipped when predicting.
@@ -171,7 +173,7 @@ def likelihoods(bank: list[Process], scales: Floats, series: Series) -> tuple[Si
 def learn_weights(likelihoods: Singles) -> Singles:
     """Processes x scales: the members' weights, by expectation-maximisation.
 
-    One imagined feature favours all members alike, so that a few real ones rule none out.
+    Imagined features favour all members alike, so that a few real ones rule none out.
     """
     processes, scales, features = likelihoods.shape
     members = likelihoods.reshape(processes * scales, features)
@@ -180,7 +182,7 @@ def learn_weights(likelihoods: Singles) -> Singles:
         # Unlike BLAS, einsum adds in the same order on any number of threads.
         evidence = np.einsum("m,mf->f", weights, members)
         credit = weights * np.einsum("mf,f->m", members, 1 / evidence)
-        weights = (credit + 1 / len(members)) / (features + 1)
+        weights = (credit + IMAGINED_FEATURES / len(members)) / (features + IMAGINED_FEATURES)
     return weights.reshape(processes, scales)
 
 

@@ -8,8 +8,7 @@ import pandas as pd
 from biotempo.bands.inflexion.model import features_of
 from biotempo.bands.inflexion.solvers import guide_quantiles, require_feasible
 from biotempo.bands.result import Bands, require_result
-from biotempo.bands.settings import require_count
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_count
 
 BINS = 40
 LEVELS = (np.arange(4000) + 0.5) / 4000

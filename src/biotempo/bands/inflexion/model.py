@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from biotempo.bands.inflexion import geometry
 from biotempo.bands.inflexion.solvers import Feature, guide_quantiles, require_feasible
-from biotempo.bands.measurements import Measurements, described
+from biotempo.bands.measurements import Measurements
 from biotempo.bands.settings import BandSettings
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress, run_all
@@ -49,7 +49,7 @@ class PlausiblePaths:
         times = len(measurements.axis.times)
         if len(rows) * times > MOST_POINTS:
             raise InputError(
-                f"{described(measurements.course)} has {len(rows):,} features at {times} times, "
+                f"{measurements.course.name} has {len(rows):,} features at {times} times, "
                 f"and the inflexion method takes {MOST_POINTS:,} points at most. Choose "
                 "--features, or use --components or --method gp."
             )

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_count
 from biotempo.core.notebook import Summarised
 from biotempo.phases.network.similarity import edge_threshold, similarities
 from biotempo.phases.profiles import Profiles, z_scores
@@ -124,8 +123,7 @@ def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
 
 def require_node_count(max_nodes: int) -> None:
     """Refuse a number of nodes whose edge list would be empty or unwieldy."""
-    if not (isinstance(max_nodes, Integral) and 2 <= int(max_nodes) <= MOST_NODES):
-        raise InputError(f"--max-nodes must be from 2 to {MOST_NODES:,}, not {max_nodes!r}.")
+    require_count("max-nodes", max_nodes, 2, MOST_NODES)
 
 
 def _leading_rows(phases: Phases, profiles: Profiles, count: int) -> Integers:

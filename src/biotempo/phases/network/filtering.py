@@ -5,7 +5,7 @@ import numpy as np
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
 from biotempo.phases.network.distances import neighbours, possible_segments
-from biotempo.phases.planning import FEWEST_FEATURES, course_name
+from biotempo.phases.planning import FEWEST_FEATURES
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.settings import FEWEST_FOR_CORRELATION, PUBLISHED_MIN_CV, PhaseSettings
 
@@ -26,7 +26,7 @@ def network_features(course: TimeCourse, settings: PhaseSettings) -> tuple[TimeC
     is_signed = course.before_log is None and bool((course.values.to_numpy() < 0).any())
     if is_signed and settings.min_cv:
         raise InputError(
-            f"{course_name(course)} has negative values, whose coefficient of variation means "
+            f"{course.name} has negative values, whose coefficient of variation means "
             "nothing. Filter with --max-features in place of --min-cv."
         )
     usual_cv = 0.0 if is_signed else PUBLISHED_MIN_CV
@@ -45,7 +45,7 @@ def network_features(course: TimeCourse, settings: PhaseSettings) -> tuple[TimeC
 
 
 def _require_feasible(course: TimeCourse, settings: PhaseSettings, min_cv: float) -> None:
-    features, name = len(course.values), course_name(course)
+    features, name = len(course.values), course.name
     if features < FEWEST_FEATURES:
         raise InputError(
             f"{name} has {features} features with a value at every time and a coefficient of "

@@ -1,4 +1,4 @@
-"""One condition's results, and how the report names them."""
+"""One condition's results."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -8,12 +8,14 @@ from biotempo.bands import Bands, Coverage, Suggestions, suggest_times, validate
 from biotempo.bands.settings import Criterion
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
+from biotempo.data.course import TimeCourse
+from biotempo.report.courses import CourseCondition
 
 SUGGESTED = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Condition:
+class Condition(CourseCondition):
     """The bands of one condition, with their coverage and the next times, where it allows them.
 
     `times` are those to tabulate; with none, the report chooses.
@@ -29,6 +31,7 @@ class Condition:
         cls,
         bands: Bands,
         *,
+        number: int = 1,
         times: tuple[float, ...] = (),
         candidates: tuple[float, ...] = (),
         suggest: int = SUGGESTED,
@@ -51,13 +54,9 @@ class Condition:
             # Too little data to check is a finding, unless the user chose what to withhold.
             if withhold:
                 raise
-        return cls(bands, coverage, suggestions, times)
+        return cls(bands, coverage, suggestions, times, number=number)
 
     @property
-    def name(self) -> str:
-        """As the sample sheet has it."""
-        return self.bands.course.conditions[0]
-
-    def about(self, sentence: str) -> str:
-        """A sentence under the condition's name, if the course has conditions."""
-        return sentence if self.name == "all" else f"{self.name}: {sentence}"
+    def course(self) -> TimeCourse:
+        """The samples that were analysed."""
+        return self.bands.course

@@ -7,7 +7,7 @@ from biotempo.bands.gp.model import TAIL_FREEDOM
 from biotempo.bands.inflexion.solvers import CONFIDENCE, CYCLES, STRATA
 from biotempo.core.version import __version__
 from biotempo.report.bands.condition import Condition
-from biotempo.report.phases.methods import TRANSFORMS
+from biotempo.report.courses import NOT_COMPARED, TRANSFORMS
 
 CRITERIA = {
     "change": "to remove the most variance from Brownian bridges scaled to the local change",
@@ -58,7 +58,7 @@ def caveats(conditions: Sequence[Condition]) -> Iterator[str]:
         "gains are smaller; features with large values weigh most unless the values are logs."
     )
     if len(conditions) > 1:
-        yield "Conditions are shown side by side. No difference between them was tested."
+        yield NOT_COMPARED
         if settings.components:
             yield "Each condition has its own principal components, so their scores do not compare."
 

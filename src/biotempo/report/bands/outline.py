@@ -1,6 +1,5 @@
 """The parts of the bands report, in order."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from biotempo.report.bands.findings import findings
 from biotempo.report.bands.methods import caveats, methods
 from biotempo.report.bands.tables import CAPTIONS, is_abridged, result_table
 from biotempo.report.content import Report
+from biotempo.report.courses import merged_notes
 from biotempo.report.viewers.bands import bands_section
 
 # Every file that the report may write, so that a folder can be checked before the analysis.
@@ -25,13 +25,6 @@ def bands_report(conditions: Sequence[Condition]) -> Report:
     course = conditions[0].bands.course
     parts = (sections.next_times, sections.check, sections.bands, sections.solvers)
     files = {name: table for name in CAPTIONS if (table := result_table(conditions, name))}
-    # A note that holds for every condition is given once.
-    holders = Counter(note for each in conditions for note in _notes(each))
-    notes = (
-        note if holders[note] == len(conditions) else each.about(note)
-        for each in conditions
-        for note in _notes(each)
-    )
     return Report(
         title="Between the measurements",
         sources=[Path(source).name for source in course.sources],
@@ -41,7 +34,7 @@ def bands_report(conditions: Sequence[Condition]) -> Report:
             bands_section([each.bands for each in conditions]),
         ],
         excluded=files["excluded"],
-        notes=[*course.notes, *dict.fromkeys(notes)],
+        notes=[*course.notes, *merged_notes({c: list(_notes(c)) for c in conditions})],
         caveats=list(caveats(conditions)),
         files=list(files.values()),
         methods=methods(conditions),

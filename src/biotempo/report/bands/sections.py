@@ -1,11 +1,10 @@
 """The sections of the bands report. Each figure is drawn for every condition, side by side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from biotempo import plot
 from biotempo.bands import Bands
@@ -14,21 +13,19 @@ from biotempo.plot.nested_bands import BAND_COLOURS
 from biotempo.report.bands.condition import Condition
 from biotempo.report.bands.tables import result_table
 from biotempo.report.charts import file_name_part
-from biotempo.report.content import Chart, Section, Table
+from biotempo.report.content import Section, Table
+from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
 
-MOST_CONDITIONS_DRAWN = 8
 MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN = 12, 24
 FIGURES = ("uncertainty", "coverage", "bands-*", "guide")
-
-Drawing = Callable[..., Axes]
 
 
 def next_times(conditions: Sequence[Condition]) -> Section | None:
     """Where the uncertainty lies, and the times that remove most of it."""
     caption = "Uncertainty between the measurements (black), and the suggestions by rank."
     charts = [
-        _chart(number, each, "uncertainty", caption, partial(plot.uncertainty, each.suggestions))
-        for number, each in _drawn(conditions)
+        each.chart("uncertainty", caption, partial(plot.uncertainty, each.suggestions))
+        for each in conditions[:MOST_CONDITIONS_DRAWN]
         if each.suggestions is not None
     ]
     paragraph = (
@@ -44,8 +41,8 @@ def check(conditions: Sequence[Condition]) -> Section | None:
     """How often the bands held the user's own withheld measurements."""
     caption = "Coverage of withheld means. Bars should end near the orange lines."
     charts = [
-        _chart(number, each, "coverage", caption, partial(plot.coverage, each.coverage))
-        for number, each in _drawn(conditions)
+        each.chart("coverage", caption, partial(plot.coverage, each.coverage))
+        for each in conditions[:MOST_CONDITIONS_DRAWN]
         if each.coverage is not None
     ]
     paragraph = (
@@ -61,18 +58,16 @@ def check(conditions: Sequence[Condition]) -> Section | None:
 
 def bands(conditions: Sequence[Condition]) -> Section:
     """The bands of the chosen features, or of those that change most."""
-    drawn = _drawn(conditions)
+    drawn = conditions[:MOST_CONDITIONS_DRAWN]
     count = min(MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN // len(drawn))
     charts = [
-        _chart(
-            number,
-            each,
+        each.chart(
             f"bands-{rank:02}-{file_name_part(name)}",
             f"{short_name(name, 60)}.",
             partial(plot.bands, each.bands, position, key=False),
         )
         for rank, name, leader in _leaders(conditions[0].bands, count)
-        for number, each in drawn
+        for each in drawn
         if (position := _position(each.bands, name, leader)) is not None
     ]
     paragraphs = ["Black points are means, and grey points are replicates."]
@@ -96,7 +91,7 @@ def solvers(conditions: Sequence[Condition]) -> Section | None:
         return None
     caption = "The first guide point, by Monte Carlo and by direct integration."
     draw = partial(plot.guide_density, first.bands, position)
-    return Section("The two solvers", charts=[_chart(1, first, "guide", caption, draw)])
+    return Section("The two solvers", charts=[first.chart("guide", caption, draw)])
 
 
 def _leaders(bands: Bands, count: int) -> list[tuple[int, str, int]]:
@@ -114,20 +109,6 @@ def _position(bands: Bands, name: str, position: int) -> int | None:
     return position if exists and bands.measurements.usable[bands.rows[position]] else None
 
 
-def _drawn(conditions: Sequence[Condition]) -> list[tuple[int, Condition]]:
-    return list(enumerate(conditions[:MOST_CONDITIONS_DRAWN], start=1))
-
-
-def _chart(number: int, condition: Condition, kind: str, caption: str, draw: Drawing) -> Chart:
-    def titled(ax: Axes) -> Axes:
-        if condition.name != "all":
-            ax.set_title(short_name(condition.name), parse_math=False)
-        return draw(ax=ax)
-
-    name = f"{kind}-{number:02}-{file_name_part(condition.name)}"
-    return Chart(name, condition.about(caption), titled)
-
-
 def _shown(conditions: Sequence[Condition], name: str) -> list[Table]:
     """The table for the page, with times in full, and no column that only says "all"."""
     if (table := result_table(conditions, name)) is None:
@@ -136,6 +117,4 @@ def _shown(conditions: Sequence[Condition], name: str) -> list[Table]:
     if name == "suggestions" and time in frame:
         chosen = (each.suggestions.labels for each in conditions if each.suggestions)
         frame = frame.assign(**{time: [label for labels in chosen for label in labels]})
-    if (frame["condition"] == "all").all():
-        frame = frame.drop(columns="condition")
-    return [replace(table, frame=frame)]
+    return [without_unnamed_condition(replace(table, frame=frame))]

@@ -8,6 +8,7 @@ import pandas as pd
 from biotempo.core.arrays import Floats
 from biotempo.report.bands.condition import Condition
 from biotempo.report.content import Table
+from biotempo.report.courses import stacked
 
 CAPTIONS = {
     "bands": "The median and the 20, 75 and 95% bands of each feature, at each time.",
@@ -26,13 +27,10 @@ MOST_ROWS = 1_000_000
 
 def result_table(conditions: Sequence[Condition], name: str) -> Table | None:
     """One of the tables in `CAPTIONS`, unless no condition has it."""
-    frames = ((_frame(each, name), each.name) for each in conditions)
-    parts = [frame.assign(condition=label) for frame, label in frames if frame is not None]
-    if not parts:
+    frames = {each.name: own for each in conditions if (own := _frame(each, name)) is not None}
+    if not frames:
         return None
-    frame = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-    # The page names what was excluded after the first column.
-    frame.insert(int(name == "excluded"), "condition", frame.pop("condition"))
+    frame = stacked(frames, name)
     course = conditions[0].bands.course
     units = {} if course.time_unit == "unknown" else {course.time_name: course.time_unit}
     if course.transform != "none":

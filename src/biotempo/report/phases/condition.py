@@ -1,43 +1,37 @@
-"""One condition's results, and how the report names them."""
+"""One condition's results."""
 
 from dataclasses import dataclass
 
+from biotempo.data.course import TimeCourse
 from biotempo.phases import PhaseNetworks, Phases
-from biotempo.report.charts import file_name_part
+from biotempo.report.courses import CourseCondition
 
 
 @dataclass(frozen=True, eq=False)
-class Condition:
-    """The phases of one condition and their networks. `number` counts conditions from 1."""
+class Condition(CourseCondition):
+    """The phases of one condition, and their networks."""
 
     phases: Phases
     networks: PhaseNetworks
-    number: int = 1
 
     @property
-    def name(self) -> str:
-        """As the sample sheet has it."""
-        return self.phases.course.conditions[0]
+    def course(self) -> TimeCourse:
+        """The samples that were analysed."""
+        return self.phases.course
 
     @property
-    def prefix(self) -> str:
-        """What begins a sentence about it: nothing if the course has no conditions."""
-        return "" if self.name == "all" else f"{self.name}: "
+    def division(self) -> Phases:
+        """The phases, or their candidate where the test could not decide."""
+        return self.phases.candidate or self.phases
 
-    def file_name(self, kind: str) -> str:
-        """The number keeps apart conditions whose names differ only in case or punctuation."""
-        return f"{kind}-{self.number:02}-{file_name_part(self.name)}"
+    @property
+    def break_noun(self) -> str:
+        """What the breaks of `division` are called."""
+        return "candidate break" if self.division.is_candidate else "break"
 
     def gap(self, last_time: float, next_time: float) -> str:
         """Where a break falls, such as "between 15 and 30 min"."""
-        return f"between {self._named}{last_time:.10g} and {next_time:.10g}{self._unit}"
-
-    @property
-    def _named(self) -> str:
-        course = self.phases.course
-        return f"{course.time_name} " if course.time_unit == "unknown" else ""
-
-    @property
-    def _unit(self) -> str:
-        unit = self.phases.course.time_unit
-        return "" if unit == "unknown" else f" {unit}"
+        both = f"{last_time:.10g} and {next_time:.10g}"
+        if self.course.time_unit == "unknown":
+            return f"between {self.course.time_name} {both}"
+        return f"between {both} {self.course.time_unit}"

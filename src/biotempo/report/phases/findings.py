@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from biotempo.phases import Phases
+import pandas as pd
+
 from biotempo.phases.result import SIGNIFICANCE, spans
+from biotempo.phases.segmentation import LEVEL
 from biotempo.report.phases.condition import Condition
 from biotempo.report.wording import counted, percent
 
@@ -13,43 +15,68 @@ WEAK_SUPPORT = 0.9
 
 NO_BREAK = {
     "steady": "No phases. The course does not change by more than its noise.",
-    "smooth": "No phases. The course changes, but a smooth curve explains it better than steps.",
+    "smooth": (
+        "No phases. The course changes, but a smooth curve explains it better than steps. "
+        "To divide it all the same, give --n-breaks."
+    ),
+    "irregular": (
+        "No phases. The times differ by more than their replicates do, but neither in steps nor "
+        "smoothly. Brief responses, or an effect of each harvest, would look like this."
+    ),
     "untested": "No two neighbouring segments have different networks.",
 }
 UNDECIDED = {
     "replicate": (
-        "The course changes by more than its noise, but {times} times do not show that it does so "
-        "in steps ({test}). Phases are not ruled out."
+        "The course changes by more than its noise. Its {times} times do not establish that it "
+        "does so in steps ({test}), and do not rule that out."
     ),
-    "surrogate": "No break stands out from chance ({test}), which does not rule out phases.",
+    "surrogate": (
+        "No break stands out from chance ({test}), which does not rule out phases. The test "
+        "allows for trends and rhythms, so the stages of a regular cycle do not count as breaks."
+    ),
 }
 
 
 def findings(condition: Condition) -> Iterator[str]:
-    """The verdict, and then each break, or else the best candidate."""
-    phases, prefix = condition.phases, condition.prefix
+    """The verdict, and then each break, or else each of the best candidate."""
+    phases = condition.division
     test = _test(phases.p_value, phases.verdict)
     count = counted(len(phases.phases), "phase")
     if phases.settings.n_breaks is not None:
-        yield f"{prefix}{count}, as asked. {_unasked(phases.verdict, test)}"
-    elif phases.breaks.empty:
-        verdict = NO_BREAK.get(phases.verdict) or UNDECIDED[phases.settings.rule]
+        yield f"{count}, as asked. {_unasked(phases.verdict, test)}"
+    elif phases.is_candidate:
+        yield UNDECIDED[phases.settings.rule].format(test=test, times=len(phases.course.times))
         yield (
-            prefix + verdict.format(test=test, times=len(phases.course.times)) + _candidate(phases)
+            f"The best division of {phases.course.time_label} would be {spans(phases.phases)}. "
+            "These are candidate phases: a hypothesis to test, not a finding."
         )
+    elif phases.breaks.empty:
+        yield NO_BREAK[phases.verdict]
     else:
-        yield f"{prefix}{count} in {counted(len(phases.course.values), 'feature')} ({test})."
+        yield f"{count} in {counted(len(phases.course.values), 'feature')} ({test})."
 
+    noun = condition.break_noun
     for row in phases.breaks.head(MOST_BREAKS_NAMED).to_dict("records"):
-        leaders = phases.drivers.loc[phases.drivers["break"] == row["break"], "feature"]
+        leaders = phases.drivers[phases.drivers["break"] == row["break"]].head(NAMED_DRIVERS)
         gap = condition.gap(row["last_time"], row["next_time"])
+        # Beside an unproven break, a support of 100% would be read as proof.
+        support = "" if phases.is_candidate else _support(row["support"])
         yield (
-            f"{prefix}Break {row['break']} falls {gap}, and is mainly a change of "
-            f"{row['kind']}.{_support(row['support'])} "
-            f"It is led by {', '.join(leaders.head(NAMED_DRIVERS))}."
+            f"{noun.capitalize()} {row['break']} falls {gap}, and is mainly a change of "
+            f"{row['kind']}.{support} It is led by {_named(leaders, row['kind'])}."
         )
     if (others := len(phases.breaks) - MOST_BREAKS_NAMED) > 0:
-        yield f"{prefix}The table of breaks lists {others} more."
+        yield f"The table of {noun}s lists {others} more."
+
+
+def _named(leaders: pd.DataFrame, kind: str) -> str:
+    if kind != LEVEL:
+        return ", ".join(leaders["feature"])
+    ways = {"up": leaders["difference"] > 0, "down": leaders["difference"] < 0}
+    named = (
+        f"{', '.join(leaders['feature'][own])} ({way})" for way, own in ways.items() if own.any()
+    )
+    return " and ".join(named) or "no feature"
 
 
 def _test(p_value: float, verdict: str) -> str:
@@ -62,16 +89,6 @@ def _unasked(verdict: str, test: str) -> str:
     if verdict == "phases":
         return f"The course does have at least one break ({test})."
     return f"Left to itself, the analysis finds no break at p ≤ {SIGNIFICANCE} ({test})."
-
-
-def _candidate(phases: Phases) -> str:
-    if phases.verdict in ("steady", "untested"):
-        return ""
-    candidate = phases.candidate
-    return (
-        f" The best division of {phases.course.time_label} would be {spans(candidate)}. To rank "
-        f"the features behind it, run again with --n-breaks {len(candidate) - 1}."
-    )
 
 
 def _support(support: float) -> str:

@@ -6,14 +6,10 @@ from biotempo.core.version import __version__
 from biotempo.phases import PhaseSettings, replicate_rule, support, surrogate_rule
 from biotempo.phases.network.method import SWEEP_POINTS
 from biotempo.phases.result import SIGNIFICANCE
+from biotempo.report.courses import NOT_COMPARED, TRANSFORMS
 from biotempo.report.phases.condition import Condition
 from biotempo.report.wording import counted
 
-TRANSFORMS = {
-    "none": "Values were used as given.",
-    "log2": "Values were log2-transformed.",
-    "counts": "Counts were scaled for library size and log2-transformed.",
-}
 RULES = {
     "replicate": (
         "Features were scaled by their variation among replicates. Models of steps in level on a "
@@ -45,15 +41,17 @@ def methods(conditions: Sequence[Condition]) -> str:
         f"{', each condition apart' if len(conditions) > 1 else ''}.",
         TRANSFORMS[first.course.transform],
     ]
-    described = [(each.prefix, _segmentation(each.phases.settings)) for each in conditions]
+    described = [(each, _segmentation(each.phases.settings)) for each in conditions]
     if len({text for _, text in described}) == 1:
         sentences.append(described[0][1])
     else:
-        sentences += [prefix + text for prefix, text in described]
+        sentences += [each.about(text) for each, text in described]
     if settings.n_breaks is not None:
         sentences.append(f"The number of breaks was fixed at {settings.n_breaks}.")
     elif settings.method == "subspace":
         sentences.append(f"Breaks were accepted at p ≤ {SIGNIFICANCE}.")
+    if any(each.division.is_candidate for each in conditions):
+        sentences.append("Where the test failed, the best segmentation is given as a candidate.")
     if settings.method == "subspace":
         sentences.append(
             f"Support is the share of {support.RESAMPLES} block resamples of the features that "
@@ -87,7 +85,7 @@ def caveats(conditions: Sequence[Condition]) -> Iterator[str]:
         "data, so their differences tend to be overstated."
     )
     if len(conditions) > 1:
-        yield "Conditions are shown side by side. No difference between them was tested."
+        yield NOT_COMPARED
 
 
 def _segmentation(settings: PhaseSettings) -> str:

@@ -4,21 +4,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from biotempo.report.content import Report
+from biotempo.report.courses import merged_notes
 from biotempo.report.phases import sections
 from biotempo.report.phases.condition import Condition
 from biotempo.report.phases.findings import findings
 from biotempo.report.phases.methods import caveats, methods
-from biotempo.report.phases.tables import CAPTIONS, ranked_lists, result_table
+from biotempo.report.phases.tables import CAPTIONS, OCCASIONAL, ranked_lists, result_table
 from biotempo.report.viewers.phases import phases_section
 
 # Every file that the report may write, so that a folder can be checked before the analysis.
 FILE_PATTERNS = (
     "report.html",
     *(f"tables/{name}.csv" for name in CAPTIONS),
-    "tables/ranked-break-*-[0-9][0-9]-*.csv",
+    "tables/ranked-*break-*-[0-9][0-9]-*.csv",
     *(
         f"figures/{kind}-[0-9][0-9]-*.svg"
-        for kind in (*sections.FIGURES, "drivers-break-*", "network-*")
+        for kind in (*sections.FIGURES, "drivers-*break-*", "network-*")
     ),
 )
 
@@ -33,29 +34,24 @@ def phases_report(conditions: Sequence[Condition]) -> Report:
         sections.drivers(conditions),
         sections.networks(conditions),
     ]
-    names = [name for name in CAPTIONS if name != "sweep" or first.settings.method == "network"]
+    tables = (result_table(conditions, name) for name in CAPTIONS)
     return Report(
         title="Phases of a time course",
         sources=[Path(source).name for source in first.course.sources],
-        findings=[sentence for each in conditions for sentence in findings(each)],
+        findings=[each.about(sentence) for each in conditions for sentence in findings(each)],
         sections=[section for section in parts if section is not None],
         excluded=result_table(conditions, "excluded"),
-        notes=[*first.course.notes, *_notes(conditions)],
+        notes=[*first.course.notes, *merged_notes({c: list(_notes(c)) for c in conditions})],
         caveats=list(caveats(conditions)),
         files=[
-            *(result_table(conditions, name) for name in names),
+            *(table for table in tables if len(table.frame) or table.name not in OCCASIONAL),
             *(table for each in conditions for table in ranked_lists(each)),
         ],
         methods=methods(conditions),
     )
 
 
-def _notes(conditions: Sequence[Condition]) -> Iterator[str]:
-    """Each note once if it holds for every condition, and otherwise with the condition's name."""
-    shared = [n for n in conditions[0].phases.notes if all(n in c.phases.notes for c in conditions)]
-    yield from shared
-    for each in conditions:
-        yield from (each.prefix + note for note in each.phases.notes if note not in shared)
-        if short := each.networks.excluded["phase"].tolist():
-            listed = ", ".join(map(str, short))
-            yield f"{each.prefix}These phases have too few points for a network: {listed}."
+def _notes(condition: Condition) -> Iterator[str]:
+    yield from condition.division.notes
+    if short := condition.networks.excluded["phase"].tolist():
+        yield f"These phases have too few points for a network: {', '.join(map(str, short))}."

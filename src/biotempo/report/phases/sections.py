@@ -1,26 +1,26 @@
 """The sections of the phases report. Each figure is drawn for every condition, side by side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import get_args
 
-from matplotlib.axes import Axes
-
 from biotempo import plot
-from biotempo.plot.labels import short_name
 from biotempo.plot.networks import View
 from biotempo.report.content import Chart, Section, Table
+from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
 from biotempo.report.phases.condition import Condition
 from biotempo.report.phases.tables import TIME_COLUMNS, result_table
 
-MOST_CONDITIONS_DRAWN = 8
 MOST_BREAKS_DRAWN = 4
 DRIVERS_LISTED = 5
 
 FIGURES = {
     "heatmap": (plot.phase_heatmap, "Every sample. A break is a line, dashed if unproven."),
-    "similarity": (plot.time_similarity, "How alike the times are, with a box round each phase."),
+    "similarity": (
+        plot.time_similarity,
+        "How alike the times are, with a box round each phase, dashed if unproven.",
+    ),
     "evidence": (plot.break_evidence, "Evidence for each number of breaks; the ring is chosen."),
     "segmentations": (plot.segmentations, "The best phases for each number; blue is chosen."),
 }
@@ -41,7 +41,7 @@ def overview(conditions: Sequence[Condition]) -> Section:
         "Phases",
         paragraphs,
         charts=_side_by_side(conditions, "heatmap", "similarity"),
-        tables=_shown(conditions, "phases", "breaks"),
+        tables=_shown(conditions, "phases", "breaks", "candidate_phases", "candidate_breaks"),
     )
 
 
@@ -64,29 +64,36 @@ def evidence(conditions: Sequence[Condition]) -> Section:
 def drivers(conditions: Sequence[Condition]) -> Section | None:
     """The leading features of each break."""
     charts = [
-        _chart(
-            each,
-            f"drivers-break-{number}",
-            f"Break {number}",
-            f"The leading features of break {number}, which is the dark line.",
-            partial(plot.driver_profiles, each.phases, number),
+        each.chart(
+            f"drivers-{each.break_noun.replace(' ', '-')}-{number}",
+            f"The leading features of {each.break_noun} {number}, which is the dark line.",
+            partial(plot.driver_profiles, each.division, number),
+            f"{each.break_noun.capitalize()} {number}",
         )
         for number in range(1, MOST_BREAKS_DRAWN + 1)
         for each in conditions[:MOST_CONDITIONS_DRAWN]
-        if number <= len(each.phases.breaks)
+        if number <= len(each.division.breaks)
     ]
-    table = result_table(conditions, "drivers")
-    leaders = table.frame[table.frame["rank"] <= DRIVERS_LISTED].dropna(axis=1, how="all")
-    if leaders.empty:
+    tables = []
+    for name, noun in (("drivers", "break"), ("candidate_drivers", "candidate break")):
+        table = result_table(conditions, name)
+        leaders = table.frame[table.frame["rank"] <= DRIVERS_LISTED].dropna(axis=1, how="all")
+        caption = f"The first {DRIVERS_LISTED} of each {noun}. A difference is later less earlier."
+        if len(leaders):
+            tables.append(_for_page(replace(table, caption=caption, frame=leaders)))
+    if not tables:
         return None
-    caption = f"The first {DRIVERS_LISTED} of each break. The difference is later less earlier."
     paragraph = (
         "At a change of level, features are ranked by the size of their step against their noise. "
         "At a change of co-expression, they are ranked by how much their correlations with all "
         "others change. Each break's full list is among the tables, ready for an enrichment tool."
     )
-    shown = _for_page(replace(table, caption=caption, frame=leaders))
-    return Section("Drivers", [paragraph], charts=charts, tables=[shown])
+    if any(each.division.is_candidate for each in conditions):
+        paragraph += (
+            " At a candidate break, the ranking says what differs most between the times on its "
+            "two sides. It does not show that the change is a step."
+        )
+    return Section("Drivers", [paragraph], charts=charts, tables=tables)
 
 
 def networks(conditions: Sequence[Condition]) -> Section | None:
@@ -97,12 +104,11 @@ def networks(conditions: Sequence[Condition]) -> Section | None:
         drawable = breaks[breaks["break"].isin(built) & (breaks["break"] + 1).isin(built)]
         for number in drawable.sort_values("support", ascending=False, kind="stable")["break"][:1]:
             charts += [
-                _chart(
-                    each,
+                each.chart(
                     f"network-{view}",
-                    f"{VIEWS[view]} break {number}",
                     "Edges among the leading features.",
                     partial(plot.network_change, each.networks, number, view),
+                    f"{VIEWS[view]} break {number}",
                 )
                 for view in get_args(View)
             ]
@@ -118,22 +124,10 @@ def networks(conditions: Sequence[Condition]) -> Section | None:
 
 def _side_by_side(conditions: Sequence[Condition], *kinds: str) -> list[Chart]:
     return [
-        _chart(each, kind, "", FIGURES[kind][1], partial(FIGURES[kind][0], each.phases))
+        each.chart(kind, FIGURES[kind][1], partial(FIGURES[kind][0], each.phases))
         for kind in kinds
         for each in conditions[:MOST_CONDITIONS_DRAWN]
     ]
-
-
-def _chart(
-    condition: Condition, kind: str, title: str, caption: str, draw: Callable[..., Axes]
-) -> Chart:
-    name = short_name(condition.name, 20) if condition.prefix else ""
-
-    def titled(ax: Axes) -> Axes:
-        ax.set_title(": ".join(filter(None, (name, title))), parse_math=False)
-        return draw(ax=ax)
-
-    return Chart(condition.file_name(kind), condition.prefix + caption, titled)
 
 
 def _shown(conditions: Sequence[Condition], *names: str) -> list[Table]:
@@ -145,5 +139,4 @@ def _for_page(table: Table) -> Table:
     """Times in full, as rounding would merge close ones, and no column that only says "all"."""
     frame = table.frame
     frame = frame.assign(**{c: frame[c].map("{:.10g}".format) for c in TIME_COLUMNS if c in frame})
-    is_unnamed = (frame["condition"] == "all").all()
-    return replace(table, frame=frame.drop(columns="condition") if is_unnamed else frame)
+    return without_unnamed_condition(replace(table, frame=frame))

@@ -1,0 +1,84 @@
+"""What the reports on a time course share: each shows its conditions side by side."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from biotempo.data.course import TimeCourse
+from biotempo.plot.labels import short_name
+from biotempo.report.charts import file_name_part
+from biotempo.report.content import Chart, Table
+
+MOST_CONDITIONS_DRAWN = 8
+NOT_COMPARED = "Conditions are shown side by side. No difference between them was tested."
+TRANSFORMS = {
+    "none": "Values were used as given.",
+    "log2": "Values were log2-transformed.",
+    "counts": "Counts were scaled for library size and log2-transformed.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class CourseCondition(ABC):
+    """How a report names one condition. `number` counts the course's conditions from 1."""
+
+    number: int = field(default=1, kw_only=True)
+
+    @property
+    @abstractmethod
+    def course(self) -> TimeCourse:
+        """The samples that were analysed."""
+
+    @property
+    def name(self) -> str:
+        """As the sample sheet has it."""
+        return self.course.conditions[0]
+
+    def about(self, sentence: str) -> str:
+        """A sentence under the condition's name, if the course has conditions."""
+        return sentence if self.name == "all" else f"{self.name}: {sentence}"
+
+    def file_name(self, kind: str) -> str:
+        """The number keeps apart conditions whose names differ only in case or punctuation."""
+        return f"{kind}-{self.number:02}-{file_name_part(self.name)}"
+
+    def chart(self, kind: str, caption: str, draw: Callable[..., Axes], title: str = "") -> Chart:
+        """A figure that is titled with the condition's name."""
+        name = "" if self.name == "all" else short_name(self.name, 20)
+
+        def titled(ax: Axes) -> Axes:
+            ax.set_title(": ".join(filter(None, (name, title))), parse_math=False)
+            return draw(ax=ax)
+
+        return Chart(self.file_name(kind), self.about(caption), titled)
+
+
+def stacked(frames: Mapping[str, pd.DataFrame], table_name: str) -> pd.DataFrame:
+    """The conditions' tables as one, with a column of their names."""
+    parts = [frame.assign(condition=name) for name, frame in frames.items()]
+    frame = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    # The page names what was excluded after the first column.
+    frame.insert(int(table_name == "excluded"), "condition", frame.pop("condition"))
+    return frame
+
+
+def without_unnamed_condition(table: Table) -> Table:
+    """For the page, which needs no column that only says "all"."""
+    if (table.frame["condition"] == "all").all():
+        return replace(table, frame=table.frame.drop(columns="condition"))
+    return table
+
+
+def merged_notes(notes: Mapping[CourseCondition, Sequence[str]]) -> list[str]:
+    """Each note once if it holds for every condition, and otherwise with the condition's name."""
+    holders = Counter(note for own in notes.values() for note in set(own))
+    worded = (
+        note if holders[note] == len(notes) else condition.about(note)
+        for condition, own in notes.items()
+        for note in own
+    )
+    return list(dict.fromkeys(worded))
