@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 import biotempo as bt
 from biotempo.cli import main
 from biotempo.report import writing
-from biotempo.report.viewers import packing
+from biotempo.report.viewers import packing, tracks
 
 CHROMIUM = shutil.which("chromium")
 MARKUP = '=</script><img src=x onerror="alert(1)">$細胞$'
@@ -211,6 +211,16 @@ def test_packed_arrays_come_back_to_their_precision(page, monkeypatch):
         precision = 1e-9 * max(item, default=0) if np.isfinite(item).any() else 0
         expected = pytest.approx(item, abs=precision, nan_ok=True)
         assert page.evaluate(script, [packed, index]) == expected
+
+
+def test_past_its_limit_the_viewer_keeps_the_edited_tracks_and_says_so(monkeypatch):
+    monkeypatch.setattr(tracks, "MOST_POINTS", 200)
+    simulated = bt.simulate.still(5, points=100, rng=0).tracks
+    parsed = bt.parse_tracks(simulated, edits=bt.Edits([bt.Edit("t0004", exclude=True)]))
+    worst = parsed.segments.set_index("track")["rms"].idxmax()
+    section = tracks.tracks_section(parsed)
+    assert section.viewer.content["names"] == [worst, "t0004"]
+    assert "2 of the 5 tracks" in section.paragraphs[-1]
 
 
 def test_any_features_band_can_be_found(page):

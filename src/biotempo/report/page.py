@@ -11,13 +11,14 @@ import jinja2
 from biotempo.core.version import __version__
 from biotempo.report.charts import FORMATS
 from biotempo.report.content import Chart, Report
+from biotempo.report.references import references
 from biotempo.report.wording import counted, number
 from biotempo.report.workbook import WORKBOOK, fits_a_sheet
 
 MOST_ROWS = 50
 # A section with more shows half as many, and folds the rest away.
 MOST_CHARTS = 8
-OPTION = re.compile(r"(?<!\S)(--[a-z][a-z-]*)")
+OPTION = re.compile(r"(?<![^\s(])(--[a-z][a-z-]*)")
 
 
 def write_page(report: Report, figures: Path, file: Path) -> None:
@@ -34,7 +35,11 @@ def write_page(report: Report, figures: Path, file: Path) -> None:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        embedded=embedded, cell=_cell, counted=counted, split_at_options=OPTION.split
+        embedded=embedded,
+        cell=_cell,
+        counted=counted,
+        references=references,
+        split_at_options=OPTION.split,
     )
     environment.tests["in_workbook"] = fits_a_sheet
     environment.globals.update(formats=FORMATS, workbook=WORKBOOK, import_map=_import_map)

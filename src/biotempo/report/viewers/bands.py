@@ -12,7 +12,7 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.plot.nested_bands import BAND_COLOURS
 from biotempo.report.content import Section, Viewer
 from biotempo.report.viewers.listing import detail, listing
-from biotempo.report.viewers.packing import COARSE, Series, packed
+from biotempo.report.viewers.packing import FINE, Series, packed
 from biotempo.report.wording import number
 
 # At up to 2 bytes each.
@@ -88,7 +88,7 @@ def bands_section(conditions: Sequence[Bands]) -> Section:
     }
     content = {
         **listing("band", names, details, scores),
-        "arrays": packed({name: Series.stacked(parts, COARSE) for name, parts in series.items()}),
+        "arrays": packed({name: Series.stacked(parts, FINE) for name, parts in series.items()}),
         "conditions": [each.axes() for each in drawn],
         "conditionOf": [at for at, each in enumerate(drawn) for _ in each.positions],
         "colours": [[f"{region}% band", colour] for region, colour in BAND_COLOURS.items()],

@@ -18,8 +18,8 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import split_by_size
 
 # Bits across an item's range: for what is only glanced at, is zoomed into, and is computed with.
-COARSE, FINE, EXACT = 11, 16, 30
-BLOCK_VALUES = 200_000
+COARSE, FINE, EXACT = 9, 14, 30
+BLOCK_VALUES = 50_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.data import Tracks
 from biotempo.data.edits import FORMAT_VERSION
 from biotempo.microtubules import MicrotubuleEvents
-from biotempo.piecewise.corrections import checksums
+from biotempo.piecewise.corrections import ROUNDING, checksums
 from biotempo.plot.labels import UnitLabels
 from biotempo.report.content import Section, Viewer
 from biotempo.report.viewers.fits import Fits
@@ -21,8 +21,10 @@ from biotempo.transport import ParsedTracks
 
 Result: TypeAlias = ParsedTracks | MicrotubuleEvents
 
-# At up to 7 bytes a point, a browser still opens the page in a few seconds.
+# At 3 to 9 bytes a point, a browser still opens the page in a few seconds.
 MOST_POINTS = 12_000_000
+# In frames.
+TIME_PRECISION = ROUNDING / 10
 INTRODUCTION = (
     "A vertex is a time at which the rate changes. Drag one sideways to move it, or double-click "
     "to add or remove one; its height is always fitted to the points. Corrections are kept in this "
@@ -98,7 +100,7 @@ def _details(facts: pd.DataFrame, units: UnitLabels) -> list[str]:
     columns = (facts[name] for name in ("condition", "residual", "remark", "reason"))
     return [
         detail(condition, "no fit")
-        if reason
+        if reason and pd.isna(residual)
         else detail(
             condition,
             "" if pd.isna(residual) else f"residual {quantity(residual, units.length)}",
@@ -124,11 +126,22 @@ def _series(tracks: Tracks, fits: Fits, names: pd.Index, kinds: list[str]) -> di
         }
 
     return (
-        of(points, time=EXACT, value=FINE)
+        of(points, time=_time_bits(tracks), value=FINE)
         | of(fits.vertices, "vertex_", time=EXACT, value=EXACT)
         | of(stretches, start=EXACT, end=EXACT, rate=EXACT, rate_se=EXACT, kind=FINE)
         | (of(tracks.table, x=COARSE, y=COARSE) if "y" in tracks.axes else {})
     )
+
+
+def _time_bits(tracks: Tracks) -> int:
+    """Enough for the page to judge as the analysis will where a vertex may go."""
+    time = tracks.table["time"].to_numpy()
+    steps, starts = np.diff(time), tracks.offsets[:-1]
+    if not (steps > 0).any():
+        return EXACT
+    longest = np.max(np.maximum.reduceat(time, starts) - np.minimum.reduceat(time, starts))
+    frames = max(longest / steps[steps > 0].min(), 1)
+    return min(int(np.ceil(np.log2(frames / TIME_PRECISION))), EXACT)
 
 
 def _places(table: pd.DataFrame, names: pd.Index) -> Integers:
