@@ -18,7 +18,7 @@ from scipy.special import ndtri
 
 from biotempo import simulate
 from biotempo.bands import estimate_bands, suggest_times, validate_bands
-from biotempo.bands.measurements import Measurements, with_samples
+from biotempo.bands.measurements import Measurements
 from biotempo.io.courses import read_time_course
 
 ONE_THREAD = ThreadPoolExecutor(1)
@@ -49,7 +49,7 @@ def means_of(course):
 
 
 def at_times(course, times):
-    return with_samples(course, course.samples["time"].isin(times).to_numpy())
+    return course.with_samples(course.samples["time"].isin(times).to_numpy())
 
 
 def some_features(course, count):
