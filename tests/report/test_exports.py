@@ -43,6 +43,21 @@ def test_in_the_workbook_text_is_text_and_numbers_are_numbers(tmp_path):
     assert "<hyperlink" not in markup
 
 
+def test_rows_of_every_type_keep_their_place_across_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr("biotempo.report.sheet_rows.CELLS_AT_ONCE", 6)
+    frame = pd.DataFrame(
+        {
+            "mixed": [1, True, None],
+            "text": pd.Categorical([" a\x07", None, "_x0041_"]),
+            "count": pd.array([None, 2, 3], "Int64"),
+        }
+    )
+    book = sheets([Table("some", "", frame), Table("none", "", frame[:0])], tmp_path)
+    assert book["some"][1:] == [[1, " a\x07", ""], [True, "", 2], ["", "_x0041_", 3]]
+    assert book["some"][2][0] is True
+    assert book["none"] == [["mixed", "text", "count"]]
+
+
 def test_a_table_too_long_for_a_sheet_is_left_out_and_said_to_be(tmp_path):
     long = Table("points", "Points.", pd.DataFrame({"x": np.zeros(2**20)}))
     book = sheets([long, TABLE], tmp_path)

@@ -1,6 +1,8 @@
 """The `biotempo` command, and its exit status."""
 
+import gc
 import os
+import sys
 from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
@@ -18,6 +20,8 @@ from biotempo.core.version import __version__
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+# Imports and figures make many objects and little garbage, so Python's 700 is far too eager.
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = App(
     name="biotempo",
@@ -40,6 +44,18 @@ app.command(sammon_map, name="map")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, by default the process's own, and return its exit status."""
+    if arguments is not None:
+        return _exit_status(arguments)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    status = _exit_status(sys.argv[1:])
+    if status == INTERRUPTED:
+        # The output folder is in order by now, and a normal exit would wait for the threads.
+        os._exit(status)
+    gc.freeze()  # or the exit would search every object for garbage
+    return status
+
+
+def _exit_status(arguments: Sequence[str]) -> int:
     tolerate_any_character()
     try:
         app(arguments)
@@ -51,8 +67,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         print_error("Interrupted.")
-        if arguments is None:
-            # The output folder is in order by now, and a normal exit would wait for the threads.
-            os._exit(INTERRUPTED)
         return INTERRUPTED
     return 0

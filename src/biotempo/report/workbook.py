@@ -1,16 +1,16 @@
 """Every table of a report as one Excel workbook, in which text is never a formula or a link."""
 
-import math
 from collections.abc import Sequence
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
 
 from biotempo.report.content import Table
+from biotempo.report.sheet_rows import write_with_rows
 from biotempo.report.tables import headers
 
 WORKBOOK = "tables.xlsx"
@@ -28,35 +28,35 @@ def fits_a_sheet(table: Table) -> bool:
 
 def write_workbook(tables: Sequence[Table], file: Path) -> None:
     """Write a sheet of contents, and then a sheet for each table."""
-    try:
-        file.write_bytes(_workbook(tables, scratch=file.parent))
-    except FileCreateError as error:
-        # Such as a full disk, which the command reports as it does for any other file.
-        raise error.args[0] from None
-
-
-def _workbook(tables: Sequence[Table], scratch: Path) -> bytes:
+    sheets = {CONTENTS: _contents(tables)} | {
+        _sheet_name(table.name, number): table
+        for number, table in enumerate(tables, start=1)
+        if fits_a_sheet(table)
+    }
     content = BytesIO()
-    with Workbook(content, {"constant_memory": True, "tmpdir": str(scratch)}) as book:
+    with Workbook(content, {"in_memory": True}) as book:
         # With a fixed date, the same tables give the same file.
         book.set_properties({"created": datetime(2000, 1, 1)})
         bold = book.add_format({"bold": True})
-        contents = _sheet(book, CONTENTS, ["table", "sheet", "rows", "what it holds"], bold)
-        contents.set_column(0, 1, LONGEST_SHEET_NAME)
-        for number, table in enumerate(tables, start=1):
-            name, caption = "", table.caption
-            if fits_a_sheet(table):
-                name = _sheet_name(table.name, number)
-                sheet = _sheet(book, name, headers(table), bold)
-                for row, cells in enumerate(table.frame.to_numpy(object, na_value=None), start=1):
-                    _write_row(sheet, row, cells)
-            else:
-                caption = (
-                    f"Not in this workbook, as a sheet holds only {MOST_ROWS:,} rows and "
-                    f"{MOST_COLUMNS:,} columns. All of it is in tables/{table.name}.csv. {caption}"
-                )
-            _write_row(contents, number, [table.name, name, len(table.frame), caption])
-    return content.getvalue()
+        for name, table in sheets.items():
+            _add_sheet(book, name, headers(table), bold)
+        book.get_worksheet_by_name(CONTENTS).set_column(0, 1, LONGEST_SHEET_NAME)
+    write_with_rows(content.getvalue(), [table.frame for table in sheets.values()], file)
+
+
+def _contents(tables: Sequence[Table]) -> Table:
+    rows = []
+    for number, table in enumerate(tables, start=1):
+        name, caption = _sheet_name(table.name, number), table.caption
+        if not fits_a_sheet(table):
+            name = ""
+            caption = (
+                f"Not in this workbook, as a sheet holds only {MOST_ROWS:,} rows and "
+                f"{MOST_COLUMNS:,} columns. All of it is in tables/{table.name}.csv. {caption}"
+            )
+        rows.append((table.name, name, len(table.frame), caption))
+    frame = pd.DataFrame(rows, columns=["table", "sheet", "rows", "what it holds"])
+    return Table(CONTENTS, "The tables of this workbook.", frame)
 
 
 def _sheet_name(name: str, number: int) -> str:
@@ -65,26 +65,15 @@ def _sheet_name(name: str, number: int) -> str:
     return name if is_short else f"{number} {name}"[:LONGEST_SHEET_NAME]
 
 
-def _sheet(book: Any, name: str, titles: Sequence[str], bold: Any) -> Any:
+def _add_sheet(book: Any, name: str, titles: Sequence[str], bold: Any) -> None:
     sheet = book.add_worksheet(name)
     sheet.freeze_panes(1, 0)
     for column, title in enumerate(titles):
         sheet.set_column(column, column, min(max(len(title) + 2, NARROWEST), WIDEST))
         _write_text(sheet, 0, column, title, bold)
-    return sheet
 
 
-def _write_row(sheet: Any, row: int, cells: Sequence[object]) -> None:
-    for column, cell in enumerate(cells):
-        if isinstance(cell, bool):
-            sheet.write_boolean(row, column, cell)
-        elif isinstance(cell, float | int) and math.isfinite(cell):
-            sheet.write_number(row, column, cell)
-        elif cell is not None and (text := str(cell)):
-            _write_text(sheet, row, column, text)
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
     # XlsxWriter takes text in these tags for its own markup, and would write it unescaped.
     if text.startswith("<r>") and text.endswith("</r>"):
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
