@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from biotempo import InputError, parse_tracks, simulate
 from biotempo.comparison import compare
+from biotempo.comparison.measures import cargo_measures
+from biotempo.comparison.totals import Design
 from biotempo.transport import run_statistics
 
 SLOW, FAST = [1.0, 1.3, 1.1], [2.0, 2.9, 2.1]
@@ -156,12 +160,37 @@ def test_one_condition_is_refused(growing):
         compare(growing(a=SLOW))
 
 
-def test_cargo_at_half_the_speed_is_found_to_be():
-    experiment = simulate.cargo_experiment(count=6, replicate_spread=0, rng=0)
-    parsed = parse_tracks(experiment.tracks)
+@pytest.fixture(scope="module")
+def parsed():
+    return parse_tracks(simulate.cargo_experiment(count=6, replicate_spread=0, rng=0).tracks)
+
+
+def test_cargo_at_half_the_speed_is_found_to_be(parsed):
     found = compare(parsed)
     row = found.tests.set_index("measure").loc["run_speed"]
     assert row["low"] < 0.5 < row["high"] < 0.7
     pooled = run_statistics(parsed).conditions.query("state == 'run' and measure == 'speed'")
     assert found.maps["run_speed"].profiles["run_speed"].tolist() == pytest.approx(pooled["value"])
     assert [each.stress for each in found.maps.values()] == pytest.approx([0] * 4)
+
+
+@pytest.mark.parametrize("censor", [True, False])
+def test_cargo_is_compared_by_its_run_statistics(parsed, censor):
+    found = compare(parsed, measures=["run_length"], models=[], censor=censor)
+    own = run_statistics(parsed, censor=censor).tracks.query("state == 'run'")["length"]
+    assert found.per_track["value"].tolist() == pytest.approx(own.dropna())
+
+
+def test_a_cargos_share_of_time_knows_its_number_of_runs_and_pauses(parsed):
+    measures = cargo_measures(parsed, Design(parsed.tracks.labels), censor=True)
+    runs, spells = (terms.sum() for terms in measures["run_time_share"].spells)
+    assert (runs, spells) == ((parsed.runs["kind"] != "pause").sum(), len(parsed.runs))
+
+
+def test_mirrored_cargo_has_the_same_shape(parsed):
+    table = parsed.tracks.table
+    mirrored = table.assign(**{axis: -table[axis] for axis in parsed.tracks.axes})
+    for each in (parsed, parse_tracks(replace(parsed.tracks, table=mirrored))):
+        # The first coefficient is four times the mean distance in the net direction.
+        profiles = compare(each, models=["haar"]).maps["haar"].profiles
+        assert profiles.loc["control", "coefficient 1"] > 2

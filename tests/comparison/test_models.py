@@ -125,6 +125,20 @@ def test_an_ellipse_on_a_line_is_students_interval_about_the_centre_of_the_map(g
     assert found.regions.loc["a", "minor"] == pytest.approx(0, abs=1e-6)
 
 
+def test_an_ellipse_lies_along_the_way_that_replicates_differ(growing):
+    found = mapped(growing(a=[2.0, 2.4, 2.1, 2.9], b=[4, 4], c=[7, 7]), "growth_rate")
+    dx, dy = found.coordinates.loc["c"] - found.coordinates.loc["a"]
+    turn = np.radians(found.regions.loc["a", "angle"]) - np.arctan2(dy, dx)
+    assert np.sin(turn) == pytest.approx(0, abs=1e-3)
+
+
+def test_chance_rests_on_replicates_however_many_tracks_repeat_them(traced):
+    rates = {"a": [1.0, 1.4, 1.1, 1.7], "b": [2.1, 2.4, 2.0, 2.7]}
+    once = [(name, day, [(rate, 60)]) for name in rates for day, rate in enumerate(rates[name])]
+    few, many = (mapped(traced(once * times), "growth_rate").chance for times in (1, 5))
+    assert many.loc["a", "b"] == pytest.approx(few.loc["a", "b"])
+
+
 def test_each_replicate_has_its_own_map_and_all_are_repeatable(growing):
     events = growing(a=[1, 2], b=[4, 7])
     found = compare(events, models=["growth_rate"])

@@ -67,6 +67,12 @@ def test_another_polarity_is_refused(read):
         read("t,x,polarity\n0,1,1\n1,1,0\n")
 
 
+@pytest.mark.parametrize("header", ["Average 1-2", "Mean length (um)", "Std. dev.", "Total", "SEM"])
+def test_a_summary_column_of_a_wide_table_is_no_track(read, header):
+    tracks = read(f"time,MT1,SD 2,{header}\n0,1.5,2.5,2.1\n2,1.6,2.6,2.2\n")
+    assert tracks.labels["track"].tolist() == ["MT1", "SD 2"]
+
+
 def test_zeros_that_pad_a_wide_table_are_no_fall_to_the_seed(read):
     columns = {"padded": [4, 5, 6, 0, 0, 0], "fell": [6, 3, 1, 0, 0, 0], "long": [0, 0, 0, 1, 2, 0]}
     rows = zip(range(6), *columns.values(), strict=True)

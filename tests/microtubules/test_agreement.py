@@ -32,6 +32,12 @@ def test_transitions_match_once_within_the_tolerance_and_the_traced_time(trace):
     assert agreement.transitions.query("matched").iloc[0, 2:4].tolist() == [61, 60]
 
 
+def test_rates_are_compared_over_the_traced_time_only(trace):
+    found = trace((0, 5), (60, 7), (64, 5), (124, 11))
+    rates = microtubule_agreement(found, trace((0, 5), (60, 7))).rates
+    assert rates.loc[0, ["found", "marked"]].tolist() == pytest.approx([2, 2])
+
+
 def test_no_transitions_give_no_score(trace):
     found = trace((0, 1), (60, 3))
     assert microtubule_agreement(found, found).scores["f1"].isna().all()

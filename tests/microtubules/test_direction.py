@@ -78,6 +78,13 @@ def test_each_file_has_its_own_direction(tmp_path):
     assert found.microtubules["mirrored"].tolist() == [True, True, False, False]
 
 
+def test_a_tip_that_moves_one_way_is_judged_by_the_speeds_of_the_others(read):
+    table = tracings(both=CLEAR, slow=[9, 5, 4.6, 1], fast=[0, 30, 33, 60])
+    events = microtubule_events(read(table.assign(y=table["x"])), method="traced").events
+    kinds = events.groupby("track")["kind"].first()
+    assert kinds[["slow", "fast"]].tolist() == ["growth", "shortening"]
+
+
 def test_a_curved_path_is_measured_along_itself(read):
     time = np.arange(0, 301.0, 2)
     angle = np.interp(time, [0, 280, 300], [0, np.pi / 2, 0])

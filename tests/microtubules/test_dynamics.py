@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import biotempo as bt
 from biotempo.microtubules import MEASURES, Cutoffs, microtubule_events
@@ -53,6 +53,24 @@ def test_regrowth_from_a_floor_is_no_rescue_wherever_zero_lies(trace):
     vertices = *sawtooth, (309, 2.9), (400, 6)
     assert trace(*vertices).transitions["kind"][1::2].tolist() == ["seed", "seed", "rescue", "seed"]
     assert set(trace(*vertices, seeds="none").transitions["kind"][1::2]) == {"rescue"}
+
+
+def test_a_fall_that_creeps_the_last_way_to_the_seed_is_no_rescue(trace):
+    found = trace((0, 2), (60, 4), (66, 0.75), (91, 0.55), (151, 1.05))
+    assert found.transitions["kind"].tolist() == ["catastrophe", "seed"]
+
+
+def test_microtubules_that_differ_widen_the_intervals_of_counts_and_shares(read):
+    time = np.arange(21) * 30.0
+    lengths = {"restless": 5 + 2 * (np.arange(21) % 2), "a": 5 + time / 30, "b": 5 + time / 30}
+    tables = (pd.DataFrame({"track": k, "time": time, "length": x}) for k, x in lengths.items())
+    found = microtubule_events(read(pd.concat(tables)), method="traced")
+    rows = found.per_condition.set_index("measure")
+    # Ten catastrophes in 25 min: Poisson's upper limit would be 0.74.
+    assert rows.loc["catastrophe_frequency", "high"] > 2
+    share, margin = 5 / 6, stats.t.ppf(0.975, 2) * stats.sem([0.5, 1, 1])
+    ends = special.expit(special.logit(share) + np.array([-1, 1]) * margin / (share - share**2))
+    assert rows.loc["growth_time_share", ["low", "high"]].tolist() == pytest.approx(ends)
 
 
 def test_zero_is_no_seed_for_lengths_that_go_far_below_it(trace):

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import biotempo as bt
 from biotempo.microtubules import Cutoffs, microtubule_agreement, microtubule_events
@@ -26,6 +27,20 @@ def test_the_fit_recovers_known_events(read):
     assert events["censored"].tolist() == [True, False, False, True]
     np.testing.assert_allclose(events["start"], [0, 101, 111, 200], atol=2)
     np.testing.assert_allclose(events["rate"], [2.97, -24, 0, 1.8], rtol=0.03, atol=0.05)
+
+
+def test_a_rates_error_is_near_that_of_a_regression(read):
+    table = filmed((0, 2), (300, 12))
+    line = stats.linregress(table["time"] / 60, table["length"])
+    error = microtubule_events(read(table)).events["rate_se"].item()
+    # The fit also allows for noise that is correlated.
+    assert line.stderr < error < 2 * line.stderr
+
+
+def test_a_leap_that_stays_is_no_growth_event(read):
+    table = filmed((0, 2), (100, 2), (104, 6), (200, 6), (300, 10))
+    growth = microtubule_events(read(table)).events.query("kind == 'growth'")
+    assert growth["rate"].tolist() == pytest.approx([2.4], rel=0.05)
 
 
 def test_threads_change_nothing(simulated, found):

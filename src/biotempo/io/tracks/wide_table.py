@@ -20,7 +20,10 @@ from biotempo.io.tracks.subheaders import split_units
 from biotempo.io.tracks.track_names import distinct_labels
 
 # Columns that sit beside the tracks: a row number, or a summary of the tracks.
-_BESIDE = re.compile(r"|unnamed \d+|index|row|n|mean|average|avg|median|sd|std|stdev|sem?")
+_BESIDE = re.compile(
+    r"|unnamed \d+|index|row|n|(sd|std|sem?|sum|total)( \D*)?"
+    r"|(.* )?(mean|average|avg|median|(std?|standard) ?(dev|deviation|err|error))( .*)?"
+)
 # Words that give a table away as something other than a position for each track.
 _NOT_TRACKS = MEASUREMENTS | {"y", "z", "time", "frame", "id", "speed", "velocity"}
 # Words that do so unless the headers form a series, with a number or a letter each.
