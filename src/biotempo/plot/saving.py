@@ -3,6 +3,7 @@
 import warnings
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 # What journals ask of a picture in colour.
 DOTS_PER_INCH = 300
 # With a fixed salt and no date, the same figure gives the same file.
-EDITABLE = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "biotempo"}
+EDITABLE: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "biotempo"}
 UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 MISSING_GLYPH = "Glyph .* missing from|Matplotlib currently does not"
 

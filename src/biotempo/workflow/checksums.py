@@ -26,7 +26,7 @@ def checksums_of(paths: Iterable[Path]) -> dict[Path, str]:
 
 def require_unchanged(paths: list[Path], recorded: Mapping[Path, str], config: Path) -> None:
     """Refuse inputs that differ from what was recorded. One with no record is not checked."""
-    changes = {}
+    changes: dict[Path, str] = {}
     for path in (path.resolve() for path in paths):
         before = {
             file: checksum for file, checksum in recorded.items() if file.is_relative_to(path)

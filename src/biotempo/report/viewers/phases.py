@@ -27,7 +27,7 @@ def phases_section(conditions: Sequence[Phases]) -> Section:
     """The data of each condition, under its best segmentation for every number of phases."""
     profiles = [Profiles.of(phases.course) for phases in conditions]
     scores = [np.clip(clustered_scores(each, FEATURES) / Z_LIMIT, -1, 1) for each in profiles]
-    choices = [
+    choices: list[dict[str, Any]] = [
         {"condition": place} | choice
         for place, (phases, each) in enumerate(zip(conditions, profiles, strict=True))
         for choice in _choices(phases, each)

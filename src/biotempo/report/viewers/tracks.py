@@ -113,7 +113,9 @@ def _details(facts: pd.DataFrame, units: UnitLabels) -> list[str]:
 def _series(tracks: Tracks, fits: Fits, names: pd.Index, kinds: list[str]) -> dict[str, Series]:
     raw = _unfitted(tracks, fits)
     points = pd.concat([fits.points[raw.columns], raw]) if len(raw) else fits.points
-    stretches = fits.stretches.assign(kind=pd.Index(kinds).get_indexer(fits.stretches["kind"]))
+    stretches = fits.stretches.assign(
+        kind=pd.Index(kinds).get_indexer(pd.Index(fits.stretches["kind"]))
+    )
 
     def of(table: pd.DataFrame, prefix: str = "", **bits: int) -> dict[str, Series]:
         items = _places(table, names)
