@@ -1,4 +1,5 @@
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +7,8 @@ import pandas as pd
 import pytest
 
 from biotempo.cli import main
-from biotempo.report.transport import sections
+from biotempo.report.transport import transport_report
+from biotempo.workflow import transport
 
 COMMAND = "transport tracks.csv -o out"
 
@@ -22,12 +24,18 @@ def write_tracks(file, paths):
     pd.concat(tables).to_csv(file, index=False)
 
 
+def with_few_figures(*arguments, **options):
+    """Drawing takes most of a run, and the tests of the report cover it."""
+    report = transport_report(*arguments, **options)
+    return replace(report, sections=[s for s in report.sections if s.title == "Calibration curve"])
+
+
 @pytest.fixture(autouse=True)
 def tracks_file(tmp_path, monkeypatch):
     """Track a goes up x at 1 um/s for 5 s, and track b goes down. Then they stop."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "500")
-    monkeypatch.setattr(sections, "MOST_TRACKS_DRAWN", 1)
+    monkeypatch.setattr(transport, "transport_report", with_few_figures)
     write_tracks("tracks.csv", {"a": lambda t: t.clip(0, 5), "b": lambda t: -t.clip(0, 5)})
 
 

@@ -64,6 +64,7 @@ def parse_perfectly(segments, polarity=1.0):
         segments, 0.1, signs["polarity"].to_numpy(), np.zeros(len(signs), bool)
     )
     noise = {"frame_interval": FRAME, "localisation_sd": 0.005, "tether_sd": 0, "tether_time": 1}
+    noise["tracks"] = len(signs)
     return ParsedTracks(
         segments=segments,
         runs=join_runs(segments),

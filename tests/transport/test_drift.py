@@ -43,7 +43,7 @@ def test_shaking_that_the_still_tracks_share_is_not_smoothed_away(cargo, beads):
     def shake(times):
         return 0.03 * np.sin(70 * times)
 
-    drift = measure_drift(drifting(beads, shake), cargo)
+    drift = measure_drift(drifting(beads, shake), cargo).table
     assert (drift["x"] - shake(drift["time"])).std() < 0.003
 
 
@@ -55,7 +55,7 @@ def test_still_tracks_may_come_and_go_or_be_alone(cargo, beads):
         return table.loc[relay(table).index.union(table.index[table["time"].between(9, 11)])]
 
     for change in (overlapping, lambda table: table.head(600)):
-        drift = measure_drift(edited(drifting(beads), change), cargo)
+        drift = measure_drift(edited(drifting(beads), change), cargo).table
         assert (drift["x"] - sway(drift["time"])).std() < 0.01
     with pytest.raises(bt.InputError, match="do not cover"):
         measure_drift(edited(beads, relay), cargo)
@@ -69,10 +69,26 @@ def test_each_replicate_has_its_own_drift(cargo, beads):
         return table.assign(x=table["x"] + (table["replicate"] == "1") * table["time"])
 
     still = edited(edited(beads, in_two), odd_ones_drift)
-    drift = measure_drift(still, edited(cargo, in_two))
+    drift = measure_drift(still, edited(cargo, in_two)).table
     assert drift.groupby("replicate")["x"].last().tolist() == pytest.approx([0, 19.97], abs=0.02)
     with pytest.raises(bt.InputError, match="No drift track belongs to condition all, replicate 0"):
         measure_drift(beads, edited(cargo, in_two))
+
+
+def test_a_drift_track_that_moves_is_left_out(cargo, beads):
+    def one_runs(table):
+        return table.assign(x=table["x"] + (table["track"] == "t0002") * 0.3 * table["time"])
+
+    parsed = bt.parse_tracks(cargo, drift=edited(drifting(beads), one_runs))
+    assert (parsed.drift["x"] - sway(parsed.drift["time"])).std() < 0.002
+    assert "move against the others: 1, such as t0002." in " ".join(parsed.notes)
+    with pytest.raises(bt.InputError, match="move against one another"):
+        measure_drift(cargo, cargo)
+
+
+def test_tracks_on_a_slack_tether_are_still(cargo):
+    slack = bt.simulate.Noise(0.002, tether_sd=0.05, tether_time=2)
+    assert measure_drift(bt.simulate.still(noise=slack, rng=0).tracks, cargo).moving == []
 
 
 def test_drift_from_another_movie_is_refused(cargo, beads):

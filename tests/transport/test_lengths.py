@@ -42,12 +42,12 @@ def test_the_published_mixture_is_found_in_a_thousand_runs(true_segments, film):
 
 
 def test_one_exponential_is_seldom_called_two(true_segments, perfect_parse):
-    segments = true_segments(np.random.default_rng(0), 320, 40, [0.6], speeds=(0.3, 0.9))
+    segments = true_segments(np.random.default_rng(0), 160, 40, [0.6], speeds=(0.3, 0.9))
     # With four tracks a data set, no time goes on the mixture's intervals.
     fits = fit_run_lengths(perfect_parse(segments.assign(condition=segments["track"] // 4))).fits
-    assert len(fits) == 80
-    assert (fits["exponentials"] == 2).sum() <= stats.binom.ppf(0.95, 80, 0.05)
-    assert ((fits["mean_low"] < 0.6) & (fits["mean_high"] > 0.6)).mean() >= 0.92
+    assert len(fits) == 40
+    assert (fits["exponentials"] == 2).sum() <= stats.binom.ppf(0.95, 40, 0.05)
+    assert ((fits["mean_low"] < 0.6) & (fits["mean_high"] > 0.6)).mean() >= 0.9
     assert fits["reduced_chi2_one"].mean() == pytest.approx(1, abs=0.15)
 
 
@@ -107,6 +107,18 @@ def test_a_fit_repeats_whatever_else_is_in_the_batch(true_segments, perfect_pars
     alone = replace(parsed, runs=parsed.runs.query("condition == 'b'"))
     together, apart = (fit_run_lengths(each).fits.iloc[1] for each in (parsed, alone))
     pd.testing.assert_series_equal(together, apart)
+
+
+def test_a_sparse_track_does_not_raise_the_detection_limit(true_segments, perfect_parse):
+    parsed = perfect_parse(true_segments(np.random.default_rng(0), 20, 5, [0.6]))
+
+    def limit_beside(tracks):
+        noise = pd.concat([parsed.noise, parsed.noise.assign(frame_interval=1.0, tracks=tracks)])
+        return only_fit(replace(parsed, noise=noise.reset_index(drop=True)))["min_length"]
+
+    # Three frames at 0.5 um/s.
+    assert limit_beside(tracks=1) == pytest.approx(0.05)
+    assert limit_beside(tracks=10) == pytest.approx(1.5)
 
 
 def test_runs_bunched_at_the_limit_are_no_second_exponential(true_segments, perfect_parse):

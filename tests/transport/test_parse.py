@@ -67,12 +67,47 @@ def test_a_polarity_column_counts_unless_an_argument_replaces_it():
 
 def test_polarity_in_a_plane():
     tracks = one_track(x=-0.6 * OUT_AND_BACK, y=0.8 * OUT_AND_BACK)
-    assert kinds(tracks, polarity=1) == PLUS_FIRST
+    assert kinds(tracks, polarity=1) == MINUS_FIRST
+    assert kinds(tracks, plus_end=(-6, 9)) == PLUS_FIRST
     assert kinds(tracks, minus_end=(-6, 9)) == MINUS_FIRST
     sideways = bt.parse_tracks(tracks, minus_end=(40, 30))
     assert sideways.runs["kind"].tolist() == UNORIENTED
     assert sideways.settings.reference == (40, 30)
     assert "neither clearly towards" in " ".join(sideways.notes)
+
+
+def test_a_track_across_the_x_axis_has_no_polarity_along_it():
+    parsed = bt.parse_tracks(one_track(x=0.3 * OUT_AND_BACK, y=OUT_AND_BACK), polarity=1)
+    assert parsed.runs["kind"].tolist() == UNORIENTED
+    assert "neither up the x axis nor down it: 1." in " ".join(parsed.notes)
+
+
+def test_still_tracks_count_in_the_time_shares_of_plus_and_minus():
+    runner = one_track(x=OUT_AND_BACK, y=0 * TIMES).table
+    still = bt.simulate.still(9, points=201, frame_interval=0.05, dimensions=2, rng=0).tracks.table
+    table = pd.concat([runner.assign(track="runner"), still])
+    tracks = bt.read_tracks(table, length_unit="um", time_unit="s")
+    found = run_statistics(bt.parse_tracks(tracks, minus_end=(-50, 0))).conditions
+    shares = found[found["measure"] == "time_share"].set_index("state")["value"].to_dict()
+    expected = {"run": 0.07, "plus": 0.04, "minus": 0.03, "pause": 0.93}
+    assert shares == pytest.approx(expected, abs=0.001)
+
+
+def test_short_tracks_are_runs_only_if_they_stand_out_from_the_noise():
+    filming = {"points": 6, "noise": bt.simulate.Noise(localisation_sd=0.02), "rng": 0}
+    still = bt.parse_tracks(bt.simulate.still(200, **filming).tracks)
+    assert (still.segments["velocity"].abs() > 0.1).mean() > 0.4
+    assert (still.runs["kind"] != "pause").sum() <= 10
+    assert "too short or noisy to show that they move" in " ".join(still.notes)
+    assert kinds(one_track(x=0.11 * TIMES)) == ["forward"]
+
+
+@pytest.mark.parametrize(
+    "statistic", [run_statistics, fit_run_lengths, preferred_velocities, bt.detection_limits]
+)
+def test_statistics_refuse_tracks_that_were_not_parsed(statistic):
+    with pytest.raises(bt.InputError, match="the result of parse_tracks, not Tracks"):
+        statistic(one_track(x=OUT_AND_BACK))
 
 
 @pytest.mark.parametrize(
@@ -129,10 +164,10 @@ def test_brownian_tracks_get_a_coefficient_and_no_runs(coefficient, dimensions):
     parsed = bt.parse_tracks(tracks)
     assert parsed.runs.query("kind != 'pause'")["track"].nunique() <= 5
     assert parsed.diagnostics["diffusion_coefficient"].mean() == pytest.approx(coefficient, 0.05)
-    statistics = run_statistics(parsed)
-    diffusive = (statistics.excluded["reason"] == "diffusive").sum()
+    lengths = fit_run_lengths(parsed)
+    diffusive = (lengths.excluded["reason"] == "diffusive").sum()
     assert diffusive >= 95
-    assert f"Diffusive tracks left out: {diffusive}." in statistics.notes[0]
+    assert f"Diffusive tracks, which have no runs: {diffusive}." in lengths.notes[0]
 
 
 @pytest.mark.parametrize("noise", [bt.simulate.WHITE, bt.simulate.TETHER, bt.simulate.MIXED])

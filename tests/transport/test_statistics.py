@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import biotempo as bt
@@ -57,6 +58,18 @@ def test_copies_of_a_run_within_a_track_do_not_narrow_the_interval(true_segments
         return speed["high"] - speed["low"]
 
     assert width(300) == pytest.approx(width(30), rel=0.2)
+
+
+def test_the_time_of_diffusive_tracks_counts_as_observed():
+    motors = bt.simulate.speed_changes(4, rng=0).tracks.table
+    walkers = bt.simulate.diffusion(12, rng=0).tracks.table
+    table = pd.concat([motors, walkers.assign(track="w" + walkers["track"].astype(str))])
+    tracks = bt.read_tracks(table, length_unit="um", time_unit="s")
+    found = measures(bt.parse_tracks(tracks, calibration=bt.simulate.still(4, rng=1).tracks))
+    shares = found["value"].xs("time_share", level="measure")
+    assert shares[["run", "pause", "diffusive"]].tolist() == pytest.approx([0.25, 0, 0.75])
+    assert found["value"]["run", "speed"] == pytest.approx(0.4, rel=0.02)
+    assert found.loc["diffusive"].index.tolist() == ["time_share"]
 
 
 def test_parsed_tracks_give_the_simulated_statistics():

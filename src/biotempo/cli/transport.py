@@ -31,8 +31,7 @@ class DirectionOptions:
     Parameters
     ----------
     polarity
-        1 if the plus end lies towards larger x, or -1. In 2-D and 3-D, 1 if it lies along each
-        track's net displacement.
+        1 if the plus end lies towards larger x, or -1. Tracks that run across the x axis get none.
     minus_end
         The point where the filaments have their minus ends, such as the centrosome: X Y, in the
         units of the output tables.

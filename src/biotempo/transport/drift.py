@@ -4,6 +4,8 @@ The mean of all tracks would hold real transport, so only still tracks are ever 
 """
 
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,10 +17,41 @@ from biotempo.data import Tracks
 MOVIE = ["condition", "replicate"]
 # Frames over which the drift is smoothed when there is no second track to check it against.
 LONE_WINDOW = 31
+# A still track stays within this many of its own median bends of the others. A slack tether reaches
+# under half of that, and motor cargo several times as far.
+FURTHEST_STILL = 20
+# A moving track drags the mean, and so the others, by at most half as far. This share spares them.
+LIKE_THE_WORST = 2 / 3
+FEWEST_TO_JUDGE = 10  # points
 
 
-def measure_drift(still: Tracks, tracks: Tracks) -> pd.DataFrame:
-    """The drift in each movie of `tracks`: condition, replicate, time, x[, y, z].
+class Drift(NamedTuple):
+    """The drift (condition, replicate, time, x[, y, z]), and the tracks left out for moving."""
+
+    table: pd.DataFrame
+    moving: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """How many tracks were left out, if any was."""
+        if not self.moving:
+            return []
+        return [
+            f"Drift tracks left out, as they move against the others: {len(self.moving):,}, such "
+            f"as {self.moving[0]}."
+        ]
+
+
+class Path(NamedTuple):
+    """One still track."""
+
+    name: str
+    time: Floats
+    position: Floats
+
+
+def measure_drift(still: Tracks, tracks: Tracks) -> Drift:
+    """The drift in each movie of `tracks`.
 
     A movie is one replicate of one condition, and its still tracks must share its clock.
     """
@@ -26,7 +59,7 @@ def measure_drift(still: Tracks, tracks: Tracks) -> pd.DataFrame:
     _require_comparable(still, tracks, len(movies))
     if len(movies) == len(references) == 1:
         references = dict(zip(movies, references.values(), strict=True))
-    tables = []
+    tables, moving = [], []
     for movie, rows in movies.items():
         name = f"condition {movie[0]}, replicate {movie[1]}"
         if movie not in references:
@@ -35,10 +68,16 @@ def measure_drift(still: Tracks, tracks: Tracks) -> pd.DataFrame:
                 "they were filmed with, or leave the drift out."
             )
         times = tracks.table["time"].to_numpy()[rows]
-        grid, drift = _common_motion(still.table.iloc[references[movie]], still.axes, times, name)
+        paths = [
+            Path(str(track), path["time"].to_numpy(), path[still.axes].to_numpy())
+            for track, path in still.table.iloc[references[movie]].groupby("track", observed=True)
+            if path["time"].nunique() > 1
+        ]
+        grid, drift, left_out = _motion_of_the_still(paths, times, name)
+        moving += left_out
         columns = dict(zip([*MOVIE, "time", *tracks.axes], [*movie, grid, *drift.T], strict=True))
         tables.append(pd.DataFrame(columns))
-    return pd.concat(tables, ignore_index=True)
+    return Drift(pd.concat(tables, ignore_index=True), moving)
 
 
 def subtract_drift(tracks: Tracks, drift: pd.DataFrame) -> Tracks:
@@ -71,29 +110,56 @@ def _require_comparable(still: Tracks, tracks: Tracks, movies: int) -> None:
         )
 
 
-def _common_motion(
-    still: pd.DataFrame, axes: list[str], times: Floats, name: str
-) -> tuple[Floats, Floats]:
+def _motion_of_the_still(
+    paths: list[Path], times: Floats, name: str
+) -> tuple[Floats, Floats, list[str]]:
+    """The common motion without the paths that stray from it, and their names."""
+    moving: list[str] = []
+    while True:
+        grid, drift = _common_motion(paths, times, name)
+        strays = np.array([_stray(path, grid, drift) for path in paths])
+        if len(paths) == 1 or not strays.any():
+            return grid, drift, moving
+        moves = strays > LIKE_THE_WORST * strays.max()
+        moving += [path.name for path in compress(paths, moves)]
+        paths = list(compress(paths, ~moves))
+        if len(moving) >= len(paths):
+            raise InputError(
+                f"The drift tracks of {name} move against one another, such as {moving[0]}, so "
+                "their mean is not drift. Give only particles that are stuck, or leave the drift "
+                "out."
+            )
+
+
+def _stray(path: Path, grid: Floats, drift: Floats) -> float:
+    """How far a path strays from the drift, as a standard deviation; zero if it is still."""
+    within = (grid[0] <= path.time) & (path.time <= grid[-1])
+    if within.sum() < FEWEST_TO_JUDGE:
+        return 0.0
+    expected = [np.interp(path.time[within], grid, values) for values in drift.T]
+    misses = path.position[within] - np.transpose(expected)
+    spread = float(np.linalg.norm(misses.std(axis=0)))
+    bend = np.median(np.linalg.norm(np.diff(misses, 2, axis=0), axis=1))
+    return spread if spread > FURTHEST_STILL * bend > 0 else 0.0
+
+
+def _common_motion(paths: list[Path], times: Floats, name: str) -> tuple[Floats, Floats]:
     """The summed mean step of the still tracks over the span of `times`, smoothed."""
-    paths = [
-        (path["time"].to_numpy(), path[axes].to_numpy())
-        for _, path in still.groupby("track", observed=True)
-        if path["time"].nunique() > 1
-    ]
     uncovered = InputError(
         f"The drift tracks of {name} do not cover all its times, {times.min():g} to "
         f"{times.max():g}. Give still tracks from the whole movie, or leave the drift out."
     )
     span = np.ptp(times)
     # Checked before the grid is made, which bounds its size.
-    if not 0 < span <= 2 * sum(np.ptp(time) for time, _ in paths):
+    if not 0 < span <= 2 * sum(np.ptp(path.time) for path in paths):
         raise uncovered
-    intervals = np.concatenate([np.diff(np.unique(time)) for time, _ in paths])
+    intervals = np.concatenate([np.diff(np.unique(path.time)) for path in paths])
     grid = np.linspace(times.min(), times.max(), max(round(span / np.median(intervals)), 1) + 1)
     middles = (grid[1:] + grid[:-1]) / 2
     # Two halves of the tracks, so that each can check the other.
-    steps, seen = np.zeros((2, len(middles), len(axes))), np.zeros((2, len(middles), 1))
-    for index, (time, position) in enumerate(paths):
+    axes = paths[0].position.shape[1]
+    steps, seen = np.zeros((2, len(middles), axes)), np.zeros((2, len(middles), 1))
+    for index, (_, time, position) in enumerate(paths):
         first, last = np.searchsorted(middles, time[[0, -1]])
         on_grid = [np.interp(grid[first : last + 1], time, values) for values in position.T]
         steps[index % 2, first:last] += np.diff(on_grid).T

@@ -13,7 +13,6 @@ from biotempo.core.notebook import Summarised
 from biotempo.stats import (
     SIGNIFICANCE,
     Estimate,
-    holm,
     percentile_interval,
     resampled_sums,
     simulated_p_value,
@@ -22,12 +21,15 @@ from biotempo.stats import (
 from biotempo.transport.cutoffs import MIN_LENGTH
 from biotempo.transport.exponentials import Cells, fit_two, likelihood_ratios
 from biotempo.transport.result import ParsedTracks
+from biotempo.transport.runs import stretch_index
 from biotempo.transport.selection import (
     NO_PAUSE_SPEED,
     POOLED,
+    adjusted_for_directions,
     by_direction,
     diffusion_notes,
     left_out,
+    require_parsed,
     summary,
 )
 from biotempo.transport.visibility import STANDARD_DEVIATIONS, shortest_visible_run
@@ -79,8 +81,9 @@ class RunLengths(Summarised):
     fits
         One row a condition and direction. Lengths are in the tracks' units.
 
-        - tracks, runs: what was fitted. censored: the runs among them that a track's end cut.
-        - cut_start, too_short: runs left out, as begun before their track or under min_length.
+        - tracks, runs: what was fitted. censored: the runs among them that a track's end, or a
+          long gap, cut.
+        - cut_start, too_short: runs left out, as begun unseen or under min_length.
         - exponentials: 2 if p_adjusted is at most 0.05, or else 1; NaN if it was not tested.
         - likelihood_ratio, p_value: the evidence against one exponential. p_value is the larger of
           those at min_length and a little above it. p_adjusted allows for the other directions of
@@ -185,9 +188,11 @@ def fit_run_lengths(
     >>> fit_run_lengths(parsed).fits[["direction", "mean"]].round(1).to_numpy().tolist()
     [['plus', 0.7], ['minus', 0.7]]
     """
+    require_parsed(parsed, seed)
     given = None if min_length is None else MIN_LENGTH.resolve(min_length, parsed.tracks)
     settings = RunLengthSettings(given, censor, pool, seed)
-    runs = parsed.runs.assign(track_end=parsed.runs.groupby("track")["end"].transform("max"))
+    last_seen = parsed.runs["end"].groupby(stretch_index(parsed.runs)).transform("max")
+    runs = parsed.runs.assign(last_seen=last_seen)
     rows, curves = [], []
     for condition, direction, group in by_direction(parsed, runs, pool):
         labels = {"condition": condition, "direction": direction}
@@ -196,7 +201,7 @@ def fit_run_lengths(
         if curve:
             curves.append(pd.DataFrame(labels | curve))
     fits = pd.DataFrame(rows, columns=COLUMNS)
-    adjusted = fits.groupby("condition")["p_value"].transform(lambda p: holm(p.to_numpy(float)))
+    adjusted = adjusted_for_directions(fits)
     fits["p_adjusted"] = adjusted
     fits["exponentials"] = (1.0 + (adjusted <= SIGNIFICANCE)).where(adjusted.notna())
     return RunLengths(
@@ -255,7 +260,7 @@ def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -
     length, ended = runs["length"].to_numpy(), np.ones(len(runs), dtype=bool)
     room = np.full(len(runs), np.inf)
     if censor:
-        watched = (runs["track_end"] - blind_time - runs["start"]).to_numpy()
+        watched = (runs["last_seen"] - blind_time - runs["start"]).to_numpy()
         room = watched * runs["speed"].to_numpy()
         ended = ~runs["cut_end"].to_numpy() & (length < room)
     length = np.minimum(length, room)

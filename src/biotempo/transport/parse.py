@@ -3,21 +3,39 @@
 from concurrent.futures import Executor
 from typing import get_args
 
+import numpy as np
 import pandas as pd
 
+from biotempo.core.arrays import Floats
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
-from biotempo.piecewise import fit_tracks
+from biotempo.piecewise import Fit, fit_tracks
 from biotempo.piecewise.corrections import Corrections
 from biotempo.transport.cutoffs import PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
+from biotempo.transport.gaps import between_gaps, gap_notes
 from biotempo.transport.merge import MergeSettings, fit_by_merging
 from biotempo.transport.noise_check import noise_notes, walk_notes
-from biotempo.transport.polarity import Polarities, Reference, orientation_of
+from biotempo.transport.polarity import (
+    POINT_SOURCES,
+    Orientation,
+    Polarities,
+    Reference,
+    orientation_of,
+)
 from biotempo.transport.result import Method, ParsedTracks, ParseSettings
-from biotempo.transport.runs import UNORIENTED, join_runs, label_segments, no_runs, with_rms
+from biotempo.transport.runs import (
+    PAUSE,
+    STANDARD_ERRORS_FROM_REST,
+    UNORIENTED,
+    is_running,
+    join_runs,
+    label_segments,
+    no_runs,
+    with_rms,
+)
 
 RUNS_SKIPPED = (
     "Runs and pauses were skipped, because telling them apart needs a speed in known units. Give "
@@ -59,10 +77,9 @@ def parse_tracks(
         Slower segments are pauses: text such as "50nm/s", or a number in the tracks' units. The
         default is 100 nm/s; for tracks in other units than um and s it is to skip runs.
     polarity
-        +1 where the plus end lies towards larger x (in 2-D and 3-D, along the track's net
-        displacement), -1 where it lies the other way, and NaN where that is unknown: one value
-        for all, a mapping from tracks, or a table of track and polarity. The default is the
-        tracks' polarity column, if they have one.
+        +1 where the plus end lies towards larger x, -1 where it lies the other way, and NaN where
+        that is unknown: one value for all, a mapping from tracks, or a table of track and
+        polarity. The default is the tracks' polarity column, if they have one.
     minus_end, plus_end
         In place of `polarity`, the point at which the filaments have that end, such as the
         centrosome, in the tracks' units: one for all, or a mapping from tracks to points.
@@ -92,9 +109,9 @@ def parse_tracks(
     shifts = None
     if drift is not None:
         shifts = measure_drift(drift, tracks)
-        tracks = subtract_drift(tracks, shifts)
+        tracks = subtract_drift(tracks, shifts.table)
         if calibration is not None and calibration.table.equals(drift.table):
-            calibration = subtract_drift(drift, measure_drift(drift, drift))
+            calibration = subtract_drift(drift, measure_drift(drift, drift).table)
 
     edits = as_edits(edits)
     corrections = Corrections.of(edits, tracks)
@@ -118,12 +135,7 @@ def parse_tracks(
         )
         curves = None
 
-    signs = orientation.signs(fit)
-    segments = with_rms(fit.segments, fit.points)
-    if threshold is not None:
-        diffusive = fit.diagnostics["diffusive"].to_numpy(dtype=bool)
-        segments = label_segments(segments, threshold, signs, diffusive)
-    runs = no_runs(segments) if threshold is None else join_runs(segments)
+    segments, runs, signs = _find_runs(fit, tracks, threshold, orientation)
     settings = ParseSettings(
         method=method,
         calibrated=calibration is not None,
@@ -142,7 +154,8 @@ def parse_tracks(
         excluded=fit.excluded,
         notes=(
             *fit.notes,
-            *_run_notes(runs, settings),
+            *(shifts.notes if shifts else ()),
+            *_run_notes(segments, runs, settings),
             *noise_notes(fit.diagnostics, settings.calibrated),
             *walk_notes(fit.diagnostics),
         ),
@@ -151,9 +164,22 @@ def parse_tracks(
         diagnostics=fit.diagnostics,
         polarity=fit.diagnostics[["track"]].assign(polarity=signs),
         curves=curves,
-        drift=shifts,
+        drift=shifts.table if shifts else None,
         edits=edits,
     )
+
+
+def _find_runs(
+    fit: Fit, tracks: Tracks, pause_speed: float | None, orientation: Orientation
+) -> tuple[pd.DataFrame, pd.DataFrame, Floats]:
+    """The segments with their kinds, the runs and pauses, and each track's polarity."""
+    segments = with_rms(fit.segments, fit.points)
+    if pause_speed is None:
+        return segments, no_runs(segments), orientation.signs(fit, np.ones(len(segments), bool))
+    diffusive = fit.diagnostics["diffusive"].to_numpy(dtype=bool)
+    signs = orientation.signs(fit, is_running(segments, pause_speed, diffusive))
+    segments = label_segments(segments, pause_speed, signs, diffusive)
+    return segments, join_runs(between_gaps(segments, fit.points, tracks)), signs
 
 
 def _require_valid(
@@ -170,18 +196,26 @@ def _require_valid(
         raise InputError("Settings for merging need --method merge.")
 
 
-def _run_notes(runs: pd.DataFrame, settings: ParseSettings) -> list[str]:
+def _run_notes(segments: pd.DataFrame, runs: pd.DataFrame, settings: ParseSettings) -> list[str]:
     if settings.pause_speed is None:
         return [RUNS_SKIPPED]
+    notes = gap_notes(runs)
+    fast = segments["velocity"].abs() >= settings.pause_speed
+    if doubtful := (fast & (segments["kind"] == PAUSE)).sum():
+        notes.append(
+            f"Tracks too short or noisy to show that they move: {doubtful:,}. Each is faster than "
+            f"the pause speed, but within {STANDARD_ERRORS_FROM_REST} standard errors of rest, so "
+            "it counts as a pause."
+        )
     unoriented = runs["track"][runs["kind"].isin(UNORIENTED)].nunique()
-    if settings.polarity is None or not unoriented:
-        return []
-    cause = (
-        "none was given for them"
-        if settings.polarity in ("column", "polarity")
-        else "they have no reference point, or lead neither clearly towards it nor away"
-    )
-    return [
-        f"Moving tracks with no polarity, as {cause}: {unoriented:,}. Their runs are called "
-        "forward and backward."
-    ]
+    if settings.polarity is not None and unoriented:
+        cause = (
+            "they have no reference point, or lead neither clearly towards it nor away"
+            if settings.polarity in POINT_SOURCES
+            else "none was given for them, or they lead clearly neither up the x axis nor down it"
+        )
+        notes.append(
+            f"Moving tracks with no polarity, as {cause}: {unoriented:,}. Their runs are called "
+            "forward and backward."
+        )
+    return notes

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats
+from biotempo.core.arrays import Flags, Floats
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.data.tracks import AXES
@@ -18,10 +18,12 @@ Point: TypeAlias = float | Sequence[float]
 Reference: TypeAlias = Point | Mapping[Any, Point]
 Polarities: TypeAlias = float | Mapping[Any, float] | pd.Series | pd.DataFrame
 Source = Literal["column", "polarity", "minus_end", "plus_end"]
+POINT_SOURCES = ("minus_end", "plus_end")
 
-# A path more than 60 degrees from the line to the reference point leads neither to it nor away.
+# A path more than 60 degrees from the way to the plus end leads neither to it nor away.
 LEAST_COSINE = 0.5
-# A path that passes the point leads both ways. Noise may turn this share of any other against it.
+# A path that passes the end, or turns round, leads both ways.
+# Noise may turn this share of any other against it.
 MOST_CONTRARY = 0.1
 
 
@@ -39,16 +41,26 @@ class Orientation:
     def shared_point(self) -> tuple[float, ...] | None:
         """The reference point, if there is just one."""
         points = self.values.drop_duplicates().to_numpy().tolist()
-        is_point = self.source in ("minus_end", "plus_end")
-        return tuple(points[0]) if is_point and len(points) == 1 else None
+        return tuple(points[0]) if self.source in POINT_SOURCES and len(points) == 1 else None
 
-    def signs(self, fit: Fit) -> Floats:
-        """For each fitted track, the sign of `velocity` towards the plus end, or NaN."""
+    def signs(self, fit: Fit, running: Flags) -> Floats:
+        """For each fitted track, the sign of `velocity` towards the plus end, or NaN.
+
+        Only the `running` segments must lead clearly one way. So a track that stays put keeps its
+        polarity, and counts in the time over which plus and minus runs were looked for.
+        """
         names = fit.segments["track"][starts_track(fit.segments)]
+        if self.source is None:
+            return np.full(len(names), np.nan)
         values = self.values.reindex(names.astype(str)).to_numpy(dtype=float)
-        if self.source == "minus_end":
-            return _outwards(fit, values)
-        return -_outwards(fit, values) if self.source == "plus_end" else values[:, 0]
+        starts, ends = _ends_of_segments(fit)
+        own = values[track_index(fit.segments)]
+        if self.source in POINT_SOURCES:
+            progress = _outwards(starts - own, ends - own)
+            progress *= 1 if self.source == "minus_end" else -1
+        else:
+            progress = ((ends - starts)[:, :1] * own).T
+        return _agreed_signs(fit.segments, progress, running)
 
 
 def orientation_of(
@@ -111,23 +123,30 @@ def _by_track(tracks: Tracks, given: object, option: str) -> dict[Hashable, Any]
     return by_track
 
 
-def _outwards(fit: Fit, references: Floats) -> Floats:
-    """The sign of the velocity that leads away from each track's point; NaN if unclear."""
-    vertex_track, track = track_index(fit.vertices), track_index(fit.segments)
-    positions = fit.vertices[list(AXES[: references.shape[1]])].to_numpy()
-    relative = positions - references[vertex_track]
-    within_track = np.diff(vertex_track) == 0
-    starts, ends = relative[:-1][within_track], relative[1:][within_track]
-    # One segment can pass the point, so each is split where it comes nearest.
+def _ends_of_segments(fit: Fit) -> tuple[Floats, Floats]:
+    positions = fit.vertices[[axis for axis in AXES if axis in fit.vertices]].to_numpy()
+    within_track = np.diff(track_index(fit.vertices)) == 0
+    return positions[:-1][within_track], positions[1:][within_track]
+
+
+def _outwards(starts: Floats, ends: Floats) -> Floats:
+    """The distance from the origin that each segment gains before, and after, it comes nearest."""
     moves = ends - starts
     squared = np.maximum((moves**2).sum(axis=1), np.finfo(float).tiny)
     nearest = starts + moves * np.clip(-(starts * moves).sum(axis=1) / squared, 0, 1)[:, None]
-    radii = np.linalg.norm([starts, nearest, ends], axis=2)
-    displacement = fit.segments["displacement"].to_numpy()
-    gains = np.diff(radii, axis=0) * np.sign(displacement)
-    outwards = np.bincount(track, np.maximum(gains, 0).sum(axis=0))
-    inwards = np.bincount(track, np.maximum(-gains, 0).sum(axis=0))
-    path = np.bincount(track, np.abs(displacement))
-    radial = np.abs(outwards - inwards) > LEAST_COSINE * path
-    one_way = np.minimum(outwards, inwards) <= MOST_CONTRARY * path
-    return np.where(radial & one_way, np.sign(outwards - inwards), np.nan)
+    return np.diff(np.linalg.norm([starts, nearest, ends], axis=2), axis=0)
+
+
+def _agreed_signs(segments: pd.DataFrame, progress: Floats, running: Flags) -> Floats:
+    """Each track's sign, from the progress of each part of each segment towards the plus end."""
+    track, displacement = track_index(segments), segments["displacement"].to_numpy()
+    has_runs = np.bincount(track, running) > 0
+    counts = running | ~has_runs[track]
+    gains = progress * np.sign(displacement) * counts
+    towards = np.bincount(track, np.maximum(gains, 0).sum(axis=0))
+    away = np.bincount(track, np.maximum(-gains, 0).sum(axis=0))
+    path = np.bincount(track, np.abs(displacement) * counts)
+    aligned = np.abs(towards - away) > LEAST_COSINE * path
+    one_way = np.minimum(towards, away) <= MOST_CONTRARY * path
+    is_known = ~np.isnan(towards) & (~has_runs | (aligned & one_way))
+    return np.where(is_known, np.where(towards >= away, 1.0, -1.0), np.nan)

@@ -65,8 +65,8 @@ class ParsedTracks(Summarised):
         "pause" or "diffusive"; absent when runs were skipped).
     runs
         One row a run or pause: track, condition, replicate, kind, start, end, duration, length,
-        speed, cut_start and cut_end (it touches that end of its track), and censored (either).
-        A diffusive track has no rows. Empty when runs were skipped.
+        speed, cut_start and cut_end (that end touches its track's end, or a long gap), and censored
+        (either). A diffusive track has no rows. Empty when runs were skipped.
     vertices
         The fitted path, one row for each end of a segment: track, time, x[, y, z], and distance
         (signed, along the path from its start).

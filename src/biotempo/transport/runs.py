@@ -10,6 +10,9 @@ PAUSE, DIFFUSIVE = "pause", "diffusive"
 # The two directions of a track whose polarity is known, and of one whose polarity is not.
 ORIENTED, UNORIENTED = ("plus", "minus"), ("forward", "backward")
 DIRECTIONS = (*ORIENTED, *UNORIENTED)
+# The column that numbers the unbroken stretches of tracks, where some have long gaps.
+STRETCH = "stretch"
+STANDARD_ERRORS_FROM_REST = 3
 
 
 def starts_track(table: pd.DataFrame) -> Flags:
@@ -30,6 +33,31 @@ def with_rms(segments: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
     return segments.assign(rms=np.sqrt(np.where(sizes > 0, squares, np.nan) / sizes))
 
 
+def stretch_index(runs: pd.DataFrame) -> Integers:
+    """For each run, the place of its unbroken stretch of track among those of the table."""
+    return np.cumsum(runs["cut_start"].to_numpy(dtype=bool)) - 1
+
+
+def clearly_moves(segments: pd.DataFrame) -> Flags:
+    """Which segments have a velocity that their error cannot explain."""
+    errors = segments["velocity_se"].to_numpy()
+    clear: Flags = np.abs(segments["velocity"].to_numpy()) > STANDARD_ERRORS_FROM_REST * errors
+    return clear
+
+
+def is_running(segments: pd.DataFrame, pause_speed: float, diffusive: Flags) -> Flags:
+    """Which segments belong to runs, given whether each track diffuses.
+
+    A change of velocity is itself evidence of motion. A track with none must stand out from its
+    error, or noise alone would make runs of most short, still tracks.
+    """
+    track = track_index(segments)
+    has_change = np.bincount(track)[track] > 1
+    fast = np.abs(segments["velocity"].to_numpy()) >= pause_speed
+    running: Flags = fast & ~diffusive[track] & (has_change | clearly_moves(segments))
+    return running
+
+
 def label_segments(
     segments: pd.DataFrame, pause_speed: float, polarity: Floats, diffusive: Flags
 ) -> pd.DataFrame:
@@ -41,7 +69,7 @@ def label_segments(
     towards_plus = velocity * polarity[track]
     holds = {
         DIFFUSIVE: diffusive[track],
-        PAUSE: np.abs(velocity) < pause_speed,
+        PAUSE: ~is_running(segments, pause_speed, diffusive),
         "plus": towards_plus > 0,
         "minus": towards_plus < 0,
         "forward": velocity * forward[track] > 0,
@@ -52,14 +80,18 @@ def label_segments(
 
 
 def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
-    """Merge neighbouring segments of one kind. Diffusive tracks have neither runs nor pauses."""
-    segments = segments[segments["kind"] != DIFFUSIVE]
-    opens_track = starts_track(segments)
-    starts_run = opens_track | _changes(segments["kind"])
+    """The runs and pauses. Diffusive tracks have neither."""
+    return join_states(segments[segments["kind"] != DIFFUSIVE])
+
+
+def join_states(segments: pd.DataFrame) -> pd.DataFrame:
+    """Merge neighbouring segments of one kind, but never across a track's end or a long gap."""
+    opens = _changes(segments[STRETCH if STRETCH in segments else "track"])
+    starts_run = opens | _changes(segments["kind"])
     first, last = np.flatnonzero(starts_run), np.flatnonzero(np.roll(starts_run, -1))
     start, end = segments["start"].to_numpy()[first], segments["end"].to_numpy()[last]
     length = np.abs(np.add.reduceat(segments["displacement"].to_numpy(), first))
-    cut_start, cut_end = opens_track[first], np.roll(opens_track, -1)[last]
+    cut_start, cut_end = opens[first], np.roll(opens, -1)[last]
     return pd.DataFrame(
         {name: segments[name].array.take(first) for name in (*LABELS, "kind")}
         | {

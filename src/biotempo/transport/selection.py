@@ -1,14 +1,30 @@
-"""What the statistics have in common: their groups, and the tracks that they leave out."""
+"""The groups that the statistics are taken over, and the tracks that they leave out."""
 
 from collections.abc import Iterator
+from numbers import Integral
 
 import pandas as pd
 
+from biotempo.core.errors import InputError
+from biotempo.stats import holm
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, ORIENTED, UNORIENTED
 
 POOLED = "unoriented"
 NO_PAUSE_SPEED = "runs were skipped: give the tracks' units, or --pause-speed"
+
+
+def require_parsed(parsed: object, seed: object = 0) -> None:
+    """Refuse arguments that no statistic can use."""
+    if not isinstance(parsed, ParsedTracks):
+        raise InputError(f"Expected the result of parse_tracks, not {type(parsed).__name__}.")
+    require_seed(seed)
+
+
+def require_seed(seed: object) -> None:
+    """Refuse what cannot seed a bootstrap."""
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"--seed must be 0 or more, and a whole number, not {seed!r}.")
 
 
 def by_direction(
@@ -26,6 +42,11 @@ def by_direction(
             yield condition, name, groups.get(name, rows.head(0))
 
 
+def adjusted_for_directions(tests: pd.DataFrame) -> "pd.Series[float]":
+    """Each p_value, allowing for the other tests of its condition."""
+    return tests.groupby("condition")["p_value"].transform(lambda p: holm(p.to_numpy(float)))
+
+
 def left_out(parsed: ParsedTracks) -> pd.DataFrame:
     """The tracks that were not parsed, and those that diffuse: track, reason."""
     diffusing = pd.DataFrame({"track": parsed.diffusive_tracks, "reason": DIFFUSIVE}, dtype=object)
@@ -33,11 +54,11 @@ def left_out(parsed: ParsedTracks) -> pd.DataFrame:
 
 
 def diffusion_notes(parsed: ParsedTracks) -> tuple[str, ...]:
-    """How many tracks were left out for diffusing."""
+    """How many tracks diffuse."""
     count = len(parsed.diffusive_tracks)
     note = (
-        f"Diffusive tracks left out: {count:,}. A short track of brief runs can pass for one, "
-        "which makes the runs that remain seem longer."
+        f"Diffusive tracks, which have no runs: {count:,}. A short track of brief runs can pass "
+        "for one, which makes the runs that remain seem longer."
     )
     return (note,) if count else ()
 

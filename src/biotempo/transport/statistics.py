@@ -23,20 +23,23 @@ from biotempo.stats import (
     share_interval,
     spacing_interval,
 )
+from biotempo.transport.gaps import between_gaps
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import (
+    DIFFUSIVE,
     DIRECTIONS,
     ORIENTED,
     PAUSE,
     UNORIENTED,
+    join_states,
     starts_track,
-    track_index,
+    stretch_index,
 )
-from biotempo.transport.selection import NO_PAUSE_SPEED, diffusion_notes, left_out, summary
+from biotempo.transport.selection import NO_PAUSE_SPEED, diffusion_notes, require_parsed, summary
 from biotempo.transport.visibility import shortest_visible_run
 
 ANY_RUN = "run"
-STATES = (ANY_RUN, *DIRECTIONS, PAUSE)
+STATES = (ANY_RUN, *DIRECTIONS, PAUSE, DIFFUSIVE)
 COLUMNS = ["condition", "state", "measure", "value", "low", "high", "unit", "tracks", "count"]
 
 
@@ -48,6 +51,12 @@ class Measure(NamedTuple):
     interval: Callable[[Floats, Floats], Estimate]
     unit: str
     of_pauses: bool
+
+    def describes(self, state: str) -> bool:
+        """Whether the measure means anything for a state. Diffusion has only a share of time."""
+        if state == DIFFUSIVE:
+            return self.interval is share_interval
+        return state != PAUSE or self.of_pauses
 
 
 MEASURES = {
@@ -72,7 +81,8 @@ class StatisticsSettings:
 class RunStatistics(Summarised):
     """Lengths, durations, speeds, pauses, reversals and the time in each state.
 
-    A state is "run" (in any direction), a direction, or "pause". The measures are:
+    A state is "run" (in any direction), a direction, "pause" or "diffusive". The observed time
+    includes that of diffusive tracks, which is all that is measured of them. The measures are:
 
     - length, duration: the mean of one run or pause, allowing for those that a track cuts short.
     - speed: distance over time in the state.
@@ -93,7 +103,7 @@ class RunStatistics(Summarised):
         duration). Over its middle, where a change can be seen: begun, ended, watched_distance,
         watched_time, and watched (the middle's duration).
     excluded
-        Tracks that do not count, diffusive ones among them: track, reason.
+        Tracks that do not count: track, reason.
     notes
         What to keep in mind, in plain sentences.
     settings
@@ -107,7 +117,7 @@ class RunStatistics(Summarised):
     settings: StatisticsSettings
 
     def __repr__(self) -> str:
-        shown = self.conditions[self.conditions["state"].isin([ANY_RUN, PAUSE])]
+        shown = self.conditions[self.conditions["state"].isin([ANY_RUN, PAUSE, DIFFUSIVE])]
         return summary("RunStatistics", shown[COLUMNS])
 
 
@@ -130,6 +140,7 @@ def run_statistics(parsed: ParsedTracks, *, censor: bool = True) -> RunStatistic
     >>> print(round(table.loc[("run", "speed"), "value"], 1), table.loc[("run", "speed"), "unit"])
     0.6 um/s
     """
+    require_parsed(parsed)
     totals = _totals(parsed, censor)
     rows = [
         row
@@ -139,7 +150,7 @@ def run_statistics(parsed: ParsedTracks, *, censor: bool = True) -> RunStatistic
     return RunStatistics(
         conditions=pd.DataFrame(rows, columns=[*COLUMNS, "reason"]),
         tracks=_with_measures(totals),
-        excluded=left_out(parsed),
+        excluded=parsed.excluded,
         notes=diffusion_notes(parsed) + _notes(totals),
         settings=StatisticsSettings(parsed.settings.pause_speed, censor),
     )
@@ -147,15 +158,17 @@ def run_statistics(parsed: ParsedTracks, *, censor: bool = True) -> RunStatistic
 
 def _totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
     """A row for each state that each track could show, including those that it never did."""
-    runs = parsed.runs
-    labels, track = runs.loc[starts_track(runs), list(LABELS)], track_index(runs)
+    runs = _spells(parsed)
+    labels = parsed.segments.loc[starts_track(parsed.segments), list(LABELS)]
+    labels = labels[labels["track"].isin(runs["track"])]
+    track = pd.Index(labels["track"]).get_indexer(pd.Index(runs["track"]))
     kinds = runs["kind"].to_numpy(dtype=str)
-    opens, closes = _watch(parsed, censor)
+    opens, closes = _watch(runs, parsed.noise, censor)
     start, end = runs["start"].to_numpy(), runs["end"].to_numpy()
     watched_time = np.clip(end, opens, closes) - np.clip(start, opens, closes)
     amounts = {
         "count": np.ones(len(runs), dtype=bool),
-        "reversals": _reverses(kinds, track),
+        "reversals": _reverses(kinds, stretch_index(runs)),
         "distance": runs["length"].to_numpy(),
         "time": runs["duration"].to_numpy(),
         "begun": (opens < start) & (start < closes),
@@ -167,9 +180,10 @@ def _totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
     spans = {name: np.bincount(track, times) for name, times in spans.items()}
     oriented = labels["track"].isin(parsed.polarity.dropna()["track"]).to_numpy()
     possible = dict.fromkeys(ORIENTED, oriented) | dict.fromkeys(UNORIENTED, ~oriented)
+    possible[DIFFUSIVE] = np.full(len(labels), DIFFUSIVE in kinds)
     tables = []
     for state in STATES:
-        within = kinds != PAUSE if state == ANY_RUN else kinds == state
+        within = np.isin(kinds, DIRECTIONS) if state == ANY_RUN else kinds == state
         sums = {name: np.bincount(track, amount * within) for name, amount in amounts.items()}
         table = labels.assign(state=state, **sums, **spans)
         tables.append(table[possible[state]] if state in possible else table)
@@ -177,34 +191,41 @@ def _totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
     return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True).astype(counts)
 
 
-def _watch(parsed: ParsedTracks, censor: bool) -> tuple[Floats, Floats]:
-    """For each run, the times between which a change in its track would be seen."""
-    runs = parsed.runs
+def _spells(parsed: ParsedTracks) -> pd.DataFrame:
+    """The runs and pauses, and then the stretches of diffusion: together, all the observed time."""
+    if not parsed.diffusive_tracks or parsed.settings.pause_speed is None:
+        return parsed.runs
+    filmed = between_gaps(parsed.segments, parsed.points, parsed.tracks)
+    diffusion = join_states(filmed[filmed["kind"] == DIFFUSIVE])
+    return pd.concat([parsed.runs, diffusion], ignore_index=True)
+
+
+def _watch(runs: pd.DataFrame, noise: pd.DataFrame, censor: bool) -> tuple[Floats, Floats]:
+    """For each run, the times between which a change in its stretch of track would be seen."""
     if not censor:
         return np.full(len(runs), -np.inf), np.full(len(runs), np.inf)
     blind = np.zeros(len(runs))
-    for condition, moving in runs[runs["kind"] != PAUSE].groupby("condition"):
-        blind[runs["condition"] == condition] = shortest_visible_run(parsed.noise, moving).duration
-    track = track_index(runs)
-    opens = runs["start"][runs["cut_start"]].to_numpy()[track] + blind
-    closes = runs["end"][runs["cut_end"]].to_numpy()[track] - blind
+    for condition, moving in runs[runs["kind"].isin(DIRECTIONS)].groupby("condition"):
+        blind[runs["condition"] == condition] = shortest_visible_run(noise, moving).duration
+    stretch = stretch_index(runs)
+    opens = runs["start"][runs["cut_start"]].to_numpy()[stretch] + blind
+    closes = runs["end"][runs["cut_end"]].to_numpy()[stretch] - blind
     return opens, np.maximum(opens, closes)
 
 
-def _reverses(kinds: NDArray[np.str_], track: Integers) -> Flags:
-    """Which runs are followed, in their track, by a run the other way."""
-    moving = np.flatnonzero(kinds != PAUSE)
+def _reverses(kinds: NDArray[np.str_], stretch: Integers) -> Flags:
+    """Which runs are followed, in their stretch of track, by a run the other way."""
+    moving = np.flatnonzero(np.isin(kinds, DIRECTIONS))
     this, following = moving[:-1], moving[1:]
     reverses = np.zeros(len(kinds), dtype=bool)
-    reverses[this] = (track[this] == track[following]) & (kinds[this] != kinds[following])
+    reverses[this] = (stretch[this] == stretch[following]) & (kinds[this] != kinds[following])
     return reverses
 
 
 def _with_measures(totals: pd.DataFrame) -> pd.DataFrame:
     def ratio(measure: Measure) -> "pd.Series[float]":
-        defined = (totals[measure.denominator] > 0) & (
-            (totals["state"] != PAUSE) | measure.of_pauses
-        )
+        states = list(filter(measure.describes, STATES))
+        defined = (totals[measure.denominator] > 0) & totals["state"].isin(states)
         return (totals[measure.numerator] / totals[measure.denominator]).where(defined)
 
     return totals.assign(**{name: ratio(measure) for name, measure in MEASURES.items()})
@@ -217,25 +238,25 @@ def _condition_rows(
     rows: list[tuple[object, ...]] = []
     for state in STATES:
         own = totals[totals["state"] == state]
-        if own.empty and state in DIRECTIONS:
+        if own.empty and state not in (ANY_RUN, PAUSE):
             continue
         sample = int(np.count_nonzero(own["count"])), int(own["count"].sum())
         for name, measure in MEASURES.items():
-            if state != PAUSE or measure.of_pauses:
+            if measure.describes(state):
                 estimate = measure.interval(
                     own[measure.numerator].to_numpy(float), own[measure.denominator].to_numpy(float)
                 )
-                reason = _reason(parsed, estimate, own)
+                reason = _reason(estimate, own)
                 unit = measure.unit.format(**units)
                 rows.append((condition, state, name, *estimate, unit, *sample, reason))
     return rows
 
 
-def _reason(parsed: ParsedTracks, estimate: Estimate, totals: pd.DataFrame) -> str:
+def _reason(estimate: Estimate, totals: pd.DataFrame) -> str:
     if not np.isnan(estimate).any():
         return ""
     if totals.empty:
-        return NO_PAUSE_SPEED if parsed.settings.pause_speed is None else "every track is diffusive"
+        return NO_PAUSE_SPEED
     if not totals["count"].any():
         return "the state never occurs"
     if np.isnan(estimate.value):

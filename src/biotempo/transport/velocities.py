@@ -7,17 +7,19 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.notebook import Summarised
-from biotempo.stats import SIGNIFICANCE, holm
+from biotempo.stats import SIGNIFICANCE
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION
 from biotempo.transport.peaks import Peaks, find_peaks
 from biotempo.transport.result import ParsedTracks
-from biotempo.transport.runs import track_index
+from biotempo.transport.runs import clearly_moves, track_index
 from biotempo.transport.selection import (
     NO_PAUSE_SPEED,
     POOLED,
+    adjusted_for_directions,
     by_direction,
     diffusion_notes,
     left_out,
+    require_parsed,
     summary,
 )
 from biotempo.transport.visibility import shortest_visible_run
@@ -25,9 +27,8 @@ from biotempo.transport.visibility import shortest_visible_run
 FEWEST_SEGMENTS = 30
 # No valley can be deeper than the root of the number of tracks, and chance makes one of about 2.5.
 FEWEST_TRACKS = 10
-# Noise lifts some pauses over the pause speed, where they would make a peak of their own.
-STANDARD_ERRORS_FROM_REST = 3
-# So would a pause with a run too short to find at each end, which is fitted as one slow segment.
+# A pause with a run too short to find at each end is fitted as one slow segment. Those, like
+# pauses that noise lifts over the pause speed, would make a peak of their own.
 HIDDEN_RUNS = 2
 FEWEST_BINS, MOST_BINS = 10, 60
 
@@ -120,6 +121,7 @@ def preferred_velocities(
     >>> preferred_velocities(parsed).peaks["speed"].round(2).tolist()
     [0.3, 0.5]
     """
+    require_parsed(parsed, seed)
     settings = VelocitySettings(
         parsed.settings.pause_speed,
         MAX_RMS.resolve(max_rms, parsed.tracks),
@@ -132,13 +134,13 @@ def preferred_velocities(
         segments["kind"] = ""
     rows, found, kept = [], [], []
     for condition, direction, moving in by_direction(parsed, segments, pool):
-        passing = _filtered(moving, settings).assign(direction=direction)[SEGMENT_COLUMNS]
+        passing = _filtered(moving, settings).assign(direction=direction)
         row, peaks = _test(passing, shortest_visible_run(parsed.noise, moving).length, settings)
         rows.append({"condition": condition, "direction": direction, "moving": len(moving)} | row)
         found.append(peaks)
-        kept.append(passing)
+        kept.append(passing[SEGMENT_COLUMNS])
     tests = pd.DataFrame(rows, columns=TEST_COLUMNS)
-    adjusted = tests.groupby("condition")["p_value"].transform(lambda p: holm(p.to_numpy(float)))
+    adjusted = adjusted_for_directions(tests)
     speeds = [_claimed(peaks, p) for peaks, p in zip(found, adjusted, strict=True)]
     tests = tests.assign(p_adjusted=adjusted, peaks=[len(each) or math.nan for each in speeds])
     passed = pd.concat(kept, ignore_index=True)
@@ -167,7 +169,7 @@ def _test(
     passing: pd.DataFrame, visible_length: float, settings: VelocitySettings
 ) -> tuple[dict[str, object], Peaks | None]:
     tested = passing[
-        (passing["speed"] > STANDARD_ERRORS_FROM_REST * passing["velocity_se"])
+        clearly_moves(passing)
         & (passing["speed"] * passing["duration"] > HIDDEN_RUNS * visible_length)
     ]
     reason = _obstacle(tested, settings)

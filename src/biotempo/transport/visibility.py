@@ -8,6 +8,8 @@ import pandas as pd
 # The search over every place and duration lets noise reach about 4 standard deviations.
 STANDARD_DEVIATIONS = 6
 FEWEST_FRAMES = 3
+# A few sparse tracks make a group of their own, whose long frames must not set everyone's limit.
+LEAST_SHARE = 0.1
 
 
 class ShortestRun(NamedTuple):
@@ -17,11 +19,17 @@ class ShortestRun(NamedTuple):
     duration: float
 
 
+def main_groups(noise: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a table of noise, without groups dwarfed by another of their condition."""
+    largest = noise.groupby("condition")["tracks"].transform("max")
+    return noise[noise["tracks"] >= LEAST_SHARE * largest]
+
+
 def shortest_visible_run(noise: pd.DataFrame, runs: pd.DataFrame) -> ShortestRun:
     """The shortest run at the median speed that outgrows all the noise of the runs' condition."""
     if runs.empty:
         return ShortestRun(np.nan, np.nan)
-    noise = noise[noise["condition"] == runs["condition"].iloc[0]]
+    noise = main_groups(noise[noise["condition"] == runs["condition"].iloc[0]])
     speed = float(runs["speed"].median())
     white, tether, relaxation, frame = (
         noise[name].to_numpy()

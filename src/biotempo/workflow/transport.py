@@ -14,6 +14,7 @@ from biotempo.transport import MergeSettings, parse_tracks
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION, MIN_LENGTH
 from biotempo.transport.merge import Band
 from biotempo.transport.result import Method
+from biotempo.transport.selection import require_seed
 from biotempo.workflow.conditions import check_conditions, condition_patterns, with_conditions
 from biotempo.workflow.output import RunOutput
 from biotempo.workflow.reading import read, read_experiment
@@ -64,8 +65,7 @@ def _statistics_options(settings: TransportSettings, tracks: Tracks) -> Statisti
     MIN_LENGTH.resolve(settings.min_length, tracks)
     MAX_RMS.resolve(settings.max_rms, tracks)
     MIN_DURATION.resolve(settings.min_duration, tracks)
-    if settings.seed < 0:
-        raise InputError(f"--seed must be 0 or more, not {settings.seed}.")
+    require_seed(settings.seed)
     names = (field.name for field in fields(StatisticsOptions))
     return StatisticsOptions(**{name: getattr(settings, name) for name in names})
 

@@ -15,8 +15,10 @@ from biotempo.transport import (
     preferred_velocities,
     run_statistics,
 )
-from biotempo.transport.diffusion import diffusion_summary, with_wander
+from biotempo.transport.diffusion import diffusion_summary
 from biotempo.transport.validation import DetectionLimits, detection_limits
+from biotempo.transport.visibility import main_groups
+from biotempo.transport.wander import with_wander
 
 # Each group's limits take a dozen simulations, so with more groups only the noisiest have them.
 MOST_LIMITS = 12
@@ -50,7 +52,7 @@ class Analysis:
     def of(cls, parsed: ParsedTracks, options: StatisticsOptions) -> Self:
         """Measure a parse."""
         pool, seed = options.pool, options.seed
-        noisiest = parsed.noise.nlargest(MOST_LIMITS, "step_sd").sort_index()
+        noisiest = main_groups(parsed.noise).nlargest(MOST_LIMITS, "step_sd").sort_index()
         return cls(
             parsed,
             run_statistics(parsed, censor=options.censor),

@@ -54,7 +54,7 @@ def _diffusion(analysis: Analysis) -> list[str]:
         return []
     sentence = (
         f"A random walk explains {counted(count, 'track')} ({percent(count / total)}). Such tracks "
-        "are labelled diffusive, and left out of the statistics of runs."
+        "are labelled diffusive, and have no runs or pauses."
     )
     if len(analysis.conditions) == 1:
         [row] = analysis.diffusion.to_dict("records")
@@ -72,11 +72,11 @@ def _runs(analysis: Analysis) -> str:
     runs = moving_runs(parsed)
     if runs.empty:
         return f"No run was found at the pause speed, {threshold}, or faster."
-    share = runs["duration"].sum() / parsed.runs["duration"].sum()
-    time = "the time of the tracks that are not diffusive"
+    totals = analysis.statistics.tracks
+    share = runs["duration"].sum() / totals["observed"][totals["state"] == ANY_RUN].sum()
     return (
         f"{counted(runs['track'].nunique(), 'track')} made {counted(len(runs), 'run')}, taking up "
-        f"{percent(share)} of {time if parsed.diffusive_tracks else 'all the observed time'}. "
+        f"{percent(share)} of all the observed time. "
         f"A run is any stretch in one direction at {threshold} or faster; it is not proof that a "
         "motor was at work. Pauses too brief to see do not end a run, which lengthens runs."
     )
@@ -122,7 +122,13 @@ def _length_fit(analysis: Analysis, fit: Row) -> str:
     def estimate(name: str) -> str:
         return quantity(fit[name], unit) + _span(fit[f"{name}_low"], fit[f"{name}_high"])
 
-    opening = f"{fit['runs']:,} {runs} longer than {quantity(fit['min_length'], unit)}"
+    found = fit["runs"] + fit["cut_start"] + fit["too_short"]
+    opening = (
+        f"Of {found:,} {runs}, the {fit['runs']:,} that were seen to begin and went over "
+        f"{quantity(fit['min_length'], unit)}"
+        if analysis.lengths.settings.censor
+        else f"Of {found:,} {runs}, the {fit['runs']:,} over {quantity(fit['min_length'], unit)}"
+    )
     if fit["exponentials"] == 2:
         return (
             f"{opening} need two exponentials ({_p(fit)}), with means of {estimate('short_mean')} "

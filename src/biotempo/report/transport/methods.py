@@ -6,7 +6,9 @@ from biotempo.core.version import __version__
 from biotempo.report.transport.analysis import Analysis
 from biotempo.report.wording import number, quantity
 from biotempo.transport import ParseSettings
-from biotempo.transport.runs import UNORIENTED
+from biotempo.transport.gaps import MOST_MISSING
+from biotempo.transport.polarity import POINT_SOURCES
+from biotempo.transport.runs import STANDARD_ERRORS_FROM_REST, UNORIENTED
 
 PETROV = "Petrov et al. (2007)"
 REFERENCE = (
@@ -63,7 +65,9 @@ def methods(analysis: Analysis) -> str:
         threshold = quantity(settings.pause_speed, analysis.units.speed)
         sentences += [
             f"Segments slower than {threshold} along the fitted path were classed as pauses, and "
-            "consecutive faster segments of one direction were joined into runs.",
+            "consecutive faster segments of one direction were joined into runs. A track of one "
+            f"segment within {STANDARD_ERRORS_FROM_REST} standard errors of rest was a pause, and "
+            f"gaps of over {MOST_MISSING} frames were treated as ends of a track.",
             _direction(analysis),
         ]
     if analysis.has_runs:
@@ -106,8 +110,8 @@ def _direction(analysis: Analysis) -> str:
     settings = analysis.parsed.settings
     if settings.polarity is None:
         return "Polarity was unknown, so each track's net direction was called forward."
-    if settings.polarity in ("column", "polarity"):
-        return "Runs were called plus or minus from the polarity given for their track."
+    if settings.polarity not in POINT_SOURCES:
+        return "Runs were called plus or minus from the side of x given as their track's plus end."
     place = "a point given for each track"
     if settings.reference:
         place = f"({', '.join(map(number, settings.reference))}) {analysis.units.length}"

@@ -42,7 +42,10 @@ def detection_limits(analysis: Analysis) -> Section:
         "runs are harder to find. Each limit is good to about a tenth."
     )
     if len(limits.limits) < groups:
-        explanation += f" Only the {len(limits.limits)} noisiest of {groups} groups were simulated."
+        explanation += (
+            f" Only {len(limits.limits)} of {groups} groups were simulated: the noisiest of those "
+            "with a fair share of their condition's tracks."
+        )
     draw = partial(plot.detection_limits, limits, key=len(limits.limits) <= MOST_IN_KEY)
     changes = {"reversal": "reversals", "speed_change": "changes of speed"}
     charts = [

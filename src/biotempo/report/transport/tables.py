@@ -10,7 +10,7 @@ from biotempo.transport.statistics import MEASURES
 # Each of these is written as a CSV file, if the analysis has it.
 CAPTIONS = {
     "segments": "Each stretch of constant velocity, with its standard error.",
-    "runs": "Each run and pause. It is censored if the track's start or end cuts it short.",
+    "runs": "Each run and pause. It is censored if a track's start, end or gap cuts it short.",
     "run_statistics": "Each measure of runs and pauses in each condition, with its 95% interval.",
     "track_statistics": "The same measures for each track, with the totals that they come from.",
     "run_length_fits": "One exponential and two, for each condition and direction.",

@@ -17,6 +17,8 @@ from biotempo.data import Tracks
 from biotempo.simulate import Noise
 from biotempo.transport.merge import MergeSettings
 from biotempo.transport.result import ParsedTracks
+from biotempo.transport.runs import DIRECTIONS, clearly_moves
+from biotempo.transport.selection import require_parsed
 from biotempo.transport.validation.trials import Bench, Score
 
 RELIABLE = 0.9
@@ -27,8 +29,6 @@ RUN_FRAMES = (30, 120)
 RUN_STEPS = 20
 SHORTEST_REVERSAL = 0.25  # frames
 SPEED_CHANGES = (1 / 128, 4.0)  # steps of the noise a frame
-# A segment moves if its velocity is this many standard errors from zero.
-MOVING = 3.0
 NO_SPEED = "No track moves, so there is no speed for a reversal."
 
 
@@ -108,8 +108,7 @@ def detection_limits(
     >>> bool(0.005 < limits["reversal_length"][0] < 0.04)
     True
     """
-    if not isinstance(parsed, ParsedTracks):
-        raise InputError(f"Expected the result of parse_tracks, not {type(parsed).__name__}.")
+    require_parsed(parsed, seed)
     if speed is not None and not (isinstance(speed, int | float) and 0 < speed < math.inf):
         raise InputError(f"The speed must be a number above zero, such as 0.5, not {speed!r}.")
     groups = parsed.noise.to_dict("records")
@@ -135,9 +134,9 @@ def detection_limits(
 def _typical_speed(segments: pd.DataFrame, condition: object) -> float:
     """The median speed over the time that a condition's tracks spend moving; NaN if none does."""
     speeds = segments["velocity"].abs()
-    moving = (segments["condition"] == condition) & (speeds > MOVING * segments["velocity_se"])
+    moving = (segments["condition"] == condition) & clearly_moves(segments)
     if "kind" in segments:
-        moving &= ~segments["kind"].isin(["pause", "diffusive"])
+        moving &= segments["kind"].isin(DIRECTIONS)
     if not moving.any():
         return math.nan
     weights = segments["duration"][moving]
