@@ -1,6 +1,7 @@
 """Choose the times whose measurement would teach the most."""
 
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -109,6 +110,7 @@ def suggest_times(
     features: str | Iterable[str] | None = None,
     criterion: Criterion = "change",
     axis: Scale = "auto",
+    executor: Executor | None = None,
 ) -> Suggestions:
     """Choose the times to measure next, with what each is expected to gain.
 
@@ -129,7 +131,7 @@ def suggest_times(
         features change and bend most. The two of Falin and Tyler (2011) take the largest product
         of the features' 95% band widths ("width"), or the most central time in the interval with
         the largest product of band areas ("area").
-    axis
+    axis, executor
         As for `estimate_bands`.
 
     Examples
@@ -143,7 +145,7 @@ def suggest_times(
     require_choice("axis", axis, Scale)
     names = as_names(features)
     if criterion != "change" and not isinstance(course, Bands):
-        course = estimate_bands(course, axis=axis, features=names)
+        course = estimate_bands(course, axis=axis, features=names, executor=executor)
     if isinstance(course, Bands):
         if axis not in ("auto", course.settings.axis):
             raise InputError(f"These bands have a {course.settings.axis} axis. Leave out axis=.")

@@ -56,3 +56,9 @@ def run_all(
         for future in futures[len(results) :]:
             future.cancel()
     return results
+
+
+def interruptibly(job: Callable[[], Result]) -> Result:
+    """Run one long job on a thread, since Ctrl-C is not heard from within compiled code."""
+    with threads(1) as thread:
+        return thread.submit(job).result()

@@ -2,8 +2,9 @@
 
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 
-from biotempo.core.batches import Progress
+from biotempo.core.batches import Progress, interruptibly
 from biotempo.data.course import TimeCourse, require_course
 from biotempo.phases import tables
 from biotempo.phases.cautions import cautions
@@ -112,7 +113,7 @@ def find_phases(
     elif settings.rule == "replicate":
         proposal = by_replicates(profiles, limits)
     else:
-        proposal = by_surrogates(profiles, limits)
+        proposal = interruptibly(partial(by_surrogates, profiles, limits))
 
     best = _described(proposal, profiles, course, settings, notes)
     if proposal.verdict != "undecided" or n_breaks is not None:

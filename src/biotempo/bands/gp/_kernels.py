@@ -1,4 +1,4 @@
-"""What missing values change in a Gaussian process that was solved for all times.
+"""The sums of a mixture, and what missing values change in a process solved for all times.
 
 Let M be a feature's missing times, y its values with 0 there, and L the Cholesky factor of the
 block ``P[M, M]`` of the precision. With ``z = L^-1 (P y)[M]``, and ``v = L^-1 w[M]`` for a
@@ -11,8 +11,25 @@ import math
 
 import numpy as np
 
-from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers, Singles
 from biotempo.core.compiled import kernel, step
+
+
+@kernel
+def add_moments(
+    sums: Floats, rows: Integers, shares: Singles, scales: Singles, means: Floats, variances: Floats
+) -> None:
+    """Add one process's part to the mixture's first and second moments, in some of their rows.
+
+    `variances` has a row for each of those, or one for all, and is multiplied by `scales`.
+    """
+    for user, row in enumerate(rows):
+        first, second, mean = sums[0, row], sums[1, row], means[user]
+        share, scale, variance = shares[user], scales[user], variances[user % len(variances)]
+        for new in range(len(mean)):
+            weighted = share * mean[new]
+            first[new] += weighted
+            second[new] += weighted * mean[new] + scale * variance[new]
 
 
 @kernel

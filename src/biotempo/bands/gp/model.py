@@ -12,15 +12,13 @@ from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from biotempo.bands.gp._kernels import add_moments
 from biotempo.bands.gp.bank import Process, bank_for
 from biotempo.bands.measurements import Measurements
-from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers, Singles
 from biotempo.core.batches import Progress, run_all
-
-Singles = NDArray[np.float32]
 
 PRIOR_FREEDOM = 4
 # Withheld measurements have heavier tails, and more spread, than the mixture expects. So its sd
@@ -105,7 +103,7 @@ class ProcessMixture:
 
     def moments(self, rows: Integers, positions: Floats) -> tuple[Floats, Floats]:
         """Features x positions: the mean and sd of a new measurement."""
-        mean, square = np.zeros((2, len(rows), len(positions)))
+        mean, square = sums = np.zeros((2, len(rows), len(positions)))
         for process, shares, variances in zip(self.bank, self.shares, self.variances, strict=True):
             users = np.flatnonzero(shares[rows])
             if not len(users):
@@ -115,9 +113,8 @@ class ProcessMixture:
                 own = rows[part]
                 centred, missing = self.series.centred[own], self.series.missing[own]
                 predicted, variance = process.predict(centred, missing, *weights)
-                weighted = shares[own, None] * predicted
-                mean[part] += weighted
-                square[part] += weighted * predicted + variances[own, None] * variance
+                variance = np.atleast_2d(variance)
+                add_moments(sums, part, shares[own], variances[own], predicted, variance)
         # Shares are stored in single precision, so their sum is not exactly 1.
         total = self.shares[:, rows].sum(axis=0, dtype=np.float64)[:, None]
         mean /= total

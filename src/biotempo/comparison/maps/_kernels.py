@@ -10,11 +10,11 @@ so that the loops over points vectorise in any dimension.
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Floats, Integers, Singles
 from biotempo.core.compiled import kernel, step
 
 # Added to squared distances, so that points in one place never divide by zero.
-TINY = 1e-60
+TINY = 1e-30
 HISTORY = 8
 MOST_ITERATIONS = 2000
 MOST_HALVINGS = 30
@@ -27,7 +27,9 @@ DESCENT_FACTOR, DESCENT_TOLERANCE, DESCENT_STEPS = 0.2, 1e-4, 1000
 
 
 @step
-def _squares_from(positions: Floats, point: int, first: int, squares: Floats) -> None:
+def _squares_from(
+    positions: Floats | Singles, point: int, first: int, squares: Floats | Singles
+) -> None:
     """Squared map distances from a point to those from `first` on."""
     for j in range(len(squares)):
         squares[j] = TINY
@@ -161,13 +163,14 @@ def minimise(distances: Floats, masses: Floats, positions: Floats, tolerance: fl
 
 
 @kernel
-def anneal(distances: Floats, positions: Floats, pivots: Integers, reaches: Floats) -> None:
+def anneal(distances: Singles, positions: Singles, pivots: Integers, reaches: Singles) -> None:
     """Stochastic descent: each pivot in turn draws all other points toward their distances from it.
 
     A pair nearer than the step's reach is set right at once, and one further off in proportion.
-    Long reaches carry points across the ridges that L-BFGS would stop at.
+    Long reaches carry points across the ridges that L-BFGS would stop at. Single precision is ample
+    for a start, and twice as fast.
     """
-    shifts = np.empty(len(distances))
+    shifts = np.empty(len(distances), np.float32)
     for turn in range(len(pivots)):
         pivot, reach = pivots[turn], reaches[turn]
         given = distances[pivot]

@@ -1,5 +1,7 @@
 """Sammon's map of a distance matrix."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -9,6 +11,7 @@ from biotempo.comparison.maps import search
 from biotempo.comparison.maps.matrix import checked_matrix
 from biotempo.comparison.maps.result import MapSettings, Method, SammonMap
 from biotempo.core.arrays import Floats, Integers
+from biotempo.core.batches import interruptibly
 from biotempo.core.errors import InputError, require_choice
 from biotempo.data.tracks import AXES
 
@@ -50,7 +53,9 @@ def sammon(
     points = np.zeros((1, dimensions))
     if len(masses) > 1:
         find = search.by_lbfgs if method == "lbfgs" else search.by_descent
-        points = find(scaled, masses, dimensions, np.random.default_rng(0)).T
+        points = interruptibly(
+            partial(find, scaled, masses, dimensions, np.random.default_rng(0))
+        ).T
     coordinates = _upright(points[place])
     stress, distortion = _fidelity(squareform(given, checks=False) / largest, pdist(coordinates))
     shared = int(masses[masses > 1].sum())

@@ -6,7 +6,7 @@ Distances here are scaled to at most 1, and positions have one row an axis.
 import numpy as np
 
 from biotempo.comparison.maps import _kernels
-from biotempo.core.arrays import Floats
+from biotempo.core.arrays import Floats, Singles
 
 # Up to this many points, every start is followed to its end. Beyond, only the most promising is.
 MOST_SMALL = 400
@@ -16,8 +16,8 @@ MOST_STARTS, LARGE_STARTS, PUBLISHED_STARTS = 64, 5, 5
 PIVOTS = 50
 # Passes over all pairs, and the first and last reach in mean distances. The first two schedules
 # find the layout, and the third lets single points hop to better places within it.
-SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 0.02), (16, 0.06, 0.003)
-TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE, ROUGH_TOLERANCE = 1e-9, 1e-5, 1e-3, 0.1
+SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 2e-3), (16, 0.06, 1e-3)
+TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE = 1e-9, 1e-5, 1e-3
 # Below this, a stress or an eigenvalue is rounding error.
 PERFECT, NO_VARIANCE = 1e-20, 1e-12
 
@@ -50,22 +50,22 @@ def _small_search(
 def _large_search(
     distances: Floats, masses: Floats, dimensions: int, rng: np.random.Generator
 ) -> Floats:
-    mean = distances.mean()
+    mean, rounded = distances.mean(), distances.astype(np.float32)
     starts = rng.normal(0, mean, (LARGE_STARTS, dimensions, len(masses)))
     # A little noise frees the classical start from any line or plane that it lies in.
     starts[0] = _pivot_scaling(distances, dimensions, rng) + starts[0] / 1000
-    stresses = []
+    stresses, unused = [], (np.empty_like(starts[0]), np.empty_like(masses))
     for start in starts:
-        _anneal(distances, start, mean, ROUGH_SCHEDULE, rng)
-        stresses.append(_kernels.minimise(distances, masses, start, ROUGH_TOLERANCE))
+        _anneal(rounded, start, mean, ROUGH_SCHEDULE, rng)
+        stresses.append(_kernels.stress_and_gradient(distances, masses, start, *unused))
     best: Floats = starts[np.argmin(stresses)]
-    _anneal(distances, best, mean, FINE_SCHEDULE, rng)
+    _anneal(rounded, best, mean, FINE_SCHEDULE, rng)
     _kernels.minimise(distances, masses, best, LARGE_TOLERANCE)
     return best
 
 
 def _anneal(
-    distances: Floats,
+    distances: Floats | Singles,
     positions: Floats,
     mean: float,
     schedule: tuple[int, float, float],
@@ -74,7 +74,11 @@ def _anneal(
     epochs, first, last = schedule
     pivots = rng.permuted(np.tile(np.arange(len(distances)), (epochs, 1)), axis=1).ravel()
     reaches = mean * first * (last / first) ** (np.arange(len(pivots)) / len(pivots))
-    _kernels.anneal(distances, positions, pivots, reaches)
+    moved = positions.astype(np.float32)
+    _kernels.anneal(
+        distances.astype(np.float32, copy=False), moved, pivots, reaches.astype(np.float32)
+    )
+    positions[:] = moved
 
 
 def by_descent(
