@@ -5,23 +5,20 @@ The parts on accuracy read the given time courses, or else simulate one.
 """
 
 import argparse
-import resource
-import time
 import warnings
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.special import ndtri
+from timing import ONE_THREAD, in_new_process, peak_megabytes, seconds
 
 from biotempo import simulate
 from biotempo.bands import estimate_bands, suggest_times, validate_bands
 from biotempo.bands.measurements import Measurements
 from biotempo.io.courses import read_time_course
 
-ONE_THREAD = ThreadPoolExecutor(1)
 LEVELS = (np.arange(100) + 0.5) / 100
 BAND = [0.025, 0.5, 0.975]
 SCORED = 100
@@ -56,17 +53,6 @@ def some_features(course, count):
     """A seeded sample of the features with no missing value, numbered since names may repeat."""
     values = course.values.dropna().reset_index(drop=True).rename(index=str)
     return replace(course, values=values.sample(min(count, len(values)), random_state=0))
-
-
-def seconds(job, *arguments, **options):
-    """The least CPU time of three runs, which leaves compilation out."""
-
-    def once():
-        start = time.process_time()
-        job(*arguments, **options)
-        return time.process_time() - start
-
-    return min(once() for _ in range(3))
 
 
 def fit_and_predict(course, **options):
@@ -146,32 +132,35 @@ def interpolation_error(times, means, chosen):
     return np.sqrt(np.mean((lines - means[:, ~known]) ** 2))
 
 
+def peer_seconds(course):
+    """scikit-learn fits each feature apart, so its time is scaled up from that of a few."""
+    some, grid = means_of(course)[:SCORED], np.linspace(*course.times[[0, -1]], 100)
+    taken = seconds(partial(scikit_learn, course.times, some, grid, BAND), 2)
+    return {"scikit-learn": taken * len(course.values) / len(some)}
+
+
 def speed(_):
     """A fit, and three quantiles at 100 times."""
     course = simulate.responses(9335, times=range(16), rng=0).course
-    ours = seconds(fit_and_predict, course)
-    some, grid = means_of(course)[:SCORED], np.linspace(0, 15, 100)
-    peer = seconds(scikit_learn, course.times, some, grid, BAND) * 9335 / SCORED
-    print(f"9,335 x 16: {ours:.2f} s; scikit-learn, from {SCORED} genes: {peer:.0f} s")
+    ours, peer = seconds(partial(fit_and_predict, course)), peer_seconds(course)["scikit-learn"]
+    print(f"9,335 x 16: {ours:.2f} s; scikit-learn {peer:.0f} s ({peer / ours:.0f}x)")
     for count, replicates in ((8, 1), (16, 1), (64, 1), (256, 1), (16, 3)):
         course = simulate.responses(64, times=range(count), replicates=replicates, rng=0).course
-        taken = seconds(estimate_bands, course, method="inflexion", executor=ONE_THREAD)
+        taken = seconds(partial(estimate_bands, course, method="inflexion", executor=ONE_THREAD))
         print(f"inflexion, {count} times x {replicates}: {1000 * taken / 64:.2f} ms a feature")
 
 
 def genome(replicates, missing):
     course = simulate.responses(60_000, times=range(50), replicates=replicates, rng=0).course
     gaps = np.random.default_rng(0).random(course.values.shape) < missing
-    course, start = replace(course, values=course.values.mask(gaps)), time.process_time()
-    fit_and_predict(course)
-    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    course = replace(course, values=course.values.mask(gaps))
+    return seconds(partial(fit_and_predict, course), 1), peak_megabytes()
 
 
 def memory(_):
     """The peak of a fresh process, on Linux."""
     for replicates, missing in ((1, 0), (1, 0.1), (3, 0)):
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            taken, peak = fresh.submit(genome, replicates, missing).result()
+        taken, peak = in_new_process(genome, replicates, missing)
         print(f"60,000 x 50 x {replicates}, {missing:.0%} missing: {taken:.1f} s, {peak:.0f} MB")
 
 

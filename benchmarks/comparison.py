@@ -5,11 +5,7 @@ peers of `maps` are s_gd2 and scikit-learn. Times are CPU time.
 """
 
 import argparse
-import subprocess
-import sys
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,24 +14,11 @@ from scipy.spatial.distance import pdist, squareform
 
 from biotempo import parse_tracks, simulate
 from biotempo.comparison import compare, sammon
-from biotempo.data import Tracks
 from biotempo.microtubules import microtubule_events
 from biotempo.stats import SIGNIFICANCE
 
 POINTS = 2000
 CONDITIONS, REPLICATES, TRACKS, TRIALS = 150, 3, 4, 200
-TIME_IMPORTS = """
-import time
-start = time.process_time()
-import numpy, pandas, scipy.stats, numba, matplotlib.figure
-print(time.process_time() - start)
-"""
-
-
-def timed(job: Callable[[], object]) -> tuple[float, object]:
-    start = time.process_time()
-    result = job()
-    return time.process_time() - start, result
 
 
 def point_clouds(rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -47,45 +30,29 @@ def point_clouds(rng: np.random.Generator) -> dict[str, np.ndarray]:
     }
 
 
-def maps(seed: int) -> None:
+def peer_maps(matrix: np.ndarray, seed: int) -> dict[str, Callable[[], np.ndarray]]:
     import s_gd2
     from sklearn.manifold import MDS
 
+    given = squareform(matrix)
+    scaling = MDS(metric="precomputed", init="classical_mds", n_init=1, random_state=seed)
+    return {
+        "s_gd2": partial(s_gd2.mds_direct, len(matrix), given, 1 / given, random_seed=seed),
+        "scikit-learn": partial(scaling.fit_transform, matrix),
+    }
+
+
+def maps(seed: int) -> None:
     rng = np.random.default_rng(seed)
     sammon(squareform(pdist(rng.random((500, 3)))))
-    scaling = MDS(metric="precomputed", init="classical_mds", n_init=1, random_state=seed)
     for name, cloud in point_clouds(rng).items():
         given = pdist(cloud)
         matrix = squareform(given)
-        rivals = {
-            "biotempo": lambda matrix=matrix: sammon(matrix).coordinates,
-            "s_gd2": partial(s_gd2.mds_direct, POINTS, given, 1 / given, random_seed=seed),
-            "scikit-learn": partial(scaling.fit_transform, matrix),
-        }
-        for rival, job in rivals.items():
-            seconds, points = timed(job)
+        ours = {"biotempo": lambda matrix=matrix: sammon(matrix).coordinates}
+        for rival, job in (ours | peer_maps(matrix, seed)).items():
+            points, seconds = timed(job, 1)
             stress = ((given - pdist(points)) ** 2 / given).sum() / given.sum()
             print(f"{name:20} {rival:13} {seconds:6.2f} s  stress {stress:.6f}", flush=True)
-
-
-def speed(seed: int) -> None:
-    experiment = simulate.microtubule_experiment(count=38, points=300, rng=seed)
-    events = microtubule_events(experiment.tracks)
-    first, *later = (timed(partial(compare, events))[0] for _ in range(4))
-    command = [sys.executable, "-c", TIME_IMPORTS]
-    imports = min(float(subprocess.check_output(command)) for _ in range(3))
-    print(
-        f"{len(experiment.tracks):,} microtubules in 9 conditions: {min(later):.2f} s "
-        f"({first:.2f} s on the first call). Importing the dependencies: {imports:.2f} s."
-    )
-
-
-def dealt(tracks: Tracks) -> Tracks:
-    """Tracks of one kind, dealt out to conditions and replicates that therefore do not differ."""
-    group = tracks.table["track"].cat.codes.astype(int) // TRACKS
-    labels = {"condition": group // REPLICATES, "replicate": group % REPLICATES}
-    columns = {name: codes.astype(str).astype("category") for name, codes in labels.items()}
-    return replace(tracks, table=tracks.table.assign(**columns))
 
 
 def errors(seed: int) -> None:

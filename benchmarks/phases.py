@@ -4,18 +4,16 @@ Run on one core: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/phas
 """
 
 import argparse
-import resource
-import time
 from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 
 import igraph
 import numpy as np
 import ruptures
 from changeforest import Control, changeforest
+from inputs import long_course
 from scipy.stats import rankdata
+from timing import ONE_THREAD, in_new_process, peak_megabytes, seconds
 
 from biotempo import simulate
 from biotempo.io.courses import read_time_course
@@ -28,7 +26,6 @@ from biotempo.simulate.courses import as_course
 
 PROPERTIES = ("density", "degree", "closeness", "betweenness")
 COMPONENTS = 5
-ONE_THREAD = ThreadPoolExecutor(1)
 
 # Each design, and how many samplings a found break may be from a true one.
 DESIGNS = {
@@ -172,21 +169,6 @@ def drivers(arguments):
         print(f"{name}: AUC {np.mean(areas):.2f}, kinds {dict(kinds)}")
 
 
-def seconds(run, repeats=1):
-    """The least processor time of several runs."""
-    spent = []
-    for _ in range(repeats):
-        start = time.process_time()
-        run()
-        spent.append(time.process_time() - start)
-    return min(spent)
-
-
-def long_course(features, length):
-    breaks = (length // 3, 2 * length // 3)
-    return simulate.rewired_modules(features, length=length, breaks=breaks, rng=0).course
-
-
 def baseline_distances(course, network_property):
     """The network method's distances alone, with NumPy and igraph, and biotempo's thresholds."""
     values = Profiles.of(course).standardised
@@ -209,12 +191,16 @@ def baseline_distances(course, network_property):
     return [np.linalg.norm(a - b) for a, b in pairs]
 
 
+def peer_seconds(course):
+    names = ("changeforest", "ruptures, PCA and normal", "ruptures, rbf")
+    return {name: seconds(partial(METHODS[name], course, None), 2) for name in names}
+
+
 def speed(_):
     course = long_course(6000, 36)
     own = seconds(partial(find_phases, course), 10)
     print(f"6,000 x 36: biotempo {own:.4f} s")
-    for name in ("changeforest", "ruptures, PCA and normal", "ruptures, rbf"):
-        peer = seconds(partial(METHODS[name], course, None), 2)
+    for name, peer in peer_seconds(course).items():
         print(f"  {name} {peer:.3f} s ({peer / own:.1f}x)")
     short = simulate.replicated_steps(20_000, times=range(10), rng=0).course
     print(f"20,000 x 10 x 3: biotempo {seconds(partial(find_phases, short), 5):.4f} s")
@@ -229,16 +215,15 @@ def speed(_):
 def time_and_peak(features, length, options):
     find_phases(long_course(50, 24), **options)
     course = long_course(features, length)
-    spent = seconds(partial(find_phases, course, executor=ONE_THREAD, **options))
-    return spent, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    spent = seconds(partial(find_phases, course, executor=ONE_THREAD, **options), 1)
+    return spent, peak_megabytes()
 
 
 def memory(_):
     """The peak of a whole new process, on Linux, with its imports and its simulation."""
     density = {"method": "network", "network_property": "density"}
     for job in ((60_000, 100, {}), (2000, 500, {}), (6000, 36, density)):
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            print(job, "{:.2f} s, {:.0f} MB".format(*process.submit(time_and_peak, *job).result()))
+        print(job, "{:.2f} s, {:.0f} MB".format(*in_new_process(time_and_peak, *job)))
 
 
 def compare_methods(arguments):
