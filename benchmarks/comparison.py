@@ -1,19 +1,23 @@
-"""Time Sammon maps and comparisons, and measure how often tests err when nothing differs.
+"""Time Sammon maps, and measure how often tests err when nothing differs.
 
-Run `python benchmarks/comparison.py [maps] [speed] [errors] [apart]` with OMP_NUM_THREADS=1. The
+Run `python benchmarks/comparison.py [maps] [errors] [apart]` with OMP_NUM_THREADS=1. The
 peers of `maps` are s_gd2 and scikit-learn. Times are CPU time.
 """
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from inputs import clusters
 from scipy.spatial.distance import pdist, squareform
+from timing import timed
 
 from biotempo import parse_tracks, simulate
 from biotempo.comparison import compare, sammon
+from biotempo.data import Tracks
 from biotempo.microtubules import microtubule_events
 from biotempo.stats import SIGNIFICANCE
 
@@ -22,9 +26,8 @@ CONDITIONS, REPLICATES, TRACKS, TRIALS = 150, 3, 4, 200
 
 
 def point_clouds(rng: np.random.Generator) -> dict[str, np.ndarray]:
-    centres = 3 * rng.normal(size=(8, 10))
     return {
-        "8 clusters, 10-D": rng.normal(size=(POINTS, 10)) + rng.choice(centres, POINTS),
+        "8 clusters, 10-D": clusters(POINTS, rng),
         "one Gaussian, 10-D": rng.normal(size=(POINTS, 10)),
         "cube, 3-D": rng.random((POINTS, 3)),
     }
@@ -53,6 +56,14 @@ def maps(seed: int) -> None:
             points, seconds = timed(job, 1)
             stress = ((given - pdist(points)) ** 2 / given).sum() / given.sum()
             print(f"{name:20} {rival:13} {seconds:6.2f} s  stress {stress:.6f}", flush=True)
+
+
+def dealt(tracks: Tracks) -> Tracks:
+    """Tracks of one kind, dealt out to conditions and replicates that therefore do not differ."""
+    group = tracks.table["track"].cat.codes.astype(int) // TRACKS
+    labels = {"condition": group // REPLICATES, "replicate": group % REPLICATES}
+    columns = {name: codes.astype(str).astype("category") for name, codes in labels.items()}
+    return replace(tracks, table=tracks.table.assign(**columns))
 
 
 def errors(seed: int) -> None:
@@ -94,7 +105,7 @@ def apart(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (maps, speed, errors, apart)}
+    parts = {part.__name__: part for part in (maps, errors, apart)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=0)

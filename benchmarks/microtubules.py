@@ -4,12 +4,10 @@ Usage: python benchmarks/microtubules.py [--count 1000] [--seed N]
 """
 
 import argparse
-import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from skchange.detectors import SeededBinarySegmentation
-from skchange.interval_scorers import ContinuousLinearTrendScore
+from timing import ONE_THREAD, seconds
+from tracks import by_skchange
 
 import biotempo as bt
 from biotempo.microtubules import microtubule_events
@@ -25,29 +23,21 @@ MEASURES = (
 EXPERIMENTS, MICROTUBULES = 200, 15
 
 
-def seconds(work):
-    """The least processor time of three runs, so that compilation does not count."""
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+def segments_by_skchange(tracks):
+    """With its default penalty, which assumes noise of unit variance."""
+    series = tracks.table["x"].to_numpy().reshape(len(tracks), -1) / 0.05
+    return [by_skchange(each, None) for each in series]
 
 
 def time_methods(count, seed):
     tracks = bt.simulate.dynamic_instability(count, points=POINTS, rng=seed).tracks
-    # skchange's penalty assumes noise of unit variance.
-    series = tracks.table["x"].to_numpy().reshape(count, POINTS, 1) / 0.05
-    detector = SeededBinarySegmentation(change_score=ContinuousLinearTrendScore())
-    with ThreadPoolExecutor(1) as one:
-        jobs = {
-            "fit": lambda: microtubule_events(tracks, executor=one),
-            "rules": lambda: microtubule_events(tracks, method="rules", executor=one),
-            "skchange, segments only": lambda: [detector.fit_predict(each) for each in series],
-        }
-        for name, job in jobs.items():
-            print(f"{name:<25}{seconds(job):6.2f} s")
+    jobs = {
+        "fit": lambda: microtubule_events(tracks, executor=ONE_THREAD),
+        "rules": lambda: microtubule_events(tracks, method="rules", executor=ONE_THREAD),
+        "skchange, segments only": lambda: segments_by_skchange(tracks),
+    }
+    for name, job in jobs.items():
+        print(f"{name:<25}{seconds(job):6.2f} s")
 
 
 def in_experiments(tracks):

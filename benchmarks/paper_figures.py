@@ -4,8 +4,6 @@ Usage: python benchmarks/paper_figures.py FOLDER [--only figures|errors|timing] 
 """
 
 import argparse
-import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -13,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from timing import ONE_THREAD, seconds
 
 import biotempo as bt
 from biotempo.plot.style import labelled_axes
@@ -117,30 +116,19 @@ def coverage(truth, parsed):
     return np.mean(inside)
 
 
-def cpu_time(job, repeats):
-    """The least processor time of some repeats, in s."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
 def time_methods(seed):
     import pwlf
 
     calibration = bt.simulate.still(rng=seed).tracks
     rows = []
-    with ThreadPoolExecutor(1) as thread:
-        parse = partial(bt.parse_tracks, calibration=calibration, method="merge", executor=thread)
-        for count, points in [*product([1], LENGTHS), (100, 600)]:
-            tracks = bt.simulate.speed_changes(count, points=points, rng=seed).tracks
-            rows.append(("merge", count, points, cpu_time(partial(parse, tracks), 3)))
+    parse = partial(bt.parse_tracks, calibration=calibration, method="merge", executor=ONE_THREAD)
+    for count, points in [*product([1], LENGTHS), (100, 600)]:
+        tracks = bt.simulate.speed_changes(count, points=points, rng=seed).tracks
+        rows.append(("merge", count, points, seconds(partial(parse, tracks), 3)))
     truth = bt.simulate.speed_changes(1, rng=seed)
     peer = pwlf.PiecewiseLinFit(truth.tracks.table["time"], truth.tracks.table["x"], seed=seed)
     # The faster of pwlf's two searches. It cannot choose the number of segments, so is told.
-    rows.append(("pwlf", 1, 600, cpu_time(partial(peer.fitfast, len(truth.vertices) - 1), 1)))
+    rows.append(("pwlf", 1, 600, seconds(partial(peer.fitfast, len(truth.vertices) - 1), 1)))
     return pd.DataFrame(rows, columns=["method", "tracks", "points", "seconds"])
 
 

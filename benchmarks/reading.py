@@ -5,15 +5,12 @@ least CPU time of three runs.
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from timing import in_new_process, peak_megabytes, seconds, timed
 
 from biotempo import read_tracks
 
@@ -26,13 +23,6 @@ FEATURES = [
     "CONTRAST_CH1",
     "SNR_CH1",
 ]
-# On Linux, ru_maxrss would start from the size of the parent process.
-MEASURE_MEMORY = """
-import re, sys, time, pathlib, biotempo
-points = len(biotempo.read_tracks(sys.argv[1]).table)
-peak = re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]
-print(f"{points:,} points in {time.process_time():.1f} s, peak memory {int(peak) / 1024:,.0f} MiB")
-"""
 
 
 def simulated_points(count: int, rng: np.random.Generator) -> pd.DataFrame:
@@ -80,19 +70,10 @@ def write_model(path: Path, megabytes: int, rng: np.random.Generator) -> None:
         file.write("</AllTracks></Model></TrackMate>\n")
 
 
-def cpu_time(job: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
 def compare(title: str, source: Path) -> None:
     files = sorted(source.rglob("*.csv")) if source.is_dir() else [source]
-    ours = cpu_time(lambda: read_tracks(source))
-    theirs = cpu_time(lambda: [pd.read_csv(file) for file in files])
+    ours = seconds(lambda: read_tracks(source))
+    theirs = seconds(lambda: [pd.read_csv(file) for file in files])
     print(f"{title}: {ours:.2f} s, read_csv {theirs:.2f} s, ratio {ours / theirs:.2f}", flush=True)
 
 
@@ -118,11 +99,16 @@ def time_folders(folder: Path, files: int, rng: np.random.Generator) -> None:
         compare(f"{files:,} files of {rows} rows", folder / str(rows))
 
 
+def time_and_peak(path: Path) -> str:
+    tracks, taken = timed(lambda: read_tracks(path), 1)
+    return f"{len(tracks.table):,} points in {taken:.1f} s, peak memory {peak_megabytes():,.0f} MB"
+
+
 def measure_xml(folder: Path, megabytes: int, rng: np.random.Generator) -> None:
     path = folder / "model.xml"
     write_model(path, megabytes, rng)
     print(f"TrackMate XML of {path.stat().st_size / 1e6:,.0f} MB: ", end="", flush=True)
-    subprocess.run([sys.executable, "-c", MEASURE_MEMORY, path], check=True)
+    print(in_new_process(time_and_peak, path))
 
 
 def main() -> None:
