@@ -5,14 +5,14 @@ with defaults; any other change needs a new `FORMAT_VERSION`, and must still rea
 """
 
 import json
-import math
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, fields
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, cast
 
 from biotempo.core.errors import InputError
 from biotempo.core.version import __version__
@@ -52,7 +52,7 @@ class Edit:
             raise self._refusal("checksum must be text in quotes")
         if self.vertices is not None:
             is_list = isinstance(self.vertices, Iterable) and not isinstance(self.vertices, str)
-            times = list(self.vertices) if is_list else [None]
+            times: list[Any] = list(self.vertices) if is_list else [None]
             if not all(map(_is_time, times)):
                 raise self._refusal("vertices must be a list of times, such as [1.5, 4]")
             object.__setattr__(self, "vertices", tuple(sorted(map(float, times))))
@@ -138,7 +138,10 @@ def as_edits(given: EditsLike) -> Edits:
 
 
 def _is_time(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(value) < math.inf
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return False
+    # Not math.isfinite, which raises an error for a whole number beyond any float.
+    return -sys.float_info.max < cast(float, value) < sys.float_info.max
 
 
 def _entries(stored: Any) -> list[Any]:

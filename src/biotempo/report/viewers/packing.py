@@ -73,4 +73,4 @@ def _encoded(series: Series, start: int, stop: int) -> bytes:
     changes = np.diff(np.nan_to_num(counts).astype(np.int64), prepend=0)
     zigzag = ((changes << 1) ^ (changes >> 63)).astype("<u4")
     planes = zigzag.view(np.uint8).reshape(-1, 4).T
-    return np.array([sizes, low, step], "<f8").tobytes() + planes.tobytes()
+    return b"".join([np.array([sizes, low, step], "<f8").tobytes(), planes.tobytes()])
