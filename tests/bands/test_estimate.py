@@ -71,6 +71,11 @@ def test_the_first_component_of_one_shared_profile_is_that_profile(method, cours
     assert bands.notes[-1] == "The data have only 1 principal component(s)."
 
 
+def test_components_share_out_the_variance(course_of):
+    bands = estimate_bands(course_of(range(4), [[-2, -2, 2, 2], [1, -1, 1, -1]]), components=2)
+    assert_allclose(bands.components.explained["share"], [0.8, 0.2])
+
+
 def test_the_table_names_each_quantile():
     bands = pickle.loads(pickle.dumps(estimate_bands(simulate.responses(6, rng=0).course)))
     table = bands.table([5, 3]).set_index(["feature", "time"])

@@ -7,7 +7,13 @@ from numpy.testing import assert_allclose
 from biotempo import simulate
 from biotempo.bands import estimate_bands, validate_bands
 from biotempo.bands.gp.bank import Kernel, Process, bank_for, steady_clock
-from biotempo.bands.gp.model import PRIOR_FREEDOM, Series, learn_weights, likelihoods
+from biotempo.bands.gp.model import (
+    PRIOR_FREEDOM,
+    ProcessMixture,
+    Series,
+    learn_weights,
+    likelihoods,
+)
 from biotempo.bands.measurements import Measurements
 
 POSITIONS = np.array([0, 0.1, 0.25, 0.5, 0.6, 0.85, 1])
@@ -101,6 +107,29 @@ def test_a_time_with_fewer_replicates_pulls_the_median_less(course_of):
     full = estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item()
     values[0, 4, 1:] = np.nan
     assert 4 < estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item() < full - 0.1
+
+
+def test_a_mixtures_variance_includes_the_spread_of_its_members_means():
+    series = Series.of(np.array([[0.0, 3, 0, 3, 0, 3, 0]]))
+    kernels = [Kernel(steady_clock, "rough", 0.3, noise) for noise in (0.02, 0.95)]
+    bank = [Process.of(kernel, POSITIONS, NOISINESS) for kernel in kernels]
+    mixture = ProcessMixture(bank, series, np.full((2, 1), 0.5), np.zeros((2, 1)))
+    means = [
+        plain_process(lambda d: np.exp(-d / 0.3), k.noise, np.arange(7) % 2 * 3.0)[0]
+        for k in kernels
+    ]
+    mean, sd = mixture.moments(np.array([0]), NEW)
+    assert_allclose([mean[0], sd[0]], [np.mean(means, axis=0), np.std(means, axis=0)], atol=1e-5)
+    # Student's 97.5% point with 6 degrees of freedom.
+    high = mixture.quantiles(np.array([0]), NEW, np.array([0.975]))
+    assert_allclose(high[..., 0], mean + 2.4469 * sd, atol=1e-3)
+
+
+def test_bands_are_widest_where_the_features_change_together(course_of):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(50, 1)) * (np.arange(8) > 3) + rng.normal(0, 0.03, (50, 8))
+    widths = np.diff(estimate_bands(course_of(range(8), values)).quantiles([1.5, 3.5], BAND))
+    assert np.median(widths[:, 1] / widths[:, 0]) > 1.5
 
 
 def test_features_on_very_different_scales_each_get_their_own_width(course_of):

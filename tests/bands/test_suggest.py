@@ -46,6 +46,10 @@ def test_the_chosen_features_decide(course_of):
     assert suggest_times(estimate_bands(course, features="f1")).times.tolist() == [3.5]
 
 
+def test_of_equal_steps_the_one_beside_a_bend_is_chosen(course_of):
+    assert suggest_times(course_of(range(6), [[0, 1, 2, 3, 4, 3]])).times.tolist() == [4.5]
+
+
 def test_halving_one_of_two_equal_intervals_gains_a_quarter(course_of):
     table = suggest_times(course_of(range(3), [[0, 1, 0]]), count=2).suggestions
     assert table["time"].tolist() == [0.5, 1.5]

@@ -4,6 +4,7 @@ import pytest
 from biotempo import simulate
 from biotempo.bands import estimate_bands, validate_bands
 from biotempo.core.errors import InputError
+from biotempo.stats.intervals import share_interval
 
 
 @pytest.mark.parametrize("method", ["gp", "inflexion"])
@@ -19,6 +20,8 @@ def test_coverage_is_that_of_bands_which_never_saw_the_withheld_times(method, co
     result = validate_bands(bands, withhold=withheld)
 
     assert result.coverage["covered"][1] == pytest.approx(within.mean())
+    interval = share_interval(within.sum(axis=1).astype(float), np.array([30.0, 30]))
+    assert result.coverage.loc[1, ["low", "high"]].tolist() == pytest.approx(interval[1:])
     assert result.by_time["covered_75"].tolist() == pytest.approx(within.mean(axis=1))
     assert result.by_feature["covered_75"].tolist() == pytest.approx(within.mean(axis=0))
 
@@ -28,6 +31,12 @@ def test_components_are_found_without_the_withheld_samples(course_of):
     values = [[0, 1, 2, 3, 4], [0, 0, 100, 0, 0]]
     bands = estimate_bands(course_of(range(5), values), components=1)
     assert validate_bands(bands, withhold=[2]).coverage["covered"].tolist() == [1, 1, 1]
+
+
+def test_a_gap_in_another_feature_costs_the_components_no_points(course_of):
+    values = [[0, 1, 3, 3, 4], [5, np.nan, 2, 1, 0], [1, 0, 0, 2, 1]]
+    bands = estimate_bands(course_of(range(5), values), components=1)
+    assert validate_bands(bands).by_time["time"].tolist() == [1, 2, 3]
 
 
 def test_constant_features_and_gaps_are_not_scored(course_of):

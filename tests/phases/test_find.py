@@ -9,6 +9,7 @@ from biotempo.phases import find_phases
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.replicate_rule import _understated_noise
 from biotempo.phases.segmentation import rank_test
+from biotempo.phases.surrogate_rule import _penalties
 from biotempo.simulate.courses import as_course
 
 SHORT = simulate.replicated_steps(600, rng=0)
@@ -73,7 +74,7 @@ def test_a_break_that_more_noise_could_explain_gets_a_note():
     shared = rng.normal(size=(500, 3)) @ rng.normal(size=(3, 24))
     values = shared + rng.normal(size=(500, 24)) * np.repeat([0.5, 3], 12)
     notes = find_phases(as_course(values[..., None], np.arange(24.0)), n_breaks=1).notes
-    assert "noisier after the break" in notes[-1]
+    assert "on their own after the break" in notes[-1]
     assert find_phases(LONG.course).notes == ()
 
 
@@ -142,6 +143,34 @@ def test_the_level_score_has_the_sign_of_the_step(replicates):
     leaders = drivers.loc[drivers["level_score"].abs().nlargest(20).index].sort_values("row")
     assert leaders["row"].tolist() == list(range(20))
     assert np.sign(leaders["level_score"]).tolist() == [1] * 10 + [-1] * 10
+
+
+def test_the_offsets_of_whole_series_do_not_hide_a_small_step():
+    rng = np.random.default_rng(0)
+    values = rng.normal(0, 0.2, (1000, 8, 2)) + rng.normal(0, 1, (1000, 1, 2))
+    values[:300, 4:] += 0.7
+    # The last two times lost one series, so their means carry the other's offset.
+    course = with_samples(as_course(values, np.arange(8.0)), ~np.isin(np.arange(16), [13, 15]))
+    assert found(course) == [4]
+
+
+def test_a_response_that_is_linear_in_the_log_of_time_is_smooth():
+    rng = np.random.default_rng(0)
+    values = rng.normal(0, 0.2, (300, 6, 3)) + rng.normal(size=(300, 1, 1)) * np.c_[0:6]
+    assert find_phases(as_course(values, 4.0 ** np.arange(6))).verdict == "smooth"
+
+
+def test_with_replicates_a_step_is_scored_against_its_own_and_the_typical_noise():
+    drivers = find_phases(SHORT.course).drivers.query("`break` == 1").sort_values("row")
+    variances = SHORT.course.values.to_numpy().reshape(600, 8, 3).var(axis=2, ddof=1).mean(axis=1)
+    expected = drivers["difference"] / np.sqrt(variances + np.median(variances))
+    np.testing.assert_allclose(drivers["level_score"], expected)
+
+
+def test_a_penalty_is_the_surrogates_mean_gain_and_a_margin_for_each_break():
+    gains = np.array([[0.0, 1, 2], [0, 3, 8]])
+    # The largest excesses a break are -1 and 1.5, whose 90% quantile is 1.25.
+    assert _penalties(gains).tolist() == pytest.approx([0, 2 + 1.25, 5 + 2.5])
 
 
 def test_replicates_that_fluctuate_together_at_random_are_not_phases():

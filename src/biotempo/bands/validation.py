@@ -1,7 +1,7 @@
 """Withhold measured times, and count how often the bands hold them."""
 
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -140,9 +140,13 @@ def score_fold(
     bands: Bands, withheld: Integers, executor: Executor | None, progress: Progress | None
 ) -> Floats:
     """Features x withheld times x regions: 1 within the band, 0 outside, NaN with no value."""
-    course, times = bands.course, bands.course.times[withheld]
+    course, settings, times = bands.course, bands.settings, bands.course.times[withheld]
+    if bands.components is not None:
+        # A feature whose only gaps are withheld would join in, and leave those samples no score.
+        is_unused = ~np.isin(np.arange(len(course.values)), bands.components.rows)
+        course, settings = course.exclude(is_unused, "unused"), replace(settings, features=None)
     kept = course.with_samples(~course.samples["time"].isin(times).to_numpy())
-    refit = fit_bands(kept, bands.settings, executor, progress)
+    refit = fit_bands(kept, settings, executor, progress)
     measurements = bands.measurements
     if refit.components is not None:
         measurements = Measurements(refit.components.project(course), measurements.axis)

@@ -75,7 +75,7 @@ def _changes_of_noise(proposal: Proposal, profiles: Profiles) -> Iterator[str]:
     for at, kind, pair in zip(proposal.breaks, proposal.kinds, pairwise(typical), strict=True):
         if kind == COEXPRESSION and max(pair) > NOISIER * min(pair):
             yield (
-                f"Samples are noisier {'before' if pair[0] > pair[1] else 'after'} the break "
-                f"between {profiles.times[at - 1]:g} and {profiles.times[at]:g}. Noise weakens "
-                "correlations, so check their depth and quality before reading it as biology."
+                f"Samples vary more on their own {'before' if pair[0] > pair[1] else 'after'} the "
+                f"break between {profiles.times[at - 1]:g} and {profiles.times[at]:g}. Noise would "
+                "do that too, and weakens correlations, so check their depth and quality."
             )

@@ -126,11 +126,18 @@ def _signal(gram: Floats, profiles: Profiles) -> Floats:
     members, counts = profiles.membership, profiles.counts
     unrelated = profiles.series[:, None] != profiles.series
     pairs = members.T @ unrelated @ members
-    plain = members.T @ gram @ members / np.outer(counts, counts)
-    signal = np.divide(members.T @ (gram * unrelated) @ members, pairs, out=plain, where=pairs > 0)
-    noise = np.diag(gram) @ members / counts - np.diag(signal)
-    signal -= np.diag((counts == 1) * noise[counts > 1].mean())
-    return _centred(signal)
+    signal = members.T @ (gram * unrelated) @ members / np.maximum(pairs, 1)
+    if pairs.all():
+        return _centred(signal)
+    # Lone samples have only products within their series, which hold its offset, and their noise.
+    time = profiles.time_of_sample
+    is_measured = ~unrelated & (time[:, None] != time) & (pairs > 0)[np.ix_(time, time)]
+    excess = ((gram - signal[np.ix_(time, time)]) * is_measured).sum(axis=1)
+    terms = np.maximum(np.bincount(profiles.series, is_measured.sum(axis=1)), 1)
+    own = gram - (np.bincount(profiles.series, excess) / terms)[profiles.series]
+    signal = np.where(pairs > 0, signal, members.T @ own @ members)
+    noise = np.diag(own) @ members / counts - np.diag(signal)
+    return _centred(signal - np.diag((counts == 1) * noise[counts > 1].mean()))
 
 
 def _centred(signal: Floats) -> Floats:

@@ -32,7 +32,8 @@ UNDECIDED = {
     ),
     "surrogate": (
         "No break stands out from chance ({test}), which does not rule out phases. The test "
-        "allows for trends and rhythms, so the stages of a regular cycle do not count as breaks."
+        "allows for trends and rhythms, so the stages of a regular cycle do not count as breaks. "
+        "To divide a cycle, give --n-breaks or --method network."
     ),
 }
 
