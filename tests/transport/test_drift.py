@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import biotempo as bt
-from biotempo.transport.drift import measure_drift
+from biotempo.transport.drift import measure_drift, subtract_drift
 
 
 def sway(times):
@@ -73,6 +73,15 @@ def test_each_replicate_has_its_own_drift(cargo, beads):
     assert drift.groupby("replicate")["x"].last().tolist() == pytest.approx([0, 19.97], abs=0.02)
     with pytest.raises(bt.InputError, match="No drift track belongs to condition all, replicate 0"):
         measure_drift(beads, edited(cargo, in_two))
+
+
+def test_each_axis_loses_its_own_drift():
+    def sliding(table):
+        return table.assign(x=table["x"] + 0.1 * table["time"], y=table["y"] - 0.3 * table["time"])
+
+    still = edited(bt.simulate.still(4, dimensions=2, rng=0).tracks, sliding)
+    corrected = subtract_drift(still, measure_drift(still, still).table)
+    assert corrected.table[["x", "y"]].std().max() < 0.006
 
 
 def test_a_drift_track_that_moves_is_left_out(cargo, beads):

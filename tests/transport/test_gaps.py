@@ -38,6 +38,14 @@ def test_a_turn_within_a_gap_is_no_reversal_that_was_seen():
     assert bt.run_statistics(parsed).tracks[["reversals", "ended"]].sum().tolist() == [0, 0]
 
 
+def test_a_run_that_ends_just_before_a_gap_is_censored(perfect_parse):
+    # The pause lasts two frames, and a briefer one would have been missed.
+    rows = [(0, 1, 0, 0), (1, 3, 1, 0), (3, 3.06, 0, 0), (6, 9, 0, 1)]
+    segments = pd.DataFrame(rows, columns=["start", "end", "velocity", "stretch"]).assign(track=0)
+    fits = bt.fit_run_lengths(perfect_parse(segments)).fits
+    assert fits[["runs", "censored"]].to_numpy().tolist() == [[1, 1]]
+
+
 def test_each_track_is_judged_by_its_own_frame_interval():
     fast = filmed([(0, 0), (10, 10)], missing=(0, 0))
     assert len(parse(pd.concat([fast, fast[::10].assign(track="slow")])).runs) == 2

@@ -109,6 +109,20 @@ def test_a_fit_repeats_whatever_else_is_in_the_batch(true_segments, perfect_pars
     pd.testing.assert_series_equal(together, apart)
 
 
+def test_a_tether_raises_the_detection_limit(true_segments, perfect_parse):
+    parsed = perfect_parse(true_segments(np.random.default_rng(0), 4, 5, [0.6]))
+    noise = parsed.noise.assign(tether_sd=0.02, tether_time=0.01)
+    # Six standard deviations of the difference between two independent errors.
+    expected = 6 * np.sqrt(2 * (0.005**2 + 0.02**2))
+    assert only_fit(replace(parsed, noise=noise))["min_length"] == pytest.approx(expected)
+
+
+def test_p_allows_for_testing_both_directions(true_segments, perfect_parse):
+    segments = true_segments(np.random.default_rng(0), 8, 30, PUBLISHED_MEANS)
+    fits = fit_run_lengths(perfect_parse(segments, [1, -1] * 4)).fits
+    assert fits["p_adjusted"].min() == pytest.approx(2 * fits["p_value"].min())
+
+
 def test_a_sparse_track_does_not_raise_the_detection_limit(true_segments, perfect_parse):
     parsed = perfect_parse(true_segments(np.random.default_rng(0), 20, 5, [0.6]))
 

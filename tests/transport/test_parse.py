@@ -82,6 +82,11 @@ def test_a_track_across_the_x_axis_has_no_polarity_along_it():
     assert "neither up the x axis nor down it: 1." in " ".join(parsed.notes)
 
 
+def test_creeping_sideways_in_a_pause_does_not_cost_a_track_its_polarity():
+    tracks = one_track(x=0.3 * TIMES.clip(0, 1), y=0.07 * (TIMES - 1).clip(0))
+    assert kinds(tracks, polarity=1) == ["plus", "pause"]
+
+
 def test_still_tracks_count_in_the_time_shares_of_plus_and_minus():
     runner = one_track(x=OUT_AND_BACK, y=0 * TIMES).table
     still = bt.simulate.still(9, points=201, frame_interval=0.05, dimensions=2, rng=0).tracks.table

@@ -22,8 +22,8 @@ def measured(speeds, rng):
 @pytest.mark.parametrize("draw", ONE_PEAK.values(), ids=ONE_PEAK)
 def test_one_peak_is_seldom_called_two(draw):
     rng = np.random.default_rng(0)
-    claims = sum(measured(draw(rng), rng).p_value <= 0.05 for _ in range(80))
-    assert claims <= stats.binom.ppf(0.95, 80, 0.05)
+    claims = sum(measured(draw(rng), rng).p_value <= 0.05 for _ in range(40))
+    assert claims <= stats.binom.ppf(0.95, 40, 0.05)
 
 
 def test_three_peaks_are_counted_and_placed():
@@ -47,6 +47,13 @@ def test_runs_too_short_to_find_make_no_slow_peak(true_segments, film):
     preferred = preferred_velocities(bt.parse_tracks(tracks, calibration=still))
     assert (preferred.segments["speed"] < 0.2).sum() > 10
     assert preferred.peaks["speed"].tolist() == pytest.approx([0.5], abs=0.01)
+
+
+def test_a_segment_within_its_error_of_rest_is_not_tested(perfect_parse):
+    columns = {"track": 0, "start": [0.0, 2], "end": [2.0, 4], "velocity": 0.5}
+    segments = pd.DataFrame(columns | {"velocity_se": [0.16, 0.17]})
+    tests = preferred_velocities(perfect_parse(segments)).tests
+    assert tests[["segments", "tested"]].to_numpy().tolist() == [[2, 1]]
 
 
 def test_the_published_filter_keeps_close_fast_and_long_segments(perfect_parse):

@@ -39,7 +39,7 @@ def between_gaps(segments: pd.DataFrame, points: pd.DataFrame, tracks: Tracks) -
         displacement=parts["velocity"].to_numpy() * (end - start),
         **{STRETCH: stretch},
     )
-    return parts[end > start]
+    return parts[parts["duration"] > 0]
 
 
 def gap_notes(runs: pd.DataFrame) -> list[str]:

@@ -2,20 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
-from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.notebook import Summarised
 from biotempo.stats import (
     SIGNIFICANCE,
     Estimate,
     percentile_interval,
     resampled_sums,
-    simulated_p_value,
     spacing_interval,
 )
 from biotempo.transport.cutoffs import MIN_LENGTH
@@ -32,20 +29,23 @@ from biotempo.transport.selection import (
     require_parsed,
     summary,
 )
+from biotempo.transport.survival import (
+    RESAMPLES,
+    Mixture,
+    Sample,
+    in_cells,
+    kaplan_meier,
+    p_of_one_exponential,
+    reduced_chi2,
+)
 from biotempo.transport.visibility import STANDARD_DEVIATIONS, shortest_visible_run
 
 # Runs that were seen to end: for a mean, and for the three parameters of a mixture.
 FEWEST_FOR_ONE, FEWEST_FOR_TWO = 5, 30
 FEWEST_TRACKS = 5  # to resample
-RESAMPLES = 399
-# Simulation stops after the first batch if this many reach the observed ratio, as p is then large.
-BATCH, ENOUGH_EXCEEDING = 57, 15
-LONGEST_SIMULATED = 15  # means, which one run in three million exceeds
 # Errors of the parse bunch runs just over the detection limit, like a short exponential. So the
 # evidence must survive raising the limit by this many standard deviations of the noise.
 MARGIN = 2
-# The chi-square has bins of about this many runs.
-RUNS_A_BIN, MOST_BINS = 6, 20
 
 JOINED_RUNS = (
     "A run ends at a pause or reversal that can be seen. Briefer ones join their neighbours, so "
@@ -116,41 +116,6 @@ class RunLengths(Summarised):
     def __repr__(self) -> str:
         shown = ["condition", "direction", "runs", "exponentials", "p_adjusted", *ESTIMATES]
         return summary(f"RunLengths ({self.parsed.tracks.length_unit})", self.fits[shown])
-
-
-class Sample(NamedTuple):
-    """Runs, by how far they went past the detection limit, and how far their track had room for."""
-
-    excess: Floats
-    ended: Flags
-    room: Floats
-    track: Integers
-
-
-class Mixture(NamedTuple):
-    """Two exponentials, and the short one's share of the runs that pass the detection limit."""
-
-    short: Any
-    long: Any
-    share_seen: Any
-
-    @classmethod
-    def of(cls, parameters: Floats, unit: float) -> "Mixture":
-        """From the parameters of `fit_two`, whose components come in either order."""
-        odds, means = parameters[..., 0], unit * np.exp(-parameters[..., 1:])
-        share = expit(np.where(means[..., 0] < means[..., 1], odds, -odds))
-        return cls(means.min(axis=-1), means.max(axis=-1), share)
-
-    def share(self, limit: float) -> Any:
-        """The short one's share of all runs, seen or not."""
-        log_odds = np.log(self.share_seen / (1 - self.share_seen))
-        return expit(log_odds + limit / self.short - limit / self.long)
-
-    def hazard(self, excess: Floats) -> Floats:
-        """Minus the log of the share of runs that outlast each length."""
-        short = np.log(self.share_seen) - excess / self.short
-        hazard: Floats = -np.logaddexp(short, np.log(1 - self.share_seen) - excess / self.long)
-        return hazard
 
 
 def fit_run_lengths(
@@ -240,8 +205,8 @@ def _fit_group(
     totals = pd.DataFrame({"excess": sample.excess, "ended": sample.ended}).groupby(sample.track)
     mean = spacing_interval(*totals.sum().to_numpy(dtype=float).T)
     row |= _columns("mean", mean)
-    row["reduced_chi2_one"] = _reduced_chi2(sample, Mixture(mean.value, mean.value, 0.5), 1)
-    excess, observed = _kaplan_meier(sample)
+    row["reduced_chi2_one"] = reduced_chi2(sample, Mixture(mean.value, mean.value, 0.5), 1)
+    excess, observed = kaplan_meier(sample)
     curve = {"length": limit + excess, "observed": observed, "one": np.exp(-excess / mean.value)}
     if ends < FEWEST_FOR_TWO:
         return row, curve | {"two": math.nan}
@@ -249,9 +214,12 @@ def _fit_group(
     rng = np.random.default_rng(settings.seed)
     raised = limit + visible.length * MARGIN / STANDARD_DEVIATIONS
     clear = _sample(begun, raised, visible.duration, settings.censor)
-    row["p_value"] = max(_p_value(sample, rng), _p_value(clear, rng))
+    row["p_value"] = max(
+        p_of_one_exponential(each, rng) if each.ended.sum() >= FEWEST_FOR_ONE else 1.0
+        for each in (sample, clear)
+    )
     mixture, columns = _fit_mixture(sample, mean.value, limit, rng)
-    row |= columns | {"reduced_chi2_two": _reduced_chi2(sample, mixture, 3)}
+    row |= columns | {"reduced_chi2_two": reduced_chi2(sample, mixture, 3)}
     return row, curve | {"two": np.exp(-mixture.hazard(excess))}
 
 
@@ -272,7 +240,7 @@ def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -
 def _fit_mixture(
     sample: Sample, unit: float, limit: float, rng: np.random.Generator
 ) -> tuple[Mixture, dict[str, object]]:
-    excess, cells = _in_cells(sample, unit)
+    excess, cells = in_cells(sample, unit)
     by_track = cells.count(excess, sample.ended, sample.track)
     counts = by_track.sum(axis=0, keepdims=True)
     exact = Cells(excess, sample.ended.astype(float))
@@ -293,51 +261,6 @@ def _fit_mixture(
         interval = percentile_interval(float(value), reported(resampled)[name], len(by_track))
         columns |= _columns(name, interval)
     return mixture, columns
-
-
-def _in_cells(sample: Sample, unit: float) -> tuple[Floats, Cells]:
-    excess = sample.excess / unit
-    return excess, Cells.up_to(max(excess.max(), LONGEST_SIMULATED))
-
-
-def _p_value(sample: Sample, rng: np.random.Generator) -> float:
-    """Simulate one exponential, with each run cut short where its own track would cut it."""
-    if sample.ended.sum() < FEWEST_FOR_ONE:
-        return 1.0
-    unit = sample.excess.sum() / sample.ended.sum()
-    (excess, cells), room = _in_cells(sample, unit), sample.room / unit
-    counts = cells.count(excess, sample.ended, np.zeros_like(sample.track))
-    ratio = float(likelihood_ratios(cells, counts)[0])
-
-    def simulate() -> Floats:
-        lengths = rng.standard_exponential((BATCH, len(room)))
-        return cells.count(np.minimum(lengths, room), lengths < room, np.arange(BATCH)[:, None])
-
-    ratios = likelihood_ratios(cells, simulate())
-    if np.count_nonzero(ratios >= ratio) < ENOUGH_EXCEEDING:
-        others = np.concatenate([simulate() for _ in range(RESAMPLES // BATCH - 1)])
-        ratios = np.r_[ratios, likelihood_ratios(cells, others)]
-    return simulated_p_value(ratio, ratios)
-
-
-def _reduced_chi2(sample: Sample, model: Mixture, parameters: int) -> float:
-    """Pearson's, in bins that expect equally many ends. A run can end only while it is watched."""
-    bins = min(int(sample.ended.sum()) // RUNS_A_BIN, MOST_BINS)
-    if bins <= parameters:
-        return math.nan
-    hazards = model.hazard(sample.excess)
-    ordered = np.sort(hazards)
-    expected_so_far = ordered.cumsum() + ordered * np.arange(len(ordered))[::-1]
-    expected = expected_so_far[-1] / bins
-    edges = np.interp(expected * np.arange(1, bins), np.r_[0, expected_so_far], np.r_[0, ordered])
-    observed = np.bincount(np.searchsorted(edges, hazards[sample.ended]), minlength=bins)
-    return float(((observed - expected) ** 2).sum() / expected / (bins - parameters))
-
-
-def _kaplan_meier(sample: Sample) -> tuple[Floats, Floats]:
-    order = np.lexsort([~sample.ended, sample.excess])
-    surviving = np.cumprod(1 - sample.ended[order] / np.arange(len(order), 0, -1))
-    return np.r_[0, sample.excess[order]], np.r_[1, surviving]
 
 
 def _columns(name: str, estimate: Estimate) -> dict[str, object]:

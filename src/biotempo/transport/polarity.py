@@ -134,7 +134,8 @@ def _outwards(starts: Floats, ends: Floats) -> Floats:
     moves = ends - starts
     squared = np.maximum((moves**2).sum(axis=1), np.finfo(float).tiny)
     nearest = starts + moves * np.clip(-(starts * moves).sum(axis=1) / squared, 0, 1)[:, None]
-    return np.diff(np.linalg.norm([starts, nearest, ends], axis=2), axis=0)
+    radii: Floats = np.linalg.norm([starts, nearest, ends], axis=2)
+    return np.diff(radii, axis=0)
 
 
 def _agreed_signs(segments: pd.DataFrame, progress: Floats, running: Flags) -> Floats:

@@ -35,7 +35,8 @@ def with_rms(segments: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
 
 def stretch_index(runs: pd.DataFrame) -> Integers:
     """For each run, the place of its unbroken stretch of track among those of the table."""
-    return np.cumsum(runs["cut_start"].to_numpy(dtype=bool)) - 1
+    opens: Flags = runs["cut_start"].to_numpy(dtype=bool)
+    return np.cumsum(opens) - 1
 
 
 def clearly_moves(segments: pd.DataFrame) -> Flags:

@@ -79,7 +79,7 @@ class Analysis:
     @property
     def conditions(self) -> list[str]:
         """Those with a parsed track, in order."""
-        return self.parsed.diagnostics["condition"].unique().tolist()
+        return list(self.parsed.diagnostics["condition"].unique())
 
     @property
     def has_runs(self) -> bool:

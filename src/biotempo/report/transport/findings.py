@@ -115,7 +115,7 @@ def _means(state: str, measures: Mapping[str, Row]) -> str:
 
 
 def _length_fit(analysis: Analysis, fit: Row) -> str:
-    runs, unit = _directed(fit, "runs"), analysis.units.length
+    runs, unit = _directed(analysis, fit, "runs"), analysis.units.length
     if math.isnan(fit["mean"]):
         return f"The lengths of {runs} were not fitted: {fit['reason']}."
 
@@ -141,7 +141,7 @@ def _length_fit(analysis: Analysis, fit: Row) -> str:
 
 
 def _peaks(analysis: Analysis, test: Row) -> str:
-    speeds = _directed(test, "segment speeds").capitalize()
+    speeds = _directed(analysis, test, "segment speeds").capitalize()
     if math.isnan(test["peaks"]):
         return f"{speeds} were not tested for peaks: {test['reason']}."
     if test["peaks"] == 1:
@@ -165,7 +165,7 @@ def _several_conditions(analysis: Analysis) -> list[str]:
                 if shown is ordered
                 else f"ranged from {' to '.join(parts)}"
             )
-            sentences.append(f"The mean run {measure} {values}.")
+            sentences.append(f"The mean run {measure!s} {values}.")
     return [
         " ".join([*sentences, "In brackets are 95% intervals over tracks."]),
         _claims(analysis.lengths.fits, "exponentials", "A second exponential of run lengths"),
@@ -176,7 +176,8 @@ def _several_conditions(analysis: Analysis) -> list[str]:
 def _claims(table: pd.DataFrame, count: str, claim: str) -> str:
     tested, claimed = int(table[count].notna().sum()), table[table[count] > 1]
     if not tested:
-        return f"{claim} could not be tested for: {table['reason'].iloc[0]}."
+        reason = table["reason"].iloc[table["tracks"].argmax()]
+        return f"{claim} could not be tested for, even in the largest group: {reason}."
     names = [
         short_name(row["condition"]) + f" ({row['direction']})" * (row["direction"] != POOLED)
         for row in claimed.to_dict("records")
@@ -190,6 +191,8 @@ def _claims(table: pd.DataFrame, count: str, claim: str) -> str:
 
 def _limits(analysis: Analysis) -> str:
     limits, units = analysis.limits.limits, analysis.units
+    if limits["speed"].notna().any():
+        limits = limits.dropna(subset="speed")
     sizes = {
         "a reversal of": (limits["reversal_length"], units.length),
         "a change of speed of": (limits["speed_change"], units.speed),
@@ -202,10 +205,16 @@ def _limits(analysis: Analysis) -> str:
     ]
     if not found:
         return "No detection limit holds for all of the data; tables/detection_limits.csv says why."
-    where = "Even in the hardest group of tracks" if len(limits) > 1 else "In this noise"
+    group = "moving tracks" if len(limits) < len(analysis.limits.limits) else "tracks"
+    several = len(analysis.limits.limits) > 1
+    where = f"Even in the hardest group of {group}" if several else "In this noise"
+    run = limits["run_duration"].max()
+    track = analysis.parsed.segments.groupby("track")["duration"].sum().median()
     return (
-        f"{where}, {' or '.join(found)} would be found nine times in ten. Smaller changes are "
-        "missed more often."
+        f"{where}, {' or '.join(found)} would be found nine times in ten, between runs of "
+        f"{quantity(run, units.time)}. Smaller changes are missed more often."
+        + " Most tracks are too short for two such runs, so will show less."
+        * bool(track < 2 * run)
     )
 
 
@@ -222,8 +231,9 @@ def _p(row: Row) -> str:
     return f"p = {row['p_adjusted']:.2g}"
 
 
-def _directed(row: Row, noun: str) -> str:
-    return noun if row["direction"] == POOLED else f"{row['direction']} {noun}"
+def _directed(analysis: Analysis, row: Row, noun: str) -> str:
+    are_all = row["direction"] == POOLED and analysis.parsed.settings.polarity is None
+    return noun if are_all else f"{row['direction']} {noun}"
 
 
 def _some(names: Iterable[str]) -> str:

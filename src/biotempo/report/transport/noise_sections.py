@@ -52,7 +52,7 @@ def detection_limits(analysis: Analysis) -> Section:
         Chart(
             f"limit-{design.replace('_', '-')}",
             f"The share of simulated {name} that were found. The limit is where it reaches 90%.",
-            partial(draw, design),  # type: ignore[arg-type]
+            partial(draw, design),
         )
         for design, name in changes.items()
         if (limits.trials["design"] == design).any()

@@ -114,7 +114,9 @@ def detection_limits(
     groups = parsed.noise.to_dict("records")
     speeds = [speed or _typical_speed(parsed.segments, group["condition"]) for group in groups]
     method = (min(len(parsed.tracks.axes), 2), parsed.settings.merge, seed)
-    jobs = [partial(_limits, *each, *method) for each in zip(groups, speeds, strict=True)]
+    jobs = [
+        partial(_limits, group, own, *method) for group, own in zip(groups, speeds, strict=True)
+    ]
     with executor_or_threads(executor) as workers:
         found = run_all(jobs, workers)
     limits, trials = [], []
