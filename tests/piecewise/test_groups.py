@@ -3,7 +3,7 @@ import pytest
 
 import biotempo as bt
 from biotempo.piecewise import fit_tracks
-from biotempo.simulate import MIXED, Noise, still
+from biotempo.simulate import MIXED, Noise, runs_and_pauses, still
 
 
 def pooled(**conditions):
@@ -64,3 +64,23 @@ def test_tracks_noisier_than_their_calibration_are_not_cut_up():
 def test_calibration_that_cannot_show_the_noise_is_refused(options, message):
     with pytest.raises(bt.InputError, match=message):
         fit_tracks(still(2, rng=0).tracks, calibration=still(2, rng=1, **options).tracks)
+
+
+def test_a_moving_track_among_the_calibration_is_left_out():
+    calibration = pooled(
+        a_still=still(5, noise=white(0.005), rng=1),
+        a_moving=runs_and_pauses(1, noise=white(0.005), rng=3),
+    )
+    fit = fit_tracks(still(2, rng=0).tracks, calibration=calibration)
+    assert fit.noise["step_sd"].item() == pytest.approx(0.005 * 2**0.5, rel=0.08)
+    assert fit.notes == ("Calibration tracks left out: 1 (it moves far more than the others).",)
+
+
+def test_missing_frames_make_no_group_of_their_own():
+    table = still(6, rng=0).tracks.table
+    frame, track = table.index % 600, table["track"].cat.codes
+    kept = (track > 1) | ((track == 0) & (frame % 5 < 2) & (frame % 10 != 1))
+    kept |= (track == 1) & (frame % 100 == 0)
+    tracks = bt.read_tracks(table[kept], length_unit="um", time_unit="s")
+    noise = fit_tracks(tracks, calibration=still(5, rng=1).tracks).noise
+    assert list(noise["tracks"]) == [6]

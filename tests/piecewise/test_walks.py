@@ -6,7 +6,7 @@ import biotempo as bt
 from biotempo.piecewise import fit_tracks
 from biotempo.piecewise._kernels import walk
 from biotempo.piecewise.records import MODEL, POINT
-from biotempo.simulate import TETHER, WHITE, runs_and_pauses, still
+from biotempo.simulate import TETHER, WHITE, diffusion, runs_and_pauses, still
 
 
 def test_the_walk_filter_agrees_with_dense_algebra():
@@ -51,3 +51,19 @@ def test_runs_and_still_particles_are_not_diffusive():
         fit_tracks(still(20, noise=TETHER, rng=3).tracks, calibration=calibration),
     ]
     assert sum(fit.diagnostics["diffusive"].sum() for fit in fits) <= 1
+
+
+def test_a_constant_y_does_not_halve_the_coefficient():
+    table = diffusion(20, coefficient=0.05, rng=0).tracks.table.assign(y=0.0)
+    found = fit_tracks(bt.read_tracks(table, length_unit="um", time_unit="s")).diagnostics
+    assert found["diffusion_coefficient"].mean() == pytest.approx(0.05, rel=0.1)
+
+
+@pytest.mark.parametrize(("noise", "points"), [(WHITE, 15), (TETHER, 40)])
+def test_short_steady_runs_are_no_walks_and_have_honest_errors(noise, points):
+    table = still(200, points=points, noise=noise, dimensions=2, rng=0).tracks.table
+    table = table.assign(x=table["x"] + 0.5 * table["time"])
+    fit = fit_tracks(bt.read_tracks(table, length_unit="um", time_unit="s"))
+    assert fit.diagnostics["diffusive"].mean() < 0.02
+    errors = (fit.segments["velocity"] - 0.5).abs() / fit.segments["velocity_se"]
+    assert (errors < 1.96).mean() > 0.9

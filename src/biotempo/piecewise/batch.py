@@ -34,6 +34,11 @@ class Batch:
         """Number of points in each track."""
         return np.diff(self.offsets)
 
+    @property
+    def centres(self) -> Floats:
+        """Mean position of each track."""
+        return np.add.reduceat(self.positions, self.starts) / self.sizes[:, None]
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

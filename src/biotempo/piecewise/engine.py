@@ -25,7 +25,7 @@ Fitter = Callable[[Batch], Polylines]
 
 MIN_POINTS = 5
 # Small enough to stay in the processor's cache and to share out evenly.
-CHUNK_POINTS = 16_000
+CHUNK_POINTS = 25_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ def prepare(
     if calibration is None:
         noises = _estimate(data, data.groups, workers, still=False)
         return Prepared(data, noises, [None] * len(noises), corrections)
-    still = sort_tracks(calibration, MIN_POINTS)
+    still = sort_tracks(calibration, MIN_POINTS, still=True)
     require_like(still, tracks)
     sources = [calibration_for(group, still) for group in data.groups]
     noises = _estimate(still, sources, workers, still=True)

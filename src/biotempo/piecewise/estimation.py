@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from biotempo.core.arrays import Floats, Records
 from biotempo.piecewise._kernels import kalman
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.noise import NoiseModel
+from biotempo.piecewise.noise import LEAST_CAUTION, NoiseModel
 from biotempo.piecewise.standard import Standardised, in_use, noise_units, standardise
 
 # The search gets close on a small sample, and finishes on a large one.
@@ -25,11 +25,11 @@ BOUNDS = ((-11.0, 7.0), (0.3, 7.0))
 STARTS = np.array([(2.0, 4.0), (-0.5, 1.6), (-3.0, 1.6)])
 # Without calibration, wander that the model misses would pass for motion. So the tether's memory is
 # taken as long unless the data say otherwise: at log odds of 1 a unit, and 1 more for every so many
-# points, since misfit grows with them.
-POINTS_PER_ODDS = 1_200
-# Tracks whose noise differs in size will differ in shape too. Caution rises between these bounds
+# points and series, since misfit grows with both.
+POINTS_PER_ODDS, SERIES_PER_ODDS = 1_200, 15
+# Tracks whose noise differs in size will differ in shape too. Caution rises to this
 # as their variances spread to about twofold.
-LEAST_CAUTION, MOST_CAUTION = 1.4, 3.0
+MOST_CAUTION = 3.0
 
 
 def estimate_noise(batch: Batch, interval: float, *, still: bool) -> NoiseModel:
@@ -63,8 +63,7 @@ class _Sample:
         return cls(tracks, tracks.models, _typical_scale(tracks.models), interval, units, still)
 
     def noise(self, shape: Floats) -> NoiseModel:
-        noise = NoiseModel.of_shape(shape, self.interval, self.units).with_scale(self.scale)
-        return replace(noise, caution=LEAST_CAUTION)
+        return NoiseModel.of_shape(shape, self.interval, self.units).with_scale(self.scale)
 
     def adapted(self, shape: Floats) -> "_Sample":
         """The sample after one more pass of learning."""
@@ -76,7 +75,8 @@ class _Sample:
         densities, learned = self._filter(shape)
         ratio = learned["scale"] / self.models["scale"]
         rescaling = np.diff(self.tracks.offsets) @ np.sum(ratio - 1 - np.log(ratio), axis=1) / 2
-        prior = 0 if self.still else shape[1] * (1 + len(densities) / POINTS_PER_ODDS)
+        misfit = len(densities) / POINTS_PER_ODDS + self.models["axes"].sum() / SERIES_PER_ODDS
+        prior = 0 if self.still else shape[1] * (1 + misfit)
         # Rounded, so that the last digits cannot decide between equal shapes.
         return round(float(-np.log(densities).sum() - rescaling - prior), 3)
 

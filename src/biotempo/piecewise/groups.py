@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
@@ -16,6 +17,10 @@ from biotempo.piecewise.corrections import BY_HAND, UNCORRECTED, Corrections
 SAME_INTERVAL = 1.2
 # Calibration tracks must span this many frames of the data, to show how its noise is correlated.
 LEAST_SPAN = 10
+# Fewer points than this cannot show a noise of their own.
+FEW_POINTS = 50
+# A calibration track that spreads this many times further than the median one is moving.
+RESTLESS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +43,14 @@ class Sorted:
     excluded: pd.DataFrame
 
 
-def sort_tracks(tracks: Tracks, min_points: int, corrections: Corrections = UNCORRECTED) -> Sorted:
-    """Set aside what cannot be fitted, and group the rest."""
+def sort_tracks(
+    tracks: Tracks, min_points: int, corrections: Corrections = UNCORRECTED, *, still: bool = False
+) -> Sorted:
+    """Set aside what cannot be fitted, or moves when it should be `still`, and group the rest."""
     batch = Batch.of(tracks)
-    intervals, repeats, moves = survey.screen(batch.times, batch.positions, batch.offsets)
+    intervals, shortest, moves = survey.screen(batch.times, batch.positions, batch.offsets)
     reasons = np.select(
-        [corrections.left_out(len(batch)), batch.sizes < min_points, repeats, ~moves],
+        [corrections.left_out(len(batch)), batch.sizes < min_points, shortest == 0, ~moves],
         [
             BY_HAND,
             f"fewer than {min_points} points",
@@ -52,20 +59,41 @@ def sort_tracks(tracks: Tracks, min_points: int, corrections: Corrections = UNCO
         ],
         default="",
     )
-    usable = reasons == ""
     names, conditions = tracks.labels["track"].to_numpy(), tracks.labels["condition"].to_numpy()
+    if still:
+        restless = _restless(batch, reasons == "", conditions)
+        reasons = np.where(restless, "it moves far more than the others", reasons)
+    usable = reasons == ""
     for track, knots in corrections.knots.items():
         if not usable[track]:
             raise corrections.refusal(names[track], f"it has no fit ({reasons[track]})")
         times = batch.times[batch.offsets[track] : batch.offsets[track + 1]]
         corrections.require_room(names[track], times, knots)
-    groups = [
-        group
-        for condition in pd.unique(conditions[usable])
-        for group in _by_interval(condition, usable & (conditions == condition), intervals)
-    ]
+    groups = []
+    for condition in pd.unique(conditions[usable]):
+        chosen = usable & (conditions == condition)
+        _see_through_gaps(chosen, intervals, shortest, batch.sizes)
+        groups += _by_interval(condition, chosen, intervals)
     excluded = pd.DataFrame({"track": names[~usable], "reason": reasons[~usable]}, dtype=object)
     return Sorted(tracks, batch, intervals, groups, excluded)
+
+
+def _restless(batch: Batch, usable: Flags, conditions: NDArray[np.object_]) -> Flags:
+    centred = batch.positions - batch.at_points(batch.centres)
+    spread = pd.Series(np.add.reduceat(np.sum(centred**2, axis=1), batch.starts) / batch.sizes)
+    usual = spread.where(usable).groupby(conditions).transform("median")
+    restless: Flags = usable & (spread > RESTLESS**2 * usual).to_numpy()
+    return restless
+
+
+def _see_through_gaps(chosen: Flags, intervals: Floats, shortest: Floats, sizes: Integers) -> None:
+    """Give the usual interval to tracks that only look slower because they miss frames."""
+    main = max(_by_interval("", chosen, intervals), key=lambda group: sizes[group.members].sum())
+    slower = chosen & (intervals > SAME_INTERVAL * main.interval)
+    intervals[slower & (shortest <= SAME_INTERVAL * main.interval)] = main.interval
+    for group in _by_interval("", chosen, intervals):
+        if group.interval > main.interval and sizes[group.members].sum() < FEW_POINTS:
+            intervals[group.members] = main.interval
 
 
 def _by_interval(condition: str, chosen: Flags, intervals: Floats) -> list[Group]:

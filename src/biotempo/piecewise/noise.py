@@ -10,6 +10,8 @@ from biotempo.core.arrays import Floats, Records
 # Calibration is believed unless a track's own variance is this many times larger. A track's own
 # estimate is the less certain, as changes that were missed pass for noise.
 CALIBRATION_TOLERANCE = 1.5
+# A learned rate of knots counts changes too small to see, so it is always somewhat too high.
+LEAST_CAUTION = 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class NoiseModel:
     tether: float
     phi: float
     calibrated: bool = False
-    caution: float = 1.0
+    caution: float = LEAST_CAUTION
 
     @classmethod
     def of_shape(cls, shape: Floats, interval: float, units: Floats) -> "NoiseModel":

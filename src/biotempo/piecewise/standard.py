@@ -61,7 +61,7 @@ def _typical(sizes: Floats) -> float:
 
 def standardise(batch: Batch, interval: float, units: Floats) -> Standardised:
     """Count time in frames, turn each track to its principal axes, and take a first look at it."""
-    centres = np.add.reduceat(batch.positions, batch.starts) / batch.sizes[:, None]
+    centres = batch.centres
     centred = (batch.positions - batch.at_points(centres)) / units
     scatter = np.add.reduceat(centred[:, :, None] * centred[:, None, :], batch.starts)
     variances, vectors = np.linalg.eigh(scatter)

@@ -49,7 +49,7 @@ def settle_random_walks(
     _refit_as_walks(tracks, diffusive, walks.share[diffusive])
     dimensions = tracks.bases.shape[1]
     spread = np.einsum("ta,tax->t", walks.growth[:, :dimensions], tracks.bases**2)
-    coefficient = np.where(diffusive, spread / (2 * dimensions * noise.interval), np.nan)
+    coefficient = np.where(diffusive, spread / (2 * tracks.models["axes"] * noise.interval), np.nan)
     return {
         "walk_evidence": evidence,
         "diffusive": diffusive,
@@ -77,7 +77,10 @@ def _judge(
         second_opinion = walks.likelihood[doubtful] - _with_less_wander(tracks, doubtful)
         evidence[doubtful] = np.minimum(evidence[doubtful], second_opinion)
     durations = points["time"][tracks.offsets[1:] - 1]
-    confined = noise.calibrated | ((1 - noise.phi) * durations > RELAXATIONS)
+    relaxations = (1 - noise.phi) * durations
+    # A tether that moves less in a whole track than the localisation error is as good as none.
+    slight = noise.tether * np.minimum(relaxations, 1) < noise.white
+    confined = noise.calibrated | (relaxations > RELAXATIONS) | slight
     only_noise = confined & ~has_knots & (tracks.mean_scales() < LIKE_THE_NOISE * noise.scale)
     diffusive = evidence > np.select([only_noise, confined], [OVER_NOISE, OVER_MOTION], -DECISIVE)
     # A short track cannot prove that it wanders, but its group can.

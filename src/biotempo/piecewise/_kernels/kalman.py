@@ -453,7 +453,8 @@ def learn(model: Record, path: Records, sums: Floats) -> float:
 @step
 def learn_scale(model: Record, axis: int, surprise: float, steps: int) -> float:
     """Update the size of an axis's noise. Returns the log likelihood that this should gain."""
-    own = model.scale[axis] * surprise / steps
+    # One step is spent on the mean velocity.
+    own = model.scale[axis] * surprise / (steps - 1)
     scale = model.typical_scale * (own / model.typical_scale) ** (steps / (steps + BATCH_POINTS))
     if scale < model.tolerance * model.least_scale:
         scale = model.least_scale

@@ -143,7 +143,9 @@ def guess_velocities(path: Records, model: Record, axis: int) -> None:
         mean_square += weight * velocity * velocity
     mu = mean / total_weight
     model.mu[axis], model.slowest[axis], model.fastest[axis] = mu, slowest, fastest
-    model.first_tau2[axis] = max(mean_square / total_weight - mu * mu, roughness / 30)
+    # The prior stays much wider than a short track's own error, or it would hide some of the noise.
+    least = roughness * max(1 / 30, 10 / len(path))
+    model.first_tau2[axis] = max(mean_square / total_weight - mu * mu, least)
     # Start wide: learning narrows a prior much more surely than it widens one.
     reach = max(fastest - mu, mu - slowest, 0.0)
     model.tau2[axis] = 3 * max(model.first_tau2[axis], roughness / 2, reach * reach / 9)
@@ -232,19 +234,18 @@ def survey(
 
 
 @kernel
-def screen(times: Floats, positions: Floats, offsets: Integers) -> tuple[Floats, Flags, Flags]:
-    """For each track: its median interval, whether a time repeats, and whether it ever moves."""
+def screen(times: Floats, positions: Floats, offsets: Integers) -> tuple[Floats, Floats, Flags]:
+    """For each track: its median and shortest intervals, and whether it ever moves."""
     count = len(offsets) - 1
-    medians = np.ones(count)
-    repeats, moves = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    medians, shortest, moves = np.ones(count), np.full(count, np.inf), np.zeros(count, np.bool_)
     for track in range(count):
         first, size = offsets[track], offsets[track + 1] - offsets[track]
         intervals = np.empty(size - 1)
         for i in range(size - 1):
             intervals[i] = times[first + i + 1] - times[first + i]
-            repeats[track] |= intervals[i] == 0
+            shortest[track] = min(shortest[track], intervals[i])
             for axis in range(positions.shape[1]):
                 moves[track] |= positions[first + i + 1, axis] != positions[first, axis]
         if size > 1:
             medians[track] = median(intervals)
-    return medians, repeats, moves
+    return medians, shortest, moves
