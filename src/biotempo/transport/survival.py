@@ -7,12 +7,14 @@ import numpy as np
 from scipy.special import expit
 
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.batches import split_by_size
 from biotempo.stats import simulated_p_value
 from biotempo.transport.exponentials import Cells, likelihood_ratios
 
 RESAMPLES = 399
 # Simulation stops after the first batch if this many reach the observed ratio, as p is then large.
 BATCH, ENOUGH_EXCEEDING = 57, 15
+DRAWS_AT_ONCE = 200_000
 LONGEST_SIMULATED = 15  # means, which one run in three million exceeds
 # The chi-square has bins of about this many runs.
 RUNS_A_BIN, MOST_BINS = 6, 20
@@ -66,9 +68,13 @@ def p_of_one_exponential(sample: Sample, rng: np.random.Generator) -> float:
     counts = cells.count(excess, sample.ended, np.zeros_like(sample.track))
     ratio = float(likelihood_ratios(cells, counts)[0])
 
+    def draw(samples: int) -> Floats:
+        lengths = rng.standard_exponential((samples, len(room)))
+        return cells.count(np.minimum(lengths, room), lengths < room, np.arange(samples)[:, None])
+
     def simulate() -> Floats:
-        lengths = rng.standard_exponential((BATCH, len(room)))
-        return cells.count(np.minimum(lengths, room), lengths < room, np.arange(BATCH)[:, None])
+        parts = split_by_size(np.full(BATCH, len(room)), DRAWS_AT_ONCE)
+        return np.concatenate([draw(len(part)) for part in parts])
 
     ratios = likelihood_ratios(cells, simulate())
     if np.count_nonzero(ratios >= ratio) < ENOUGH_EXCEEDING:

@@ -33,7 +33,8 @@ class Series:
     @classmethod
     def grouped(cls, values: Floats, items: Integers, count: int, bits: int) -> Self:
         """From values that each belong to one of `count` items."""
-        order = np.argsort(items, kind="stable")
+        # Most are in order already, and a slice spares a copy.
+        order = slice(None) if np.all(items[:-1] <= items[1:]) else np.argsort(items, kind="stable")
         return cls(values[order], np.searchsorted(items[order], np.arange(count + 1)), bits)
 
     @classmethod

@@ -119,7 +119,7 @@ def _series(tracks: Tracks, fits: Fits, names: pd.Index, kinds: list[str]) -> di
 
     def of(table: pd.DataFrame, prefix: str = "", **bits: int) -> dict[str, Series]:
         items = _places(table, names)
-        kept = items >= 0
+        kept = slice(None) if np.all(items >= 0) else items >= 0
         return {
             prefix + name: Series.grouped(
                 table[name].to_numpy(float)[kept], items[kept], len(names), precision
@@ -142,13 +142,13 @@ def _time_bits(tracks: Tracks) -> int:
     if not (steps > 0).any():
         return EXACT
     longest = np.max(np.maximum.reduceat(time, starts) - np.minimum.reduceat(time, starts))
-    frames = max(longest / steps[steps > 0].min(), 1)
+    frames = max(longest / steps.min(where=steps > 0, initial=np.inf), 1)
     return min(int(np.ceil(np.log2(frames / TIME_PRECISION))), EXACT)
 
 
 def _places(table: pd.DataFrame, names: pd.Index) -> Integers:
     codes, found = pd.factorize(table["track"])
-    return names.get_indexer(pd.Index(list(found)))[codes].astype(np.int64)
+    return names.get_indexer(pd.Index(list(found))).astype(np.int64)[codes]
 
 
 def _unfitted(tracks: Tracks, fits: Fits) -> pd.DataFrame:
