@@ -7,7 +7,7 @@ import pytest
 from biotempo import InputError, simulate
 from biotempo.phases import find_phases
 from biotempo.phases.profiles import Profiles
-from biotempo.phases.replicate_rule import _understated_noise
+from biotempo.phases.replicate_rule import _signal, _understated_noise
 from biotempo.phases.segmentation import rank_test
 from biotempo.phases.surrogate_rule import _penalties
 from biotempo.simulate.courses import as_course
@@ -152,6 +152,14 @@ def test_the_offsets_of_whole_series_do_not_hide_a_small_step():
     # The last two times lost one series, so their means carry the other's offset.
     course = with_samples(as_course(values, np.arange(8.0)), ~np.isin(np.arange(16), [13, 15]))
     assert found(course) == [4]
+
+
+@pytest.mark.parametrize("lost", [[], [9, 11]])
+def test_the_offsets_of_series_are_no_signal(lost):
+    offsets = np.random.default_rng(0).normal(size=(20, 1, 2)).repeat(6, axis=1)
+    course = with_samples(as_course(offsets, np.arange(6.0)), ~np.isin(np.arange(12), lost))
+    profiles = Profiles.of(course)
+    np.testing.assert_allclose(_signal(profiles.values.T @ profiles.values, profiles), 0, atol=1e-9)
 
 
 def test_a_response_that_is_linear_in_the_log_of_time_is_smooth():

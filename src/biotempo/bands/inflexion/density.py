@@ -1,6 +1,7 @@
 """The distribution of one guide point by both solvers, as in the paper's second figure."""
 
 from dataclasses import replace
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from biotempo.bands.inflexion.model import features_of
 from biotempo.bands.inflexion.solvers import guide_quantiles, require_feasible
 from biotempo.bands.result import Bands, require_result
-from biotempo.core.errors import InputError, require_count
+from biotempo.core.errors import InputError
 
 BINS = 40
 LEVELS = (np.arange(4000) + 0.5) / 4000
@@ -40,7 +41,9 @@ def guide_density(bands: Bands, feature: str | int = 0, guide: int = 1) -> pd.Da
     """
     require_result(bands, Bands, "estimate_bands")
     (points,) = features_of(bands.measurements, bands.rows[[bands.position(feature)]])
-    require_count("guide", guide, 1, 2 * len(points.means) - 2)
+    guides = 2 * len(points.means) - 2
+    if not (isinstance(guide, Integral) and 1 <= guide <= guides):
+        raise InputError(f"guide must be a whole number from 1 to {guides}, not {guide!r}.")
     settings = replace(bands.settings, method="inflexion")
     require_feasible([points], settings)
     values = {

@@ -50,11 +50,13 @@ def is_abridged(condition: Condition) -> bool:
 def _tabulated_times(condition: Condition) -> Floats:
     if condition.times:
         return np.unique(condition.times)
-    suggested = [] if condition.suggestions is None else condition.suggestions.times
-    usual = [] if is_abridged(condition) else condition.bands.measurements.axis.between(2)
+    suggested = np.empty(0) if condition.suggestions is None else condition.suggestions.times
+    usual = np.empty(0) if is_abridged(condition) else condition.bands.measurements.axis.between(2)
     times = np.union1d(usual, suggested)
     # A suggested middle of an interval may differ from the usual one by rounding.
-    return times[np.append(True, ~np.isclose(times[1:], times[:-1], rtol=1e-13, atol=0))]
+    return np.asarray(
+        times[np.append(True, ~np.isclose(times[1:], times[:-1], rtol=1e-13, atol=0))]
+    )
 
 
 def _frame(condition: Condition, name: str) -> pd.DataFrame | None:
