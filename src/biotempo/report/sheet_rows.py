@@ -66,7 +66,7 @@ def _cell_ends(values: "pd.Series") -> list[str]:
     """What follows each cell's address; nothing for an empty cell."""
     if values.dtype == object:
         # Among mixed types, `factorize` would take 1 and True for one value.
-        return [_cell_end(value) for value in values.to_numpy(object, na_value=None)]
+        return [_cell_end(value) for value in values.mask(values.isna(), "")]
     codes, distinct = values.factorize()
     ends = np.array([*map(_cell_end, distinct.tolist()), ""], dtype=object)
     return list(ends[codes])
@@ -77,7 +77,7 @@ def _cell_end(value: object) -> str:
         return f' t="b"><v>{value:d}</v></c>'
     if isinstance(value, float | int) and math.isfinite(value):
         return f"><v>{value:.16G}</v></c>"
-    if value is None or not (text := str(value)[:LONGEST_TEXT]):
+    if not (text := str(value)[:LONGEST_TEXT]):
         return ""
     text = escape(UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text), quote=False)
     return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

@@ -66,7 +66,7 @@ def _decaying_sums(kicks: NDArray[np.float64], correlation: float) -> NDArray[np
     frames = kicks.shape[-1]
     bands = np.tile([1.0, -correlation], (frames, 1)).T
     sums, _ = dtbtrs(bands, kicks.reshape(-1, frames).T, uplo="L", diag="U")
-    return sums.T.reshape(kicks.shape)
+    return np.asarray(sums.T.reshape(kicks.shape))
 
 
 WHITE = Noise(localisation_sd=0.005)
