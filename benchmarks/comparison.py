@@ -53,7 +53,7 @@ def maps(seed: int) -> None:
         matrix = squareform(given)
         ours = {"biotempo": lambda matrix=matrix: sammon(matrix).coordinates}
         for rival, job in (ours | peer_maps(matrix, seed)).items():
-            points, seconds = timed(job, 1)
+            points, seconds = timed(job, 2)
             stress = ((given - pdist(points)) ** 2 / given).sum() / given.sum()
             print(f"{name:20} {rival:13} {seconds:6.2f} s  stress {stress:.6f}", flush=True)
 

@@ -121,9 +121,10 @@ def _fidelity(given: Floats, mapped: Floats) -> tuple[float, float]:
     if not len(given):
         return 0.0, 1.0
     ratios = mapped / given
-    least = ratios.min()
-    stress = ((1 - ratios) ** 2 * given).sum() / given.sum()
-    return float(stress), float(ratios.max() / least) if least else np.inf
+    least, most = ratios.min(), ratios.max()
+    errors = np.subtract(ratios, 1, out=ratios)
+    stress = np.einsum("i,i,i->", errors, errors, given) / given.sum()
+    return float(stress), float(most / least) if least else np.inf
 
 
 def _axis_names(dimensions: int) -> list[str]:
