@@ -17,8 +17,8 @@ from biotempo.comparison.result import Comparison, ComparisonSettings
 from biotempo.comparison.totals import Design
 from biotempo.core.batches import executor_or_threads
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.data import Tracks
-from biotempo.io.phrases import quoted
 from biotempo.microtubules import MicrotubuleEvents
 from biotempo.transport import ParsedTracks
 

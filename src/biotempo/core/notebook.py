@@ -5,6 +5,8 @@ from html import escape
 
 import pandas as pd
 
+from biotempo.core.phrases import counted
+
 MOST_ROWS, MOST_COLUMNS = 12, 16
 
 
@@ -25,7 +27,7 @@ class Summarised:
             yield f"<ul>{''.join(f'<li>{_text(note)}</li>' for note in notes)}</ul>"
         tables = [(name, table) for name, table in self._summary_tables().items() if len(table)]
         for place, (name, table) in enumerate(tables):
-            title = f"<code>.{_text(name)}</code> {len(table):,} row{'s' * (len(table) != 1)}"
+            title = f"<code>.{_text(name)}</code> {counted(len(table), 'row')}"
             yield _folded(title, _table(table), is_open=place == 0)
         if (settings := getattr(self, "settings", None)) is not None:
             yield _folded("<code>.settings</code>", _text(repr(settings)), is_open=False)

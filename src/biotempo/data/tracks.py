@@ -14,7 +14,6 @@ from biotempo.core.units import LengthUnit, TimeUnit
 AXES = ("x", "y", "z")
 LABELS = ("track", "condition", "replicate")
 SEEDS = ("seed_x", "seed_y")
-EXTRAS = ("polyline", *SEEDS, "polarity")
 
 # From the most to the least certain. A batch is of its least certain kind.
 PositionKind = Literal["length", "position", "position beside length"]

@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted
 from biotempo.io.cells import MISSING_NUMBERS, SHORT_TEXT, as_names, is_text
 from biotempo.io.decimals import decimal_mark
 from biotempo.io.layout import HeaderScore, find_layout
-from biotempo.io.phrases import counted
 from biotempo.io.table import MOST_SUBHEADERS, Columns, RowTest, Table
 from biotempo.io.text import head_of
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from biotempo.io.phrases import counted, quoted
+from biotempo.core.phrases import counted, quoted
 
 _DIGITS = re.compile(r"\d+")
 _MOST_DIGITS = 20

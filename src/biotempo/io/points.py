@@ -9,9 +9,9 @@ import pandas as pd
 
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER, is_fractional, is_text
 from biotempo.io.delimited import DelimitedTable
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 from biotempo.io.text import read_text
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.limits import check_size, unpacked_limit
-from biotempo.io.phrases import quoted
 from biotempo.io.workbook import WORKBOOK_SIGNATURES, sheets_as_text
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]

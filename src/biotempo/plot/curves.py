@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted
 from biotempo.plot.labels import UnitLabels, short_name
 from biotempo.plot.selection import find_track, rows_of
 from biotempo.plot.style import STATE_COLOURS, labelled_axes
@@ -90,7 +91,7 @@ def _draw_track(ax: Axes, curves: MergeCurves, name: object, label: str) -> None
         markersize=11,
         markerfacecolor="none",
         markeredgewidth=1.6,
-        label=f"chosen: {choice['segments']:,} segment{'s' * int(choice['segments'] != 1)}",
+        label=f"chosen: {counted(int(choice['segments']), 'segment')}",
     )
     ax.set_title(f"Track {short_name(name)}", parse_math=False, usetex=False)
 

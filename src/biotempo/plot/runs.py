@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted
 from biotempo.plot.histograms import whole_counts
 from biotempo.plot.labels import UnitLabels, short_name
 from biotempo.plot.selection import moving_runs
@@ -101,8 +102,9 @@ def velocity_peaks(
         direction, count = test["direction"], test["peaks"]
         bins, colour = histogram[histogram["direction"] == direction], _colour(direction)
         edges = np.r_[bins["low"], bins["high"].iloc[-1]]
-        found = f"{count:.0f} peak{'s' * (count > 1)} (p = {test['p_adjusted']:.2g})"
-        label = f"{direction}: {'not tested' if np.isnan(count) else found}"
+        label = f"{direction}: not tested"
+        if not np.isnan(count):
+            label = f"{direction}: {counted(int(count), 'peak')} (p = {test['p_adjusted']:.2g})"
         ax.stairs(bins["segments"], edges, fill=True, color=colour, alpha=0.5, label=label)
         if count > 1:
             for speed in peaks["speed"][peaks["direction"] == direction]:

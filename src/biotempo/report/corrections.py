@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pandas as pd
 
+from biotempo.core.phrases import counted
 from biotempo.data import Edit
 from biotempo.plot.labels import UnitLabels
 from biotempo.report.content import Report, Table
 from biotempo.report.viewers.tracks import Result, tracks_section
-from biotempo.report.wording import counted
 
 EDITS_TABLE = "tables/edits.csv"
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import jinja2
 
+from biotempo.core.phrases import counted
 from biotempo.core.version import __version__
 from biotempo.report.charts import FORMATS
 from biotempo.report.content import Chart, Report
 from biotempo.report.references import references
-from biotempo.report.wording import counted, number
+from biotempo.report.wording import number
 from biotempo.report.workbook import WORKBOOK, fits_a_sheet
 
 MOST_ROWS = 50

@@ -2,11 +2,7 @@
 
 import math
 
-import pandas as pd
-
 NO_BREAK_SPACE = "\u00a0"
-# Quartiles of fewer values would suggest a spread that was not measured.
-FEWEST_FOR_QUARTILES = 5
 
 
 def number(value: float) -> str:
@@ -27,11 +23,6 @@ def quantity(value: float, unit: str) -> str:
     return f"{number(value)}{NO_BREAK_SPACE}{unit}"
 
 
-def counted(count: int, noun: str) -> str:
-    """A count with its noun, such as "1 track" or "1,200 tracks"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def percent(share: float) -> str:
     """A share that is never rounded to none or to all.
 
@@ -43,12 +34,3 @@ def percent(share: float) -> str:
     if 0 < share < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
-
-
-def median_with_spread(values: "pd.Series[float]", unit: str) -> str:
-    """The median, and the interquartile range if there are enough values for one."""
-    median = quantity(values.median(), unit)
-    if len(values) < FEWEST_FOR_QUARTILES:
-        return median
-    low, high = values.quantile([0.25, 0.75])
-    return f"{median} (interquartile range {number(low)} to {number(high)})"

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from biotempo.core.errors import InputError
 from biotempo.core.files import sha256
-
-MOST_NAMED = 10
+from biotempo.core.phrases import clauses
 
 
 def input_paths(values: Mapping[str, object]) -> list[Path]:
@@ -37,9 +36,7 @@ def require_unchanged(paths: list[Path], recorded: Mapping[Path, str], config: P
             if now.get(file) != checksum:
                 changes[file] = "has changed" if file in now else "is missing"
     if changes:
-        said = [f"{file} {change}" for file, change in changes.items()]
-        more = len(said) - MOST_NAMED
-        listed = "; ".join(said[:MOST_NAMED] + [f"and {more:,} more"] * (more > 0))
+        listed = clauses([f"{file} {change}" for file, change in changes.items()])
         raise InputError(
             f"The run in {config} cannot be repeated: {listed}. To analyse the inputs as they are "
             "now, name them again on the command line, or delete the file's [sha256] table."

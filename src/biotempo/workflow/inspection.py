@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted
 from biotempo.data import TimeCourse, Tracks
 from biotempo.io.courses import looks_like_time_course
-from biotempo.io.phrases import counted
 from biotempo.io.tracks.sources import list_sources
 from biotempo.workflow.courses import CourseSettings, read_course
 from biotempo.workflow.reading import read

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NAMES, NUMBER
 from biotempo.io.courses.design import Design, NoDesignError
 from biotempo.io.courses.headers import (
@@ -20,7 +21,6 @@ from biotempo.io.courses.headers import (
 )
 from biotempo.io.courses.names import design_from_names
 from biotempo.io.courses.times import Amount, Times, find_unit, in_one_unit, parse_label
-from biotempo.io.phrases import quoted
 from biotempo.io.table import FrameTable, Table
 
 # Written in place of a time, it leaves a sample out. An empty cell could be an oversight.

@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.courses.times import Times
-from biotempo.io.phrases import quoted
 
 # Thirty times a genome of 60,000 features in 100 samples. It fills 1.6 GB.
 MAX_VALUES = 200_000_000

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_text
 from biotempo.io.courses.times import find_unit, is_dose, parse_label
 from biotempo.io.headers import words_of
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 
 CourseColumns = Mapping[str, str | None]

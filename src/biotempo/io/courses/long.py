@@ -7,12 +7,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.courses.annotations import Annotations
 from biotempo.io.courses.design import Design, Matrix, numbered_apart, refuse_too_large
 from biotempo.io.courses.headers import CourseColumns, candidates, columns_of_kind, kind_of
 from biotempo.io.courses.wide import holds_text
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 
 

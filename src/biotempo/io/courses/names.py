@@ -12,6 +12,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from biotempo.core.phrases import quoted
 from biotempo.io.courses.design import Design, NoDesignError
 from biotempo.io.courses.times import (
     NUMERAL,
@@ -23,7 +24,6 @@ from biotempo.io.courses.times import (
     is_dose,
     to_number,
 )
-from biotempo.io.phrases import quoted
 
 _LONGEST_NAME = 300
 _FILE_ENDING = re.compile(

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError, require_choice
+from biotempo.core.phrases import counted, quoted
 from biotempo.data.course import TimeCourse
 from biotempo.io.courses.annotated import is_anndata, is_h5ad, read_anndata, read_h5ad
 from biotempo.io.courses.design import Design, Matrix, numbered_apart, sample_table
@@ -29,7 +30,6 @@ from biotempo.io.courses.transforms import Transform, apply_transform
 from biotempo.io.courses.wide import read_features_by_samples
 from biotempo.io.files import PathLike
 from biotempo.io.naming import describe_names
-from biotempo.io.phrases import counted, quoted
 
 
 def read_time_course(

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.courses.annotations import EXCLUDE, Annotations, read_cells
 from biotempo.io.courses.design import Design, Matrix
 from biotempo.io.courses.headers import CourseColumns, candidates, chosen_columns, kind_of
 from biotempo.io.courses.names import without_file_ending
 from biotempo.io.courses.pooling import REPEAT_KINDS, hidden_groups
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 
 

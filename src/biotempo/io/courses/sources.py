@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import as_names
 from biotempo.io.courses.headers import count_known_headers, kind_of
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
-from biotempo.io.phrases import quoted
 from biotempo.io.table import FrameTable, Table
 from biotempo.io.text import as_texts, read_bytes
 

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted, quoted
 from biotempo.data.course import AppliedTransform, TimeCourse
-from biotempo.io.phrases import counted, quoted
 
 Transform = Literal["auto", "counts", "log2", "none"]
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER
 from biotempo.io.courses.annotations import Annotations, read_cells
 from biotempo.io.courses.design import Matrix, numbered_apart, refuse_too_large
@@ -20,7 +21,6 @@ from biotempo.io.courses.headers import (
     split_unit,
 )
 from biotempo.io.courses.times import to_number
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 
 _NO_HEADER = re.compile(r"|Unnamed: \d+")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.files import PathLike
-from biotempo.io.phrases import quoted
 from biotempo.io.tracks.design import Entry, match_row, with_scales
 from biotempo.io.tracks.design_sheet import DesignSheet
 from biotempo.io.tracks.errors import CompanionError

@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted, quoted
 from biotempo.core.units import FRAME, MICROMETRE, PIXEL, SECOND, LengthUnit, TimeUnit, Unit
 from biotempo.data.tracks import AXES, SEEDS, PositionKind, Tracks
 from biotempo.io.naming import describe_names
-from biotempo.io.phrases import counted, quoted
 from biotempo.io.tracks.calibration import symbol_of
 from biotempo.io.tracks.folders import DEFAULT_LABELS
 from biotempo.io.tracks.labels import Labels

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from biotempo.core.errors import InputError
-from biotempo.io.phrases import quoted
+from biotempo.core.phrases import quoted
 from biotempo.io.tracks.calibration import Calibration
 from biotempo.io.tracks.design_sheet import DesignRow, DesignSheet
 from biotempo.io.tracks.folders import GROUPS, folder_labels

@@ -10,12 +10,12 @@ from pathlib import Path
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.core.units import parse_duration, parse_length
 from biotempo.data.tracks import Tracks
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
-from biotempo.io.phrases import quoted
 from biotempo.io.table import FrameTable, Table
 from biotempo.io.text import read_text
 from biotempo.io.tracks.folders import DEFAULT_LABELS, GROUPS

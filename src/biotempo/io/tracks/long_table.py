@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.core.units import FRAME, Unit
 from biotempo.data.tracks import AXES, SEEDS, PositionKind
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Columns, Table
 from biotempo.io.tracks.headers import DIMENSIONS, NAME_ROLES, read_header, usual_role
 from biotempo.io.tracks.labels import Labels

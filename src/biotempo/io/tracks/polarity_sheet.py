@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.delimited import DelimitedTable
-from biotempo.io.phrases import quoted
 from biotempo.io.text import read_text
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted
 from biotempo.core.units import Unit
 from biotempo.data.tracks import SEEDS, PositionKind
 from biotempo.io.cells import MISSING_NAMES
-from biotempo.io.phrases import counted
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.ordering import is_in_order, stalls, track_order
 from biotempo.io.tracks.points import Points, Untangler

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import NUMBER
 from biotempo.io.headers import words_of
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 from biotempo.io.tracks.errors import NoTracksError
 from biotempo.io.tracks.headers import ROLES, read_header, usual_role

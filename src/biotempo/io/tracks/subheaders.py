@@ -2,8 +2,8 @@
 
 from copy import copy
 
+from biotempo.core.phrases import counted
 from biotempo.io.cells import NUMBER, is_text
-from biotempo.io.phrases import counted
 from biotempo.io.table import Table
 from biotempo.io.tracks.headers import DIMENSIONS, usual_role
 

@@ -5,9 +5,9 @@ from collections.abc import Collection
 import numpy as np
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NAMES, is_fractional
 from biotempo.io.headers import words_of
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 from biotempo.io.tracks.headers import MEASUREMENTS, usual_role
 from biotempo.io.tracks.labels import Labels, joint_codes

@@ -6,9 +6,9 @@ import numpy as np
 
 from biotempo.core.arrays import Flags, Floats
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted, quoted
 from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.headers import plain_header
-from biotempo.io.phrases import counted, quoted
 from biotempo.io.table import Table
 from biotempo.io.tracks.headers import MEASUREMENTS, read_header, usual_role, without_unit
 from biotempo.io.tracks.labels import Labels

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from biotempo.bands import Coverage, Suggestions
+from biotempo.core.phrases import counted
 from biotempo.report.bands.condition import Condition
-from biotempo.report.wording import counted, percent
+from biotempo.report.wording import percent
 
 MOST_TIMES_NAMED = 5
 # A 95% band that holds less than this is called too narrow.

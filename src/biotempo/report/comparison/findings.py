@@ -5,9 +5,10 @@ from typing import Any
 import pandas as pd
 
 from biotempo.comparison import Comparison
+from biotempo.core.phrases import counted
 from biotempo.plot.conditions import measure_label, shown_unit
 from biotempo.plot.labels import short_name
-from biotempo.report.wording import counted, number, quantity
+from biotempo.report.wording import number, quantity
 from biotempo.stats import SIGNIFICANCE
 
 MOST_MEASURES_NAMED = 4

@@ -10,13 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from biotempo.comparison import Comparison, ConditionMap
+from biotempo.core.phrases import counted
 from biotempo.plot.conditions import effects, measure_label, shown_unit, superplot
 from biotempo.plot.labels import short_name
 from biotempo.plot.maps import sammon_map
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section, Table
 from biotempo.report.maps import fidelity
-from biotempo.report.wording import counted, number
+from biotempo.report.wording import number
 
 # These are drawn whatever the outcome, and then others that differ.
 HEADLINES = (

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from biotempo.io.phrases import quoted
+from biotempo.core.phrases import counted, quoted
 from biotempo.microtubules import MicrotubuleEvents
 from biotempo.plot.labels import short_name
-from biotempo.report.wording import counted, number, percent, quantity
+from biotempo.report.wording import number, percent, quantity
 
 # For each: its name in a sentence, its unit, and what its count is of.
 HEADLINES = {

@@ -1,8 +1,8 @@
 """The methods paragraph for microtubule dynamics, and the limits of the method."""
 
+from biotempo.core.phrases import counted
 from biotempo.core.version import __version__
 from biotempo.microtubules import Cutoffs, MicrotubuleEvents
-from biotempo.report.wording import counted
 
 SEGMENTATION = {
     "fit": (

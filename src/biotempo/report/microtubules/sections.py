@@ -7,6 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from biotempo import plot
+from biotempo.core.phrases import counted
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.plot.conditions import shown_unit
 from biotempo.plot.labels import short_name
@@ -14,7 +15,7 @@ from biotempo.plot.style import MEASURED_COLOUR
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section, Table
 from biotempo.report.microtubules.findings import HEADLINES
-from biotempo.report.wording import counted, number, quantity
+from biotempo.report.wording import number, quantity
 
 # A small batch is drawn whole. Of a larger one, a sample is enough to judge the fit by.
 MOST_DRAWN_WHOLE, SAMPLE_DRAWN = 24, 12

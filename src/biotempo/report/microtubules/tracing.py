@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from biotempo.core.phrases import counted
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.plot.labels import short_name
 from biotempo.report.content import Section
 from biotempo.report.microtubules.tables import agreement_table
-from biotempo.report.wording import counted, number, percent, quantity
+from biotempo.report.wording import number, percent, quantity
 
 
 def findings(agreement: Agreement) -> list[str]:

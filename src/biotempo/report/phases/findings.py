@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from biotempo.core.phrases import counted
 from biotempo.phases.result import SIGNIFICANCE, spans
 from biotempo.phases.segmentation import LEVEL
 from biotempo.report.phases.condition import Condition
-from biotempo.report.wording import counted, percent
+from biotempo.report.wording import percent
 
 NAMED_DRIVERS = 5
 MOST_BREAKS_NAMED = 4

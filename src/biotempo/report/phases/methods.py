@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from biotempo.core.phrases import counted
 from biotempo.core.version import __version__
 from biotempo.phases import PhaseSettings, replicate_rule, support, surrogate_rule
 from biotempo.phases.network.method import SWEEP_POINTS
 from biotempo.phases.result import SIGNIFICANCE
 from biotempo.report.courses import NOT_COMPARED, TRANSFORMS
 from biotempo.report.phases.condition import Condition
-from biotempo.report.wording import counted
 
 RULES = {
     "replicate": (

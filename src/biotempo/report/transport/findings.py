@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from biotempo.core.phrases import counted
 from biotempo.plot.labels import short_name
 from biotempo.plot.selection import moving_runs
 from biotempo.report.transport.analysis import Analysis
 from biotempo.report.transport.tables import run_measures
-from biotempo.report.wording import counted, number, percent, quantity
+from biotempo.report.wording import number, percent, quantity
 from biotempo.transport.noise_check import noise_notes
 from biotempo.transport.runs import ORIENTED, PAUSE
 from biotempo.transport.selection import POOLED

@@ -7,13 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from biotempo import plot
+from biotempo.core.phrases import counted
 from biotempo.plot.labels import short_name
 from biotempo.plot.selection import moving_runs
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section, Table
 from biotempo.report.transport.analysis import Analysis
 from biotempo.report.transport.tables import page_table, run_measures
-from biotempo.report.wording import counted, number, quantity
+from biotempo.report.wording import number, quantity
 from biotempo.transport.runs import UNORIENTED
 from biotempo.transport.selection import diffusion_notes
 from biotempo.transport.statistics import ANY_RUN

@@ -5,12 +5,13 @@ from functools import partial
 import pandas as pd
 
 from biotempo import plot
+from biotempo.core.phrases import counted
 from biotempo.plot.labels import UnitLabels, short_name
 from biotempo.plot.selection import rows_of, states_of
 from biotempo.plot.style import MEASURED_COLOUR
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section
-from biotempo.report.wording import counted, number, quantity
+from biotempo.report.wording import number, quantity
 from biotempo.transport import ParsedTracks
 from biotempo.transport.runs import DIFFUSIVE
 

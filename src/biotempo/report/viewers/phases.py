@@ -7,6 +7,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.colors import to_hex
 
+from biotempo.core.phrases import counted
 from biotempo.phases import Phases
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.result import spans
@@ -14,7 +15,7 @@ from biotempo.plot.phases import DIVERGING, Z_LIMIT, clustered_scores
 from biotempo.report.content import Section, Viewer
 from biotempo.report.viewers.listing import detail, listing
 from biotempo.report.viewers.packing import COARSE, Series, packed
-from biotempo.report.wording import counted, number
+from biotempo.report.wording import number
 
 FEATURES, SHADES = 150, 41
 INTRODUCTION = (

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.core.units import LENGTH
 from biotempo.data.tracks import AXES
 from biotempo.io.headers import matching_header, plain_header
-from biotempo.io.phrases import quoted
 from biotempo.io.table import Table
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from biotempo.io.phrases import quoted
+from biotempo.core.phrases import quoted
 from biotempo.io.tracks.ordering import stalls
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.track_names import name_pieces

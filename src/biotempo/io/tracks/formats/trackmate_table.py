@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from biotempo.core.phrases import counted
 from biotempo.io.cells import NUMBER
 from biotempo.io.headers import matching_header
-from biotempo.io.phrases import counted
 from biotempo.io.table import Table
 from biotempo.io.tracks.formats.branches import unbranched_pieces
 from biotempo.io.tracks.long_table import read_long_table

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import counted
 from biotempo.core.units import LENGTH, TIME
-from biotempo.io.phrases import counted
 from biotempo.io.table import FrameTable, Table
 from biotempo.io.tracks.errors import CompanionError
 from biotempo.io.tracks.formats.branches import unbranched_pieces

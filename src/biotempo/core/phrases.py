@@ -1,9 +1,10 @@
-"""Pieces of the sentences in notes and errors."""
+"""Pieces of the sentences in notes, errors and reports."""
 
 from collections.abc import Sequence
 
 _MOST_LISTED = 12
 _LONGEST_NAME = 40
+_MOST_CLAUSES = 10
 
 
 def quoted(names: Sequence[str]) -> str:
@@ -17,6 +18,18 @@ def quoted(names: Sequence[str]) -> str:
     listed = ", ".join(repr(name[:_LONGEST_NAME]) for name in names[:_MOST_LISTED])
     others = len(names) - _MOST_LISTED
     return f"{listed} and {others:,} more" if others > 0 else listed
+
+
+def clauses(said: Sequence[str]) -> str:
+    """Several statements as one, cut short if they are many.
+
+    Examples
+    --------
+    >>> clauses(list("abcdefghijkl"))
+    'a; b; c; d; e; f; g; h; i; j; and 2 more'
+    """
+    listed, others = "; ".join(said[:_MOST_CLAUSES]), len(said) - _MOST_CLAUSES
+    return f"{listed}; and {others:,} more" if others > 0 else listed
 
 
 def counted(number: int, noun: str) -> str:
