@@ -91,9 +91,13 @@ def find_peaks(values: Floats, errors: Floats, cluster: Integers, seed: int) -> 
 
 def _kernels(values: Floats, errors: Floats, blur: float, grid: Floats) -> Floats:
     widths = np.sqrt(blur**2 - np.minimum(errors, MOST_ERROR * blur) ** 2)[:, None]
+    # In place, as this is the largest array of a report.
+    kernels: Floats = grid - values[:, None]
+    kernels *= kernels
+    kernels /= -2 * widths**2
     # Capped, since arithmetic on numbers near underflow is slow.
-    squares = np.minimum(((grid - values[:, None]) / widths) ** 2, 60)
-    kernels: Floats = np.exp(-squares / 2) * blur / widths
+    np.exp(np.maximum(kernels, -30, out=kernels), out=kernels)
+    kernels *= blur / widths
     return kernels
 
 

@@ -105,7 +105,7 @@ class ProcessMixture:
         """Features x positions: the mean and sd of a new measurement."""
         mean, square = sums = np.zeros((2, len(rows), len(positions)))
         for process, shares, variances in zip(self.bank, self.shares, self.variances, strict=True):
-            users = np.flatnonzero(shares[rows])
+            users = np.flatnonzero(shares[rows] != 0)
             if not len(users):
                 continue
             weights = process.weights_at(positions)
@@ -124,11 +124,11 @@ class ProcessMixture:
     def quantiles(self, rows: Integers, positions: Floats, levels: Floats) -> Floats:
         """Features x positions x levels."""
         quantiles = np.empty((len(rows), len(positions), len(levels)))
+        multiples = np.array([np.ones(len(levels)), stdtrit(TAIL_FREEDOM, levels)])
         for start in range(0, len(rows), PREDICTED_AT_ONCE):
             part = slice(start, start + PREDICTED_AT_ONCE)
-            mean, sd = self.moments(rows[part], positions)
-            np.multiply(sd[..., None], stdtrit(TAIL_FREEDOM, levels), out=quantiles[part])
-            quantiles[part] += mean[..., None]
+            mean_and_sd = np.stack(self.moments(rows[part], positions), axis=-1)
+            np.matmul(mean_and_sd, multiples, out=quantiles[part])
         return quantiles
 
 
@@ -158,7 +158,8 @@ def likelihoods(bank: list[Process], scales: Floats, series: Series) -> tuple[Si
     # In each feature's own units, single precision is ample whatever the scale of the data.
     units = misfits.min(axis=0) + PRIOR_FREEDOM * scales[0]
     own_scales = (scales[:, None] / units).astype(np.float32)
-    logs = np.log((misfits / units).astype(np.float32)[:, None] + PRIOR_FREEDOM * own_scales)
+    logs = (misfits / units).astype(np.float32)[:, None] + PRIOR_FREEDOM * own_scales
+    np.log(logs, out=logs)
     logs *= -(series.counts - 1 + PRIOR_FREEDOM).astype(np.float32) / 2
     logs += PRIOR_FREEDOM / 2 * np.log(own_scales)
     logs -= (log_volumes / 2).astype(np.float32)[:, None]
