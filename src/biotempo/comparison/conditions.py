@@ -174,7 +174,10 @@ def _excluded(
         for track, reason in result.excluded[["track", "reason"]].to_numpy()
     ]
     if isinstance(result, ParsedTracks):
-        rows += [(track, "runs and pauses", "diffusive") for track in result.diffusive_tracks]
+        rows += [
+            (track, "runs and pauses", "diffusive; its time still counts in shares")
+            for track in result.diffusive_tracks
+        ]
     names = design.labels["track"].to_numpy()
     for name, model in models.items():
         rows += [(track, name, model.lacking) for track in names[model.unfit]]

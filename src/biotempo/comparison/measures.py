@@ -81,9 +81,10 @@ def cargo_measures(parsed: ParsedTracks, design: Design, censor: bool) -> dict[s
                 by_track(rows, measure.numerator, measure.denominator),
                 by_track(rows, "count", "all_spells") if form == "share" else None,
             )
-    # It is the same test as that of the share of runs.
-    del measures[f"{PAUSE}_time_share"]
-    if parsed.diffusive_tracks:
+    if not parsed.diffusive_tracks:
+        # It is then the same test as that of the share of runs.
+        del measures[f"{PAUSE}_time_share"]
+    else:
         diffuses = Totals.of_means(parsed.diagnostics[["diffusive"]].to_numpy(np.float64))
         totals = design.by_track(diffuses, parsed.diagnostics["track"])
         measures["diffusive_share"] = Measure("", "share", "no track was parsed", totals, totals)
