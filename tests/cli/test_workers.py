@@ -75,7 +75,7 @@ def test_an_address_that_does_not_answer_is_refused(silent_address, monkeypatch,
 
 def test_without_dask_the_extra_is_named(silent_address, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "biotempo[dask]" in refusal(capsys, "--scheduler", silent_address)
+    assert "pip install distributed" in refusal(capsys, "--scheduler", silent_address)
 
 
 def test_threads_and_a_cluster_exclude_each_other(silent_address, capsys):
