@@ -35,12 +35,28 @@ def test_a_saved_file_with_checksums_still_runs_and_its_run_repeats_byte_for_byt
     assert output() == first
 
 
+def test_a_run_in_a_copy_of_an_output_folder_leaves_the_original_alone():
+    assert main(["map", "--config", "saved.toml"]) == 0
+    first = output()
+    shutil.copytree("out", "copy")
+    Path("other.csv").write_bytes(DISTANCES.replace(b"5", b"6"))
+    assert main(["map", "other.csv", "--config", "copy/settings.toml"]) == 0
+    assert output() == first
+    assert "other.csv" in Path("copy/settings.toml").read_text()
+
+
 def test_a_changed_input_is_refused_unless_it_is_named_again(capsys):
     Path("distances.csv").write_bytes(DISTANCES.replace(b"5", b"6"))
     assert main(["map", "--config", "saved.toml"]) == 2
     assert "distances.csv has changed" in capsys.readouterr().err
     assert not Path("out").exists()
     assert main(["map", "distances.csv", "--config", "saved.toml"]) == 0
+
+
+def test_a_setting_added_beneath_the_checksums_is_not_passed_over(capsys):
+    Path("saved.toml").write_text(SAVED.read_text() + 'scale = "none"\n')
+    assert main(["map", "--config", "saved.toml"]) == 2
+    assert "scale is under sha256" in capsys.readouterr().err
 
 
 def test_another_release_is_pointed_out(capsys):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,7 @@ def test_a_file_of_the_first_format_still_opens():
 
 def test_what_is_written_is_read_back(tmp_path):
     (tmp_path / "settings.toml").write_text(settings_text(EXAMPLE), encoding="utf-8")
-    assert load(tmp_path / "settings.toml") == EXAMPLE
+    assert load(tmp_path / "settings.toml") == replace(EXAMPLE, output=tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def require_unchanged(paths: list[Path], recorded: Mapping[Path, str], config: P
         listed = clauses([f"{file} {change}" for file, change in changes.items()])
         raise InputError(
             f"The run in {config} cannot be repeated: {listed}. To analyse the inputs as they are "
-            "now, name them again on the command line, or delete the file's [sha256] table."
+            "now, name them again on the command line, or delete the file's sha256 lines."
         )
 
 

@@ -48,4 +48,5 @@ def _repeats(file: Path, settings: CommandSettings) -> bool:
         stored = kind(**read_settings(file, kind))
     except (InputError, OSError, TypeError):
         return False
-    return settings_text(stored) == settings_text(settings)
+    is_same_folder = stored.output.resolve() == settings.output.resolve()
+    return is_same_folder and settings_text(stored) == settings_text(settings)

@@ -6,9 +6,10 @@ defaults; any other change needs a new `FORMAT_VERSION`, and must still read the
 
 import difflib
 import os
+import re
 import textwrap
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ FILE_NAME = "settings.toml"
 FORMAT_VERSION = 1
 HEADER_KEYS = ("format_version", "biotempo_version", "command")
 CHECKSUMS = "sha256"
+CHECKSUM = re.compile("[0-9a-f]{64}")
 
 EXPECTED: Mapping[object, str] = {
     str: "text in quotes",
@@ -51,23 +53,34 @@ class Provenance(NamedTuple):
 
 
 def settings_text(settings: CommandSettings, checksums: Mapping[Path, str] | None = None) -> str:
-    """The file's content. Paths are absolute, so that it works from any folder."""
+    """The content of the file in the output folder.
+
+    Inputs have absolute paths. The output is the file's own folder, so that a run in a copy of that
+    folder does not replace the original.
+    """
     header = dict(zip(HEADER_KEYS, (FORMAT_VERSION, __version__, settings.command), strict=True))
     values = {key: _stored(value) for key, value in vars(settings).items() if value is not None}
+    values["output"] = "."
     comments = [f"To repeat this run: biotempo {settings.command} --config {FILE_NAME}"]
     if unset := [key for key in vars(settings) if key not in values]:
         comments += textwrap.wrap(f"Not set, so left to biotempo: {', '.join(unset)}.", 96)
     if checksums:
         values[CHECKSUMS] = {str(file): checksum for file, checksum in checksums.items()}
-    return "".join(f"# {line}\n" for line in comments) + tomli_w.dumps(header | values)
+    return "".join([*(f"# {line}\n" for line in comments), *_assignments(header | values)])
 
 
 def read_provenance(file: Path) -> Provenance:
     """What the file records of the run that wrote it. One written by hand records nothing."""
     stored = _read_toml(file)
     table = stored.get(CHECKSUMS, {})
-    if not isinstance(table, dict) or not _all_text([*table.values()]):
-        raise InputError(f"In {file}, [{CHECKSUMS}] must give each path a checksum in quotes.")
+    if not isinstance(table, dict):
+        raise InputError(f"In {file}, {CHECKSUMS} must give each path a checksum in quotes.")
+    for name, text in table.items():
+        if not CHECKSUM.fullmatch(str(text)):
+            raise InputError(
+                f"In {file}, {name} is under {CHECKSUMS}, but {text!r} is no checksum. "
+                f"If it is a setting, move it above [{CHECKSUMS}]."
+            )
     # Only the folder is resolved, as a file in a folder of inputs is recorded by its name there.
     folder = file.parent.resolve()
     checksums = {Path(os.path.normpath(folder / name)): text for name, text in table.items()}
@@ -88,6 +101,15 @@ def read_settings(file: Path, kind: type[CommandSettings]) -> dict[str, Any]:
             remedy = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(types)}."
             raise InputError(f"{file} has an unknown setting, {key}. {remedy}")
     return values
+
+
+def _assignments(values: Mapping[str, object]) -> Iterator[str]:
+    """TOML with dotted keys. A table's heading would swallow any setting added at the end."""
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            yield from (f"{key}.{tomli_w.dumps({name: each})}" for name, each in value.items())
+        else:
+            yield tomli_w.dumps({key: value})
 
 
 def _stored(value: object) -> object:
