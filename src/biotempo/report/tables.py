@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
+from biotempo.core.formulas import guarded
 from biotempo.report.content import Table
-
-# A spreadsheet would run text that begins with one of these as a formula.
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_csv(table: Table, file: Path) -> None:
@@ -19,7 +17,7 @@ def write_csv(table: Table, file: Path) -> None:
         is_ascii &= all(str(text).isascii() for text in texts)
     frame.to_csv(
         file,
-        header=[str(_as_text(title)) for title in titles],
+        header=[guarded(title) for title in titles],
         index=False,
         # Excel reads UTF-8 only after a byte-order mark, which some other programs stumble on.
         encoding="utf-8" if is_ascii else "utf-8-sig",
@@ -36,4 +34,4 @@ def _header(column: str, unit: str | None) -> str:
 
 
 def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+    return guarded(value) if isinstance(value, str) else value

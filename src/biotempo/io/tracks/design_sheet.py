@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.formulas import unguarded
 from biotempo.core.phrases import quoted
 from biotempo.core.units import parse_duration, parse_length
 from biotempo.data.tracks import Tracks
@@ -91,7 +92,7 @@ def read_design_sheet(design: object, encoding: str | None) -> DesignSheet:
     cells = table.read([], list(columns.values())).names
     rows: dict[str, DesignRow] = {}
     for row, values in enumerate(zip(*(cells[column] for column in columns.values()), strict=True)):
-        filled = {role: value for role, value in zip(columns, values, strict=True) if value}
+        filled = {role: unguarded(cell) for role, cell in zip(columns, values, strict=True) if cell}
         if not filled:
             continue
         key_role = "track" if is_by_track else "file"

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from biotempo.core.errors import InputError
+from biotempo.core.formulas import unguarded
 from biotempo.core.phrases import quoted
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.text import read_text
@@ -29,7 +30,7 @@ def read_track_values(
     rows = np.column_stack([cells.numbers[column] for column in numbers])
     values: dict[str, tuple[float, ...]] = {}
     for row in np.flatnonzero(~np.isnan(rows).all(axis=1)).tolist():
-        name, own = str(cells.names[track][row]), tuple(rows[row].tolist())
+        name, own = unguarded(str(cells.names[track][row])), tuple(rows[row].tolist())
         if (unusable := ~np.isfinite(own)).any():
             raise table.cell_error(row, numbers[unusable.argmax()], "give a number.")
         if values.setdefault(name, own) != own:
