@@ -26,7 +26,7 @@ def test_the_report_writes_what_it_announces_and_names_every_condition(compariso
     written = [*tmp_path.glob("tables/*.csv"), *tmp_path.glob("figures/*.svg")]
     files = [file.relative_to(tmp_path).as_posix() for file in written]
     assert all(any(fnmatch(file, pattern) for pattern in FILE_PATTERNS) for file in files)
-    assert "8 conditions were compared against &lt;b&gt;" in page
+    assert "8 conditions were compared with &lt;b&gt;" in page
     for figure in ("superplot-growth-rate", "effects-growth-rate", "map-01-histogram"):
         drawn = (tmp_path / "figures" / f"{figure}.svg").read_text(encoding="utf-8")
         assert all(name in drawn for name in list(RATES)[1:])

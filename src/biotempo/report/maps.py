@@ -80,7 +80,7 @@ def map_report(found: SammonMap) -> Report:
         files=[*files, excluded],
         methods=(
             f"Points were placed in {counted(dimensions, 'dimension')} with biotempo {__version__},"
-            f" minimising Sammon's (1969) stress {SEARCHES[found.settings.method]}."
+            f" minimising Sammon's stress {SEARCHES[found.settings.method]}."
         ),
     )
 

@@ -6,7 +6,8 @@ TITLES = {
         "application to studying tau-mediated regulation of microtubule dynamics."
     ),
     "Falin and Tyler (2011)": (
-        "Using interpolation to estimate system uncertainty in gene expression experiments."
+        "Using interpolation to estimate system uncertainty in gene expression experiments. "
+        "PLoS ONE. doi:10.1371/journal.pone.0022071"
     ),
     "Omranian et al. (2013)": "Network-based segmentation of biological multivariate time series.",
     "Petrov et al. (2007)": (

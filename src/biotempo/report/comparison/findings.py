@@ -18,7 +18,7 @@ def findings(comparison: Comparison) -> list[str]:
     """What a reader should know first."""
     made, significant = comparison.tests.dropna(subset="p_value"), comparison.significant
     control = comparison.settings.control
-    scope = "in all pairs" if control is None else f"against {short_name(control)}"
+    scope = "in all pairs" if control is None else f"with {short_name(control)} as the control"
     opening = f"{counted(len(comparison.conditions), 'condition')} were compared {scope}"
     if made.empty:
         return [f"{opening}, but no test could be made; tables/tests.csv says why."]

@@ -11,10 +11,6 @@ from biotempo.transport.polarity import POINT_SOURCES
 from biotempo.transport.runs import STANDARD_ERRORS_FROM_REST, UNORIENTED
 
 PETROV = "Petrov et al. (2007)"
-REFERENCE = (
-    f"Reference: {PETROV}, Studying molecular motor-based cargo transport: what is real and what "
-    "is noise?"
-)
 KALMAN = (
     "Each track was modelled as a continuous path of piecewise-constant velocity, with changes "
     "shared by the axes and arriving at a rate learned from the track. Kalman filters weighed the "
@@ -72,8 +68,7 @@ def methods(analysis: Analysis) -> str:
         ]
     if analysis.has_runs:
         sentences += [_means(analysis), *_lengths(analysis), *_peaks(analysis)]
-    text = " ".join([*sentences, LIMITS])
-    return f"{text} {REFERENCE}" if PETROV in text else text
+    return " ".join([*sentences, LIMITS])
 
 
 def _noise(settings: ParseSettings) -> str:
