@@ -10,6 +10,7 @@ import pytest
 
 from biotempo import simulate
 from biotempo.cli import main
+from biotempo.simulate.experiments import TAU_SERIES
 
 # The code under test, which may not be the installed copy.
 SOURCE = Path(__file__).parents[2] / "src"
@@ -146,7 +147,10 @@ def test_the_demo_says_that_it_is_simulated_and_finds_its_own_truth():
     truth, found = (each.rename(columns={"time (s)": "time"}) for each in (truth, found))
     assert simulate.change_scores(truth, found, tolerance=0.25).f1 > 0.9
     tests = table("tests", "biotempo-demo/microtubules").query("p_adjusted < 0.05")
-    assert set(tests["b"]) == {"3R 1-38", "3R 1-20", "4R 1-45", "4R 1-38", "4R 1-20"}
+    assert set(tests["b"]) >= {"3R 1-38", "3R 1-20", "4R 1-45", "4R 1-38", "4R 1-20"}
+    # The other conditions differ a little too, so whatever is found must be near its true ratio.
+    ratios = [TAU_SERIES[name.replace("-", ":")] / TAU_SERIES["no tau"] for name in tests["b"]]
+    assert tests["effect"].tolist() == pytest.approx(ratios, rel=0.15)
 
 
 def test_help_loads_no_numerical_library():
