@@ -17,7 +17,7 @@ PIVOTS = 50
 # Passes over all pairs, and the first and last reach in mean distances. The first two schedules
 # find the layout, and the third lets single points hop to better places within it.
 SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 2e-3), (16, 0.06, 1e-3)
-TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE = 1e-9, 1e-5, 1e-3
+TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE = 1e-9, 1e-4, 1e-3
 # Below this, a stress or an eigenvalue is rounding error.
 PERFECT, NO_VARIANCE = 1e-20, 1e-12
 
