@@ -2,6 +2,7 @@ import socket
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from biotempo import simulate
@@ -36,7 +37,7 @@ def cluster():
 
 
 def tables(folder):
-    return {file.name: file.read_bytes() for file in Path(folder, "tables").iterdir()}
+    return {file.name: pd.read_csv(file) for file in Path(folder, "tables").iterdir()}
 
 
 @pytest.mark.parametrize("command", ["transport t.csv", "bands course.csv"])
@@ -45,7 +46,11 @@ def test_a_cluster_gives_the_tables_of_one_thread(command, cluster):
     assert main([*command.split(), "-o", "here", "--jobs", "1"]) == 0
     assert main([*command.split(), "-o", "there", "--scheduler", cluster.scheduler_address]) == 0
     assert cluster.scheduler.n_tasks > tasks_before
-    assert tables("there") == tables("here") != {}
+    here, there = tables("here"), tables("there")
+    assert set(there) == set(here) != set()
+    # Code that was just compiled and code loaded from the cache may round the last digits apart.
+    for name, table in here.items():
+        pd.testing.assert_frame_equal(there[name], table, rtol=1e-5, obj=name)
 
 
 def refusal(capsys, *options):

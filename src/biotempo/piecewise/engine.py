@@ -103,6 +103,7 @@ def fit_groups(
         for members, fitter, noise in chunks
     ]
     parts = run_all(jobs, workers, progress)
+    del jobs  # they hold a copy of every point
     members = [members for members, _, _ in chunks]
     return Fit(
         segments=_table([part.segments for part in parts], members, labels),
@@ -164,13 +165,17 @@ def _fit_chunk(batch: Batch, fitter: Fitter, noise: NoiseModel) -> Measured:
 
 
 def _table(parts: list[Columns], members: list[Integers], labels: pd.DataFrame) -> pd.DataFrame:
-    """Join the chunks' columns in the order of the tracks, with their labels in front."""
-    track = np.concatenate([own[part["track"]] for own, part in zip(members, parts, strict=True)])
+    """Join the chunks' columns in the order of the tracks, with their labels in front.
+
+    The chunks are emptied on the way, so that no column is held twice for long.
+    """
+    chunks = zip(members, parts, strict=True)
+    track = np.concatenate([own[part.pop("track")] for own, part in chunks])
     # One group is in order already, and a slice spares a copy of every column.
     order = slice(None) if np.all(track[:-1] <= track[1:]) else np.argsort(track, kind="stable")
     columns = {name: labels[name].array.take(track[order]) for name in labels}
-    for name in list(parts[0])[1:]:
-        columns[name] = np.concatenate([part[name] for part in parts])[order]
+    for name in list(parts[0]):
+        columns[name] = np.concatenate([part.pop(name) for part in parts])[order]
     return pd.DataFrame(columns, copy=False)
 
 
