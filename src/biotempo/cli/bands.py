@@ -8,7 +8,7 @@ from cyclopts import Group, Parameter
 
 from biotempo.cli.course_options import NO_COURSE_OPTIONS, CourseOptions
 from biotempo.cli.options import Config, Output, run_settings
-from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.running import run_and_summarise
 from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.bands_settings import BandsSettings
 
@@ -89,13 +89,3 @@ def bands(
     run = {"files": files, "output": output, "method": method, "withhold": withhold}
     given = reading.as_settings() | vars(solving) | chosen | described | run
     run_and_summarise(run_settings(BandsSettings, config, given), workers)
-
-
-def run_and_summarise(settings: BandsSettings, workers: Workers) -> None:
-    """Run the analysis behind a progress bar, and print its findings."""
-    with workers.executor() as executor, progress_bar() as progress:
-        from biotempo.report.writing import PAGE
-        from biotempo.workflow.bands import run_bands
-
-        report = run_bands(settings, executor=executor, progress=progress)
-    print_summary(report.findings, report.notes, settings.output / PAGE)

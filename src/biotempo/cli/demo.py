@@ -5,9 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from biotempo.cli import bands, microtubules, phases
+from biotempo.cli.running import run_and_summarise
 from biotempo.cli.terminal import print_heading
-from biotempo.cli.transport import run_and_summarise
 from biotempo.cli.workers import EVERY_CORE, Workers
 
 
@@ -34,12 +33,12 @@ def demo(
 
     experiment = experiment_settings(settings.files[0].parent, output / "microtubules")
     print_heading(f"Simulated microtubules: {experiment.files[0]}")
-    microtubules.run_and_summarise(experiment, workers)
+    run_and_summarise(experiment, workers)
 
     course = course_settings(settings.files[0].parent, output / "phases")
     print_heading(f"Simulated time course: {course.files[0]}")
-    phases.run_and_summarise(course, workers)
+    run_and_summarise(course, workers)
 
     responses = responses_settings(course.files[0].parent, output / "bands")
     print_heading(f"Simulated responses: {responses.files[0]}")
-    bands.run_and_summarise(responses, workers)
+    run_and_summarise(responses, workers)

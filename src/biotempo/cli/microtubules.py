@@ -16,7 +16,7 @@ from biotempo.cli.options import (
     ReadOptions,
     run_settings,
 )
-from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.running import run_and_summarise
 from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.microtubules_settings import MicrotubulesSettings
 
@@ -127,13 +127,3 @@ def microtubules(
     }
     given = reading.as_settings() | finding | vars(comparing) | run
     run_and_summarise(run_settings(MicrotubulesSettings, config, given), workers)
-
-
-def run_and_summarise(settings: MicrotubulesSettings, workers: Workers) -> None:
-    """Run the analysis behind a progress bar, and print its findings."""
-    with workers.executor() as executor, progress_bar() as progress:
-        from biotempo.report.writing import PAGE
-        from biotempo.workflow.microtubules import run_microtubules
-
-        report = run_microtubules(settings, executor=executor, progress=progress)
-    print_summary(report.findings, report.notes, settings.output / PAGE)

@@ -7,7 +7,7 @@ from cyclopts import Group, Parameter
 
 from biotempo.cli.course_options import NO_COURSE_OPTIONS, CourseOptions
 from biotempo.cli.options import Config, Output, run_settings
-from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.running import run_and_summarise
 from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.phases_settings import PhasesSettings
 
@@ -86,13 +86,3 @@ def phases(
         "rule": rule,
     }
     run_and_summarise(run_settings(PhasesSettings, config, given), workers)
-
-
-def run_and_summarise(settings: PhasesSettings, workers: Workers) -> None:
-    """Run the analysis behind a progress bar, and print its findings."""
-    with workers.executor() as executor, progress_bar() as progress:
-        from biotempo.report.writing import PAGE
-        from biotempo.workflow.phases import run_phases
-
-        report = run_phases(settings, executor=executor, progress=progress)
-    print_summary(report.findings, report.notes, settings.output / PAGE)

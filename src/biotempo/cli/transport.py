@@ -16,7 +16,7 @@ from biotempo.cli.options import (
     ReadOptions,
     run_settings,
 )
-from biotempo.cli.terminal import print_summary, progress_bar
+from biotempo.cli.running import run_and_summarise
 from biotempo.cli.workers import EVERY_CORE, Workers
 from biotempo.workflow.settings import TransportSettings
 
@@ -138,13 +138,3 @@ def transport(
         "pause_speed": pause_speed,
     }
     run_and_summarise(run_settings(TransportSettings, config, given), workers)
-
-
-def run_and_summarise(settings: TransportSettings, workers: Workers) -> None:
-    """Run the analysis behind a progress bar, and print its findings."""
-    with workers.executor() as executor, progress_bar() as progress:
-        from biotempo.report.writing import PAGE
-        from biotempo.workflow.transport import run_transport
-
-        report = run_transport(settings, executor=executor, progress=progress)
-    print_summary(report.findings, report.notes, settings.output / PAGE)
