@@ -9,11 +9,11 @@ import numpy as np
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import clauses
 from biotempo.data import Tracks
 from biotempo.data.edits import Edits
 
 BY_HAND = "excluded by hand"
-MOST_NAMED = 10
 # In frames. Times are rounded in the file, so one this close to a point counts on either side.
 ROUNDING = 0.002
 # In frames. A briefer segment could have any speed.
@@ -41,11 +41,9 @@ class Corrections:
             if edit.track not in now or edit.checksum not in (None, now[edit.track])
         ]
         if problems:
-            more = len(problems) - MOST_NAMED
-            listed = "; ".join(problems[:MOST_NAMED] + [f"and {more:,} more"] * (more > 0))
             raise InputError(
-                f"The data no longer match {edits.source}: {listed}. Use the files, units and "
-                "drift correction of the run that was edited, or delete those edits."
+                f"The data no longer match {edits.source}: {clauses(problems)}. Use the files, "
+                "units and drift correction of the run that was edited, or delete those edits."
             )
         return cls(
             tuple(places[edit.track] for edit in edits.tracks if edit.exclude),

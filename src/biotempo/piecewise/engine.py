@@ -147,13 +147,12 @@ def _estimate(
     data: Sorted, groups: list[Group], workers: Executor, still: bool
 ) -> list[NoiseModel]:
     """Each group's noise. A calibration that serves several conditions is estimated once."""
-    jobs = {
-        (group.condition, group.interval): partial(
-            estimate_noise, data.batch.take(group.members), group.interval, still=still
-        )
-        for group in groups
-    }
-    noises = dict(zip(jobs, run_all(list(jobs.values()), workers), strict=True))
+    distinct = {(group.condition, group.interval): group for group in groups}
+    jobs = [
+        partial(estimate_noise, data.batch.take(group.members), group.interval, still=still)
+        for group in distinct.values()
+    ]
+    noises = dict(zip(distinct, run_all(jobs, workers), strict=True))
     return [noises[group.condition, group.interval] for group in groups]
 
 
