@@ -15,7 +15,7 @@ from timing import ONE_THREAD, seconds
 
 import biotempo as bt
 from biotempo.plot.style import labelled_axes
-from biotempo.transport.merge import MergeSettings
+from biotempo.transport.options import MergeSettings
 from biotempo.transport.validation import parsing_accuracy
 
 TRACKS = 40

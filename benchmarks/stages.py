@@ -18,7 +18,7 @@ from biotempo.cli.app import OBJECTS_BETWEEN_COLLECTIONS, main
 
 STAGE_OF_FUNCTION = {
     "biotempo.workflow.reading:read_tracks": "reading",
-    "biotempo.io.courses:read_time_course": "reading",
+    "biotempo.workflow.courses:read_time_course": "reading",
     "biotempo.workflow.map:read_points": "reading",
     "biotempo.workflow.output:RunOutput.write": "report",
 }

@@ -21,7 +21,7 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 
 from biotempo.cli import main
-from biotempo.workflow.demo import write_examples
+from biotempo.workflow.demos.examples import write_examples
 
 # Sphinx collects a page's images at priority 500.
 BEFORE_IMAGES = 400

@@ -93,10 +93,10 @@ def test_a_repeated_name_gives_all_its_rows(course_of):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "spline"}, "Use gp, inflexion"),
-        ({"solver": "monte_carlo"}, "Add --method inflexion"),
-        ({"components": 0}, "--components must be a whole number"),
-        ({"cells": 64.5}, "--cells must be a whole number"),
+        ({"method": "spline"}, "gp or inflexion"),
+        ({"solver": "monte_carlo"}, "only to `method='inflexion'"),
+        ({"components": 0}, "components=` must be a whole number"),
+        ({"cells": 64.5}, "cells=` must be a whole number"),
         ({"features": ["f9"]}, "no feature 'f9'"),
         ({"features": []}, "No feature was named"),
         ({"axis": "log"}, "cannot hold the time -1"),

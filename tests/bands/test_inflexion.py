@@ -144,7 +144,7 @@ def test_a_feature_with_gaps_is_solved_on_its_own_times(course_of):
 
 def test_a_hopeless_monte_carlo_job_is_refused(course_of):
     course = course_of(range(20), np.random.default_rng(0).normal(size=(1, 20)))
-    with pytest.raises(InputError, match=r"cannot finish: for 'f0'.*--solver direct"):
+    with pytest.raises(InputError, match=r"cannot finish: for 'f0'.*solver='direct'"):
         estimate_bands(course, method="inflexion", solver="monte_carlo")
 
 

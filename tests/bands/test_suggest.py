@@ -113,8 +113,8 @@ def test_suggested_times_recover_early_responses_better_than_even_ones():
         ({"candidates": [2, 5]}, "time 5 is outside the measured range"),
         ({"candidates": [1, 2]}, "No candidate is left"),
         ({"candidates": []}, "No candidate is left"),
-        ({"count": 0}, "--suggest must be"),
-        ({"criterion": "best"}, "--criterion cannot be"),
+        ({"count": 0}, "count=` must be"),
+        ({"criterion": "best"}, "criterion=` must be"),
         ({"features": "f1"}, "no chosen feature that changes"),
     ],
 )

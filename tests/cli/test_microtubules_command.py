@@ -6,9 +6,6 @@ import pytest
 
 import biotempo as bt
 from biotempo.cli import main
-from biotempo.microtubules import PUBLISHED
-from biotempo.workflow.microtubules import cutoffs_of
-from biotempo.workflow.microtubules_settings import MicrotubulesSettings
 
 QUICK = ["--measures", "growth_rate", "--models", "growth_rate"]
 
@@ -53,14 +50,9 @@ def test_findings_give_the_values_worked_out_by_hand(capsys):
     assert "Bhattacharya et al. (2008)" in Path("out/report.html").read_text(encoding="utf-8")
 
 
-def test_the_default_cutoffs_are_the_librarys():
-    defaults = cutoffs_of(MicrotubulesSettings(files=(), output=Path()))
-    assert vars(defaults) == pytest.approx(vars(PUBLISHED))
-
-
 def test_a_cutoff_takes_units_and_is_repeated_from_the_settings(undrawn, capsys):
     assert run("traced.csv", "-o", "out", "--shortening-length", "4000nm") == 0
-    assert tomllib.loads(Path("out/settings.toml").read_text())["shortening_length"] == "4000nm"
+    assert tomllib.loads(Path("out/settings.toml").read_text())["shortening_length"] == "4.0um"
     assert run("--config", "out/settings.toml", "-o", "again") == 0
     assert "shortening" not in set(table("events", "again")["kind"])
     assert "not known, as there was no shortening event" in capsys.readouterr().out

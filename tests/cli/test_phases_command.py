@@ -67,7 +67,7 @@ def test_settings_repeat_a_run_of_the_network_method(monkeypatch):
     ("arguments", "message"),
     [
         ([*RUN, "--n-breaks", "20"], "where 21 are needed"),
-        ([*RUN, "--similarity", "cosine"], "pearson, spearman"),
+        ([*RUN, "--similarity", "cosine"], "--similarity. Choose from"),
         ([*RUN, "--max-nodes", "1"], "--max-nodes"),
         (["phases", "values.csv", "sheet.csv", "-o", "out"], "--samples"),
         (["phases", "-o", "out"], "counts.csv"),

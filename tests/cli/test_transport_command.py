@@ -89,7 +89,7 @@ def test_options_reach_the_statistics_and_are_repeated_by_the_settings():
     ("options", "sheet", "message"),
     [
         ("--band narrow", "", "--method merge"),
-        ("--method merge --prior -1", "", "cost of a segment"),
+        ("--method merge --prior -1", "", "--prior must be a number of 0 or more"),
         ("--polarity 2", "", "+1, -1"),
         ("--minus-end 1 2", "", "--minus-end must be a point"),
         ("--polarity 1 --plus-ends sheet.csv", "", "only one of"),

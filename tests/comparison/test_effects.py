@@ -147,7 +147,7 @@ def test_values_that_differ_only_by_rounding_are_not_tested(growing):
         ({"paired": True}, "names the conditions share"),
         ({"measures": ["speed"]}, "Use any of growth_rate"),
         ({"models": ["fourier"]}, "periodogram"),
-        ({"bins": 0}, "--bins"),
+        ({"bins": 0}, "bins="),
     ],
 )
 def test_bad_options_are_refused_with_the_choices(growing, options, message):
@@ -156,7 +156,7 @@ def test_bad_options_are_refused_with_the_choices(growing, options, message):
 
 
 def test_one_condition_is_refused(growing):
-    with pytest.raises(InputError, match="--design"):
+    with pytest.raises(InputError, match="design="):
         compare(growing(a=SLOW))
 
 

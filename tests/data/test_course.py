@@ -18,9 +18,7 @@ def course():
     )
     rows = [[1, 2, 3, 4], [1, 2, 7, 7], [1, 2, np.nan, np.nan]]
     values = pd.DataFrame(rows, ["a", "a", "b"], samples["sample"], float)
-    return TimeCourse(
-        values, samples, time_unit="h", before_log=2**values, standard_errors=values / 10
-    )
+    return TimeCourse(values, samples, time_unit="h", raw=2**values, standard_errors=values / 10)
 
 
 def test_a_selected_condition_keeps_its_tables_in_step(course):

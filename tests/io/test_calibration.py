@@ -36,10 +36,10 @@ def test_one_step_has_the_size_that_headers_and_options_give(read, header, optio
 @pytest.mark.parametrize(
     ("header", "options", "message"),
     [
-        ("frame,x", {"time_unit": "s"}, "conflicts with --time-unit s.*--frame-interval 50ms"),
-        ("time_min,x", {"time_unit": "s"}, "'min', which conflicts with --time-unit s"),
-        ("t,x (nm)", {"length_unit": "um"}, "'nm', which conflicts with --length-unit um"),
-        ("t,x (px)", {"length_unit": "um"}, "--pixel-size 0.1um"),
+        ("frame,x", {"time_unit": "s"}, "conflicts with time_unit='s'.*frame_interval='50ms'"),
+        ("time_min,x", {"time_unit": "s"}, "'min', which conflicts with time_unit='s'"),
+        ("t,x (nm)", {"length_unit": "um"}, "'nm', which conflicts with length_unit='um'"),
+        ("t,x (px)", {"length_unit": "um"}, "pixel_size='0.1um'"),
         ("t,x (um)", {"pixel_size": 0.1}, "scale them twice"),
         ("t,x", {"length_unit": "um", "pixel_size": 0.1}, "scale them twice"),
         ("time_s,x", {"frame_interval": "50ms"}, "1 s apart, which conflicts"),
@@ -54,7 +54,7 @@ def test_a_conflict_is_refused(read, header, options, message):
 
 @pytest.mark.parametrize("later", [0.05, 2])
 def test_times_that_may_be_seconds_are_not_scaled_as_frames(read, later):
-    with pytest.raises(InputError, match="--time-unit s"):
+    with pytest.raises(InputError, match="time_unit='s'"):
         read(f"time,x\n0,0\n{later},1\n", frame_interval=later)
 
 

@@ -46,7 +46,7 @@ def test_an_unfamiliar_track_column_is_the_one_within_which_times_do_not_repeat(
 def test_without_repeated_times_a_table_is_one_track(read):
     tracks = read("t,x,state\n0,1,run\n1,2,run\n2,3,pause\n3,3,pause\n")
     assert len(tracks) == 1
-    assert "If tracks are named by 'state', give --columns track=NAME" in notes(tracks)
+    assert "If tracks are named by 'state', give `columns={'track': 'NAME'}`" in notes(tracks)
 
 
 def test_tracks_that_follow_one_another_are_told_apart_by_an_id(read):
@@ -96,15 +96,15 @@ def test_a_few_tracks_may_repeat_a_time(read):
 @pytest.mark.parametrize(
     ("content", "columns", "message"),
     [
-        ("track,x\n1,2\n", None, "no column recognised as time.*--columns time=NAME"),
-        ("track,t,size\n1,2,3\n", None, "'track', 't', 'size'.*--columns x=NAME"),
+        ("track,x\n1,2\n", None, "no column recognised as time.*columns=.'time': 'NAME'"),
+        ("track,t,size\n1,2,3\n", None, "'track', 't', 'size'.*columns=.'x': 'NAME'"),
         ("t,x,z\n0,1,2\n", None, "y to go with z"),
         ("t,x\n0,1\n", {"track": "cell"}, "no column 'cell'"),
         ("t,x\n0,1\n", {"speed": "x"}, "The roles are track, time"),
         ("t,x\n0,1\n", {"x": "x", "y": "x"}, "two roles"),
         ("t,x,length\n0,1,2\n", None, "could be x: 'x', 'length'"),
         ("t,x,t,x\n0,1,0,2\n", None, "could be x.*stack them"),
-        ("t,x\n0,1\n1,2\n0,3\n", None, "repeats a time at line 4.*--columns track=NAME"),
+        ("t,x\n0,1\n1,2\n0,3\n", None, "repeats a time at line 4.*columns=.'track': 'NAME'"),
         ("t,x,intensity\n0,1,5\n1,2,5\n0,3,6\n1,4,6\n", None, "repeats a time at line 4"),
         ("t,x,p,q\n0,1,a,a\n1,2,a,b\n0,3,b,b\n1,4,b,a\n", None, "could name the track: 'p', 'q'"),
         ("track,t,x\na,0,1\na,1,2\na,0,3\n", None, "1 of 1 track.*line 2 and line 4"),

@@ -56,7 +56,7 @@ def test_a_folder_its_subfolders_and_its_files_give_the_same_tracks(folder):
     ],
 )
 def test_another_layout_asks_for_a_design_sheet(folder, names, message):
-    with pytest.raises(InputError, match=f"{message}.*--design"):
+    with pytest.raises(InputError, match=f"{message}.*design="):
         read_tracks(folder(*names))
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from biotempo.io.options import PointFileOptions
 from biotempo.io.points import read_points
 
 
@@ -7,7 +8,7 @@ from biotempo.io.points import read_points
 def read(tmp_path):
     def from_text(text, **options):
         (tmp_path / "points.csv").write_text(text, encoding="utf-8")
-        return read_points(tmp_path / "points.csv", **options)
+        return read_points(tmp_path / "points.csv", PointFileOptions(**options))
 
     return from_text
 

@@ -132,7 +132,7 @@ REFUSALS = [
     ("track,time,x", "headers but no data"),
     ("t,x\n0,\n1,\n", "no complete row: x is missing"),
     ("t x\n0 1\n", "not a table"),
-    ("1,0,2.5\n1,1,3.5\n", "no header row.*--columns track=1"),
+    ("1,0,2.5\n1,1,3.5\n", "no header row.*columns=.'track': '1'"),
     ("Title\n\nt,x\n0,1\n\n1,oops\n", "line 6, column 'x': 'oops' is not a number"),
     ("t,x\n00:01,1\n", "line 2, column 't': '00:01' is not a number"),
     ("t,x\n0,True\n1,False\n", "line 2, column 'x': 'True' is not a number"),

@@ -100,8 +100,8 @@ def test_files_of_one_name_are_told_apart_by_their_folders(write):
 @pytest.mark.parametrize(
     ("other", "message"),
     [
-        ("t_s,x_px\n0,1\n", "length unit 'px'.*--pixel-size"),
-        ("frame,x_um\n0,1\n", "time unit 'frame'.*--frame-interval"),
+        ("t_s,x_px\n0,1\n", "length unit 'px'.*pixel_size="),
+        ("frame,x_um\n0,1\n", "time unit 'frame'.*frame_interval="),
         ("t_s,x_um,y_um\n0,1,2\n", "the axes x, y"),
     ],
 )

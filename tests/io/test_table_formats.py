@@ -201,7 +201,7 @@ def test_a_manual_track_number_reused_over_the_same_slices_is_another_track(read
 
 def test_only_pixels_that_may_have_been_rescaled_take_another_unit(read):
     assert read(TABLES["trackpy"][0], length_unit="um").length_unit == "um"
-    with pytest.raises(InputError, match="--pixel-size"):
+    with pytest.raises(InputError, match="pixel_size="):
         read(TABLES["Manual Tracking"][0], length_unit="um")
 
 
@@ -225,10 +225,10 @@ def test_an_empty_column_of_a_wide_table_is_listed(read):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("t,x1,y1,x2,y2\n0,1,2,3,4\n", "--columns x=NAME"),
-        ("t,area,intensity\n0,1,2\n", "--columns x=NAME"),
-        ("t,cell,distance\n0,1,2.5\n0,2,3.5\n", "--columns x=NAME"),
-        ("t,cell,distance\n0,1,2.5\n1,1,3.5\n2,1,4.5\n", "--columns x=NAME"),
+        ("t,x1,y1,x2,y2\n0,1,2,3,4\n", "columns=.'x': 'NAME'"),
+        ("t,area,intensity\n0,1,2\n", "columns=.'x': 'NAME'"),
+        ("t,cell,distance\n0,1,2.5\n0,2,3.5\n", "columns=.'x': 'NAME'"),
+        ("t,cell,distance\n0,1,2.5\n1,1,3.5\n2,1,4.5\n", "columns=.'x': 'NAME'"),
         ("t,a1 (um),a2 (nm)\n0,1,2\n", "the same unit"),
         ("t,a1,a2\n", "headers but no data"),
         ("t_h,x\n1e308,1\n", "too large to be a measurement"),

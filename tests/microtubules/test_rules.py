@@ -100,5 +100,5 @@ def test_cutoffs_are_read_with_their_units():
 
 @pytest.mark.parametrize("value", [-1, 0, np.nan, np.inf, "fast", "3um"])
 def test_a_bad_cutoff_is_refused_by_its_option(value):
-    with pytest.raises(bt.InputError, match="--growth-rate"):
+    with pytest.raises(bt.InputError, match="growth_rate="):
         Cutoffs.parse(growth_rate=value)

@@ -8,10 +8,11 @@ from scipy.signal import lfilter
 from scipy.spatial.distance import cdist
 
 from biotempo import InputError, simulate
-from biotempo.phases import PhaseSettings, find_phases, phase_networks
+from biotempo.phases import find_phases, phase_networks
 from biotempo.phases._kernels import graphs
 from biotempo.phases.network import distances
 from biotempo.phases.network.similarity import edge_threshold, similarities
+from biotempo.phases.options import PhaseOptions
 
 
 def as_bits(joined):
@@ -64,7 +65,7 @@ def test_the_threshold_holds_its_level_when_adjacent_times_depend(memory):
 def test_tiled_distances_are_those_of_whole_matrices(name, monkeypatch):
     monkeypatch.setattr(distances, "TILE", 64)
     values = np.random.default_rng(0).normal(size=(150, 16))
-    settings = PhaseSettings(method="network", network_property=name, edge_level=0.1)
+    settings = PhaseOptions(method="network", network_property=name, edge_level=0.1)
 
     def network(start, end):
         threshold = edge_threshold(values, end - start, "pearson", 0.1)
@@ -113,12 +114,12 @@ def test_the_filter_reads_values_before_the_log_and_lists_what_it_drops():
     unlogged.iloc[:5, 0] = 1000
     values = course.values.copy()
     values.iloc[0, 3] = np.nan
-    phases = find_phases(replace(course, values=values, before_log=unlogged), method="network")
+    phases = find_phases(replace(course, values=values, raw=unlogged), method="network")
     assert phases.excluded.to_numpy().tolist() == [
         ["gene0001", "no value at some time"],
         ["gene0006", "coefficient of variation below 1"],
     ]
-    with pytest.raises(InputError, match="--min-cv 0"):
+    with pytest.raises(InputError, match="min_cv= 0"):
         find_phases(replace(course, values=course.values + 20), method="network")
     with pytest.raises(InputError, match="negative values"):
         find_phases(course, method="network", min_cv=1)
@@ -126,7 +127,7 @@ def test_the_filter_reads_values_before_the_log_and_lists_what_it_drops():
 
 def test_a_job_of_days_is_refused_with_the_option_that_shrinks_it():
     course = simulate.switching_profiles(20_000, rng=0).course
-    with pytest.raises(InputError, match=r"--max-features \d+"):
+    with pytest.raises(InputError, match=r"max_features=\d+"):
         find_phases(course, method="network", network_property="betweenness")
     assert len(find_phases(course, method="network", max_features=30).course.values) == 30
 

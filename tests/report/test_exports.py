@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
+from biotempo.core.results import Table
 from biotempo.report import charts, workbook
-from biotempo.report.content import Chart, Table
+from biotempo.report.content import Chart
 from biotempo.report.tables import write_csv
 from biotempo.report.writing import in_every_format
 

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from biotempo import read_tracks
+from biotempo.core.results import Table
 from biotempo.io.tracks.design_sheet import design_sheet
 from biotempo.io.tracks.polarity_sheet import read_track_values
-from biotempo.report.content import Table
 from biotempo.report.tables import write_csv
 
 

@@ -119,7 +119,7 @@ def test_statistics_refuse_tracks_that_were_not_parsed(statistic):
     ("options", "message"),
     [
         ({"method": "best"}, "kalman or merge"),
-        ({"merge": MergeSettings(prior=5)}, "--method merge"),
+        ({"merge": MergeSettings(prior=5)}, "method='merge'"),
         ({"pause_speed": 0}, "above zero"),
         ({"drift": "beads.csv"}, "Call read_tracks"),
         ({"polarity": 2}, "Give [+]1, -1"),

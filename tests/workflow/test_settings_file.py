@@ -4,27 +4,31 @@ from pathlib import Path
 import pytest
 
 from biotempo import InputError
-from biotempo.workflow.settings import TransportSettings
+from biotempo.io.options import TrackFileOptions
+from biotempo.transport.options import ParseOptions
+from biotempo.workflow.commands import COMMANDS
+from biotempo.workflow.commands.transport import TransportCommand
 from biotempo.workflow.settings_file import read_settings, settings_text
 
 HERE = Path(__file__).parent.resolve()
-EXAMPLE = TransportSettings(
+EXAMPLE = TransportCommand(
     files=(HERE / "cell 1.csv", HERE / "more" / "cell 2.csv"),
     output=HERE / "out",
     calibration=(HERE / "fixed.csv",),
-    pixel_size="0.1um",
-    frame_interval=0.05,
-    length_unit="px",
-    time_unit="frame",
-    columns={"track": "Spur Nr."},
-    encoding="cp1252",
-    method="kalman",
-    pause_speed="50nm/s",
+    reading=TrackFileOptions(
+        pixel_size="0.1um",
+        frame_interval=0.05,
+        length_unit="px",
+        time_unit="frame",
+        columns={"track": "Spur Nr."},
+        encoding="cp1252",
+    ),
+    parsing=ParseOptions(method="kalman", pause_speed="50nm/s"),
 )
 
 
 def load(file):
-    return TransportSettings(**read_settings(file, TransportSettings))
+    return TransportCommand.of(read_settings(file, TransportCommand))
 
 
 def test_a_file_of_the_first_format_still_opens():
@@ -45,13 +49,19 @@ def test_what_is_written_is_read_back(tmp_path):
         ("format_version = 2\nnew_key = 1", "format_version 2.*Upgrade"),
         ('format_version = 1\ncommand = "phases"', "is for biotempo phases"),
         ("format_version = 1\npause-speed = 1", "pause-speed. Did you mean pause_speed"),
-        ('format_version = 1\nfiles = "a.csv"', "files must be a list"),
+        ("format_version = 1\nfiles = [3]", "files must be a list"),
         ("format_version = 1\npause_speed = true", "pause_speed must be a number"),
-        ("format_version = 1\nmethod = 3", "method must be text"),
-        ("format_version = 1\ncolumns = { x = 3 }", "columns must be a table of text"),
+        ("format_version = 1\nmethod = 3", "method must be kalman or merge"),
+        ("format_version = 1\ncolumns = 3", "columns must be a header for each role"),
     ],
 )
 def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(InputError, match=rf"mine\.toml.*{message}"):
         load(tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_what_the_first_release_wrote_by_default_gives_the_defaults(kind):
+    stored = read_settings(HERE / f"settings-format-1-{kind.name}.toml", kind)
+    assert kind.of(stored) == kind(files=(HERE / "data.csv",), output=HERE)

@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from biotempo.bands.settings import Scale
+from biotempo.bands.options import Scale
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 
@@ -33,7 +33,9 @@ class Axis:
         if scale == "auto":
             scale = "log" if name != "time" and is_dilution_series(times) else "linear"
         if scale == "log" and times[0] < 0:
-            raise InputError(f"A log axis cannot hold the {name} {times[0]:g}. Use --axis linear.")
+            raise InputError(
+                f"A log axis cannot hold the {name} {times[0]:g}. Use `axis='linear'`."
+            )
         return cls(times, scale, name)
 
     @property

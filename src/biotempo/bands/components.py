@@ -46,7 +46,7 @@ class Components(Summarised):
         if not np.ptp(values, axis=1).any():
             raise InputError(
                 f"{course.name} has no feature that varies and has a value in every sample, "
-                "which principal components need. Leave out --components."
+                "which principal components need. Leave out `components=`."
             )
         loadings, sizes, scores = np.linalg.svd(centred, full_matrices=False)
         shares = sizes**2 / (sizes**2).sum()
@@ -69,7 +69,7 @@ class Components(Summarised):
             variances = (loadings**2).T @ errors.to_numpy()[self.rows] ** 2
             errors = pd.DataFrame(np.sqrt(variances), names, samples.columns)
         scores = pd.DataFrame(loadings.T @ centred, names, samples.columns)
-        return replace(course, values=scores, before_log=None, standard_errors=errors)
+        return replace(course, values=scores, raw=None, scale_factors=None, standard_errors=errors)
 
     def __repr__(self) -> str:
         shares = ", ".join(f"{share:.0%}" for share in self.explained["share"])

@@ -1,8 +1,8 @@
 """Estimate what may lie between the measured times."""
 
-from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,28 +10,23 @@ import pandas as pd
 from biotempo.bands.components import Components
 from biotempo.bands.gp.model import ProcessMixture
 from biotempo.bands.inflexion.model import PlausiblePaths
-from biotempo.bands.measurements import FEWEST_TIMES, Measurements, as_names, rows_named
+from biotempo.bands.measurements import FEWEST_TIMES, Measurements, rows_named
 from biotempo.bands.notes import notes_on
+from biotempo.bands.options import BandOptions
 from biotempo.bands.result import Bands, Model
-from biotempo.bands.settings import BandSettings, Method, Scale, Solver
 from biotempo.core.batches import Progress, executor_or_threads
 from biotempo.core.errors import InputError
+from biotempo.core.options import takes
 from biotempo.data.course import TimeCourse
 
 
+@takes(BandOptions)
 def estimate_bands(
     course: TimeCourse,
     *,
-    method: Method = "gp",
-    axis: Scale = "auto",
-    features: str | Iterable[str] | None = None,
-    components: int | None = None,
-    solver: Solver = "direct",
-    cells: int = 128,
-    paths: int = 10_000,
-    seed: int = 0,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    **options: Any,
 ) -> Bands:
     """Estimate where each feature may lie at the times that were not measured.
 
@@ -39,23 +34,6 @@ def estimate_bands(
     ----------
     course
         From `read_time_course`, with one condition and 3 to 500 times. Values may be missing.
-    method
-        "gp" predicts a new measurement (the mean of as many replicates as a typical time has)
-        from Gaussian processes that the features share. "inflexion" is the method of Falin and
-        Tyler (2011), whose bands are often far too narrow.
-    axis
-        Whether distances along the course are "linear" or "log". "auto" takes a log axis for a
-        treatment other than time whose levels form a dilution series.
-    features
-        Names of the features to describe; by default all. "gp" still learns from all.
-    components
-        Describe this many principal components of those features instead.
-    solver
-        For "inflexion": "direct" integration, or "monte_carlo", which suits only a few times.
-    cells, paths, seed
-        For "inflexion": the direct solver's cells at each guide point (half as many, but at least
-        64, for each draw of the measurement errors), the plausible paths that the Monte Carlo
-        solver collects, and the seed of both kinds of draws.
     executor, progress
         Where the work runs (by default a thread for each core), and a function to call with the
         number of jobs done and their total.
@@ -69,14 +47,11 @@ def estimate_bands(
     >>> list(bands.table([3, 10]))[:5]
     ['feature', 'time', 'median', 'low_20', 'high_20']
     """
-    settings = BandSettings(
-        method, axis, as_names(features), components, solver, cells, paths, seed
-    )
-    return fit_bands(course, settings, executor, progress)
+    return fit_bands(course, BandOptions(**options), executor, progress)
 
 
 def fit_bands(
-    given: TimeCourse, settings: BandSettings, executor: Executor | None, progress: Progress | None
+    given: TimeCourse, settings: BandOptions, executor: Executor | None, progress: Progress | None
 ) -> Bands:
     """As `estimate_bands`, from its settings."""
     measurements = Measurements.of(given, settings.axis, "estimate_bands")
@@ -93,7 +68,7 @@ def fit_bands(
 
     usable = rows[measurements.usable[rows]]
     if not len(usable):
-        raise InputError(f"The chosen features have {reason}. Give other --features.")
+        raise InputError(f"The chosen features have {reason}. Give other `features=`.")
     model: Model
     with executor_or_threads(executor) as pool:
         if settings.method == "gp":

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from biotempo.bands.axis import Axis
-from biotempo.bands.settings import Scale
+from biotempo.bands.options import Scale
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import converted
 from biotempo.data.course import TimeCourse, require_course
 
 FEWEST_TIMES = 3
@@ -38,7 +39,7 @@ class Measurements:
         if len(times) < FEWEST_TIMES:
             raise InputError(
                 f"{course.name} has values at {len(times)} {name}(s), and bands need at "
-                f"least {FEWEST_TIMES}. Measure more, or check the samples' {name}s (--samples)."
+                f"least {FEWEST_TIMES}. Measure more, or check the samples' {name}s (`samples=`)."
             )
         if len(times) > MOST_TIMES:
             raise InputError(
@@ -48,7 +49,7 @@ class Measurements:
         if (abs(course.values.to_numpy()) > LARGEST_VALUE).any():
             raise InputError(
                 f"{course.name} has values beyond {LARGEST_VALUE:g}. If they stand for "
-                "missing ones, leave those cells empty; otherwise give --transform log2."
+                "missing ones, leave those cells empty; otherwise give `transform='log2'`."
             )
         measurements = cls(course, Axis.of(times, scale, name))
         if not measurements.usable.any():
@@ -151,24 +152,16 @@ def nearest_present(present: Flags) -> tuple[Integers, Integers]:
     return before, after[:, ::-1]
 
 
-def as_names(features: str | Iterable[str] | None) -> tuple[str, ...] | None:
-    """One name or several, each once and in the order given."""
-    if features is None:
-        return None
-    several = isinstance(features, Iterable) and not isinstance(features, str)
-    return tuple(dict.fromkeys(map(str, features if several else [features])))
-
-
 def rows_named(index: "pd.Index[str]", features: str | Iterable[str] | None) -> Integers:
     """Positions of the named features, in the order given, or of all. Names may repeat."""
-    names = as_names(features)
-    if names is None:
+    if features is None:
         return np.arange(len(index))
+    names = list(dict.fromkeys(converted(features, tuple[str, ...])))
     rows, absent = index.get_indexer_non_unique(pd.Index(names, dtype=object))
     if len(absent) or not names:
         fault = f"There is no feature {names[absent[0]]!r}" if names else "No feature was named"
         raise InputError(
-            f"{fault}. Give --features names from the table, such as {index[0]!r}; "
+            f"{fault}. Give `features=` names from the table, such as {index[0]!r}; "
             "those left out in reading are listed in .excluded."
         )
     return rows.astype(np.int64)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from biotempo.bands.measurements import Measurements
-from biotempo.bands.settings import BandSettings
+from biotempo.bands.options import BandOptions
 from biotempo.core.arrays import Integers
 from biotempo.data.course import TimeCourse
 
@@ -17,7 +17,7 @@ TOO_NARROW = (
 
 
 def notes_on(
-    given: TimeCourse, measurements: Measurements, rows: Integers, settings: BandSettings
+    given: TimeCourse, measurements: Measurements, rows: Integers, settings: BandOptions
 ) -> Iterator[str]:
     """Sentences on the method, the axis, and whatever was left out or had no effect."""
     course, name = measurements.course, given.time_name
@@ -30,7 +30,7 @@ def notes_on(
             "the values. The inflexion method uses them."
         )
     if settings.axis == "log":
-        yield f"The {name} is on a log axis; --axis linear changes that."
+        yield f"The {name} is on a log axis; `axis='linear'` changes that."
         if course.times[0] == 0:
             yield f"The {name} 0 lies one typical step below {course.times[1]:g} on that axis."
     if len(empty := given.values.columns.difference(course.values.columns, sort=False)):

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from biotempo.bands.axis import as_numbers
 from biotempo.bands.components import Components
 from biotempo.bands.measurements import Measurements, rows_named
-from biotempo.bands.settings import REGIONS, BandSettings, region_levels
+from biotempo.bands.options import REGIONS, BandOptions, region_levels
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
@@ -58,7 +58,7 @@ class Bands(Summarised):
     components: Components | None
     excluded: pd.DataFrame
     notes: tuple[str, ...]
-    settings: BandSettings
+    settings: BandOptions
     measurements: Measurements
     rows: Integers
     model: Model
@@ -127,7 +127,7 @@ class Bands(Summarised):
     def envelope(self, times: ArrayLike, *, features: str | Iterable[str] | None = None) -> Floats:
         """Features x times x 2: the bounds of all plausible paths, under the inflexion method."""
         if self.settings.method != "inflexion":
-            raise InputError("Only the published method has an envelope. Use --method inflexion.")
+            raise InputError("Only the published method has an envelope. Use `method='inflexion'`.")
         return self.at_rows(rows_named(self.features, features), times, np.array([0.0, 1.0]))
 
     def position(self, feature: str | int) -> int:

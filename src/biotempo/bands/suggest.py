@@ -1,8 +1,8 @@
 """Choose the times whose measurement would teach the most."""
 
-from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,38 +11,25 @@ from numpy.typing import ArrayLike
 from biotempo.bands.axis import ROUNDING, Axis, as_numbers
 from biotempo.bands.bridges import Bridges
 from biotempo.bands.estimate import estimate_bands
-from biotempo.bands.measurements import Measurements, as_names, rows_named
-from biotempo.bands.result import Bands
-from biotempo.bands.settings import (
+from biotempo.bands.measurements import Measurements, rows_named
+from biotempo.bands.options import (
     Criterion,
-    Method,
-    Scale,
+    SuggestionOptions,
     region_levels,
 )
+from biotempo.bands.result import Bands
 from biotempo.core.arrays import Floats, Integers
-from biotempo.core.errors import InputError, require_choice, require_count
+from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import takes
 from biotempo.data.course import TimeCourse
 
 # Without candidates, each interval is cut into this many parts, which hold its halves and thirds.
 PARTS = 24
-MOST_SUGGESTIONS = 1000
 # In the product of widths, a band that closes counts as this share of its own widest.
 NARROWEST = 1e-3
 # Quantiles that are held at once.
 BATCH = 4_000_000
-
-
-@dataclass(frozen=True)
-class SuggestionSettings:
-    """How times were chosen. See `suggest_times`; `method` is None if no bands were needed."""
-
-    criterion: Criterion
-    count: int
-    features: tuple[str, ...] | None
-    axis: Scale
-    method: Method | None
-    from_candidates: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,7 +63,7 @@ class Suggestions(Summarised):
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     course: TimeCourse
-    settings: SuggestionSettings
+    settings: SuggestionOptions
 
     @property
     def times(self) -> Floats:
@@ -86,7 +73,7 @@ class Suggestions(Summarised):
     @property
     def labels(self) -> list[str]:
         """Those times as text: a sample's in full, any other to a thousandth of its interval."""
-        if self.settings.from_candidates:
+        if self.settings.candidates:
             return [f"{time:.12g}" for time in self.times]
         measured = self.course.times
         lengths = np.diff(measured)[np.searchsorted(measured, self.times) - 1]
@@ -102,15 +89,9 @@ class Suggestions(Summarised):
         )
 
 
+@takes(SuggestionOptions)
 def suggest_times(
-    course: TimeCourse | Bands,
-    *,
-    candidates: ArrayLike | None = None,
-    count: int = 1,
-    features: str | Iterable[str] | None = None,
-    criterion: Criterion = "change",
-    axis: Scale = "auto",
-    executor: Executor | None = None,
+    course: TimeCourse | Bands, *, executor: Executor | None = None, **options: Any
 ) -> Suggestions:
     """Choose the times to measure next, with what each is expected to gain.
 
@@ -119,19 +100,7 @@ def suggest_times(
     course
         From `read_time_course`, with one condition; or its bands, whose method, axis, features
         and components are then used.
-    candidates
-        The times of the samples that could be assayed, within the measured range. By default any
-        time in that range.
-    count
-        How many to choose. Each allows for those before it.
-    features
-        Names of the features that matter; by default all.
-    criterion
-        "change" removes the most variance over all candidates, which is largest where the
-        features change and bend most. The two of Falin and Tyler (2011) take the largest product
-        of the features' 95% band widths ("width"), or the most central time in the interval with
-        the largest product of band areas ("area").
-    axis, executor
+    executor
         As for `estimate_bands`.
 
     Examples
@@ -141,14 +110,18 @@ def suggest_times(
     >>> bt.suggest_times(course, candidates=[2, 4, 6, 12, 20]).times.tolist()
     [4.0]
     """
-    require_request(criterion, count)
-    require_choice("axis", axis, Scale)
-    names = as_names(features)
+    settings = SuggestionOptions(**options)
+    criterion, count, axis, names = (
+        settings.criterion,
+        settings.count,
+        settings.axis,
+        settings.features,
+    )
     if criterion != "change" and not isinstance(course, Bands):
         course = estimate_bands(course, axis=axis, features=names, executor=executor)
     if isinstance(course, Bands):
         if axis not in ("auto", course.settings.axis):
-            raise InputError(f"These bands have a {course.settings.axis} axis. Leave out axis=.")
+            raise InputError(f"These bands have a {course.settings.axis} axis. Leave out `axis=`.")
         measurements, chosen = course.measurements, rows_named(course.features, names)
         rows = course.rows[chosen]
     else:
@@ -156,23 +129,23 @@ def suggest_times(
         chosen = rows = rows_named(measurements.course.values.index, names)
 
     line = measurements.axis
-    times, weights, excluded = open_candidates(line, candidates)
+    times, weights, excluded = open_candidates(line, settings.candidates)
     matters = np.isin(np.arange(len(measurements.means)), rows) & measurements.varies
     if not matters.any():
         raise InputError(
             f"{measurements.course.name} has no chosen feature that changes, so no "
-            f"{line.name} would teach more than another. Give other --features."
+            f"{line.name} would teach more than another. Give other `features=`."
         )
     steps, detours = measurements.squared_steps(matters), measurements.squared_detours(matters)
     change = np.where(np.isnan(detours), steps, (steps + detours) / 2)
     bridges = Bridges.between(line.measured, change, line.positions(times))
-    method, power = None, 1.0
+    power = 1.0
     if isinstance(course, Bands) and criterion != "change":
         # Widths shrink around a chosen time as a bridge's sd does.
         widths = typical_widths(course, chosen[matters[rows]], times)
         unit = replace(bridges, rates=np.ones(len(times)))
         bridges = replace(bridges, rates=widths**2 / unit.variances)
-        method, power = course.settings.method, 0.5
+        power = 0.5
     order, variances = choose(bridges, weights, criterion, min(count, len(times)))
 
     totals = np.array([weights @ variance**power for variance in variances])
@@ -190,16 +163,8 @@ def suggest_times(
         excluded=excluded,
         notes=(short,) if count > len(times) else (),
         course=measurements.course,
-        settings=SuggestionSettings(
-            criterion, count, names, line.scale, method, from_candidates=candidates is not None
-        ),
+        settings=replace(settings, axis=line.scale),
     )
-
-
-def require_request(criterion: str, count: int) -> None:
-    """Refuse an unknown criterion, or an impossible number of suggestions."""
-    require_choice("criterion", criterion, Criterion)
-    require_count("suggest", count, 1, MOST_SUGGESTIONS)
 
 
 def open_candidates(axis: Axis, given: ArrayLike | None) -> tuple[Floats, Floats, pd.DataFrame]:
@@ -214,7 +179,7 @@ def open_candidates(axis: Axis, given: ArrayLike | None) -> tuple[Floats, Floats
     is_open = np.minimum(positions - starts, ends - positions) > ROUNDING
     if not is_open.any():
         raise InputError(
-            f"No candidate is left: give --candidates some {axis.name}s between "
+            f"No candidate is left: give `candidates=` some {axis.name}s between "
             f"{axis.times[0]:g} and {axis.times[-1]:g} that have not been measured."
         )
     weights = ends - starts if given is None else np.ones(len(times))

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from biotempo.bands.estimate import fit_bands
 from biotempo.bands.measurements import FEWEST_TIMES, ROUNDING, Measurements
+from biotempo.bands.options import REGIONS, BandOptions, CoverageOptions, region_levels
 from biotempo.bands.result import Bands, require_result
-from biotempo.bands.settings import REGIONS, BandSettings, region_levels
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import takes
 from biotempo.data.course import TimeCourse
 from biotempo.stats.intervals import share_interval
 
@@ -44,7 +46,7 @@ class Coverage(Summarised):
     by_feature: pd.DataFrame
     excluded: pd.DataFrame
     course: TimeCourse
-    settings: BandSettings
+    settings: BandOptions
 
     def __repr__(self) -> str:
         pairs = zip(self.coverage["band"], self.coverage["covered"], strict=True)
@@ -52,12 +54,13 @@ class Coverage(Summarised):
         return f"Coverage({held}; {self.coverage['points'].iloc[0]:,} withheld points)"
 
 
+@takes(CoverageOptions)
 def validate_bands(
     bands: Bands,
     *,
-    withhold: ArrayLike | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    **options: Any,
 ) -> Coverage:
     """Estimate the bands again without some times, and see how often they hold those times' means.
 
@@ -67,9 +70,6 @@ def validate_bands(
     ----------
     bands
         From `estimate_bands`, with at least 4 times.
-    withhold
-        Measured times, other than the first and last, to withhold together. By default every
-        other time is withheld and then the rest, so that each inner time is scored once.
     executor, progress
         As for `estimate_bands`.
 
@@ -86,7 +86,7 @@ def validate_bands(
     require_result(bands, Bands, "estimate_bands")
     times = bands.course.times
     held = np.full((len(bands.rows), len(times), len(REGIONS)), np.nan)
-    for withheld in folds(bands, withhold):
+    for withheld in folds(bands, CoverageOptions(**options).withhold):
         scores = score_fold(bands, withheld, executor, progress)
         held[: len(scores), withheld] = scores
     # A constant feature lies within any band, which would flatter them all.
@@ -126,7 +126,7 @@ def folds(bands: Bands, withhold: ArrayLike | None) -> list[Integers]:
         matches = np.isclose(wanted[:, None], axis.measured[1:-1], rtol=0, atol=1e-9)
         if not (len(wanted) and matches.any(axis=1).all()):
             inner = ", ".join(f"{time:g}" for time in axis.times[1:-1])
-            raise InputError(f"Give --withhold some of the inner measured {axis.name}s: {inner}.")
+            raise InputError(f"Give `withhold=` some of the inner measured {axis.name}s: {inner}.")
         chosen = [1 + np.flatnonzero(matches.any(axis=0))]
     if count - len(chosen[0]) < FEWEST_TIMES:
         raise InputError(

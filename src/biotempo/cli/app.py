@@ -7,16 +7,15 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from biotempo.cli.bands import bands
+from biotempo.cli.analysis import analysis_command
 from biotempo.cli.demo import demo
 from biotempo.cli.inspect import inspect
-from biotempo.cli.map import sammon_map
-from biotempo.cli.microtubules import microtubules
-from biotempo.cli.phases import phases
+from biotempo.cli.parameters import MAIN_GROUP, as_command
 from biotempo.cli.terminal import print_error, tolerate_any_character
-from biotempo.cli.transport import transport
 from biotempo.core.errors import InputError
 from biotempo.core.version import __version__
+from biotempo.workflow.commands import COMMANDS
+from biotempo.workflow.commands.inspect import InspectCommand
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -28,18 +27,16 @@ app = App(
     help="States from noisy biological time series, with honest uncertainty.",
     version=__version__,
     default_parameter=Parameter(negative=(), show_default=False),
+    group_parameters=MAIN_GROUP,
     print_error=False,
     exit_on_error=False,
     suppress_keyboard_interrupt=False,
     result_action="return_value",
 )
 app.command(demo)
-app.command(inspect)
-app.command(transport)
-app.command(microtubules)
-app.command(phases)
-app.command(bands)
-app.command(sammon_map, name="map")
+app.command(as_command(InspectCommand, inspect), name="inspect")
+for kind in COMMANDS:
+    app.command(analysis_command(kind), name=kind.name)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -12,6 +12,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from biotempo.core.spelling import as_flags
+
 
 def tolerate_any_character() -> None:
     """Print "?" in place of whatever the output's encoding lacks, rather than fail."""
@@ -30,7 +32,7 @@ def print_rows(rows: Iterable[tuple[str, str]]) -> None:
     grid.add_column(style="dim", no_wrap=True)
     grid.add_column(overflow="fold")
     for label, text in rows:
-        grid.add_row(Text(label), Text(text))
+        grid.add_row(Text(label), Text(as_flags(text)))
     Console().print(grid)
 
 
@@ -44,7 +46,7 @@ def print_summary(findings: Iterable[str], notes: Iterable[str], page: Path) -> 
 
 def print_error(message: str) -> None:
     """Print an error to the standard error stream."""
-    text = Text.assemble(("Error: ", "bold red"), message)
+    text = Text.assemble(("Error: ", "bold red"), as_flags(message))
     Console(stderr=True).print(text, soft_wrap=True)
 
 

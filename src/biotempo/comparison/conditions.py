@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +14,12 @@ from biotempo.comparison.mapping import condition_maps, replicate_maps
 from biotempo.comparison.measures import cargo_measures, microtubule_measures
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
-from biotempo.comparison.models.rates import PUBLISHED_BINS
-from biotempo.comparison.result import Comparison, ComparisonSettings
+from biotempo.comparison.options import ComparisonOptions
+from biotempo.comparison.result import Comparison
 from biotempo.comparison.totals import Design
 from biotempo.core.batches import executor_or_threads
 from biotempo.core.errors import InputError
+from biotempo.core.options import takes
 from biotempo.core.phrases import quoted
 from biotempo.data import Tracks
 from biotempo.microtubules import MicrotubuleEvents
@@ -24,19 +27,15 @@ from biotempo.transport import ParsedTracks
 
 # A plate of 384 wells, with room to spare.
 MOST_CONDITIONS = 400
-MOST_BINS = 200
 
 
+@takes(ComparisonOptions)
 def compare(
     result: MicrotubuleEvents | ParsedTracks,
     *,
-    control: str | None = None,
-    paired: bool = False,
-    measures: Sequence[str] | None = None,
-    models: Sequence[str | Model] | None = None,
-    bins: int = PUBLISHED_BINS,
     censor: bool = True,
     executor: Executor | None = None,
+    **options: Any,
 ) -> Comparison:
     """Test how conditions differ, with the replicate as the unit, and map them.
 
@@ -44,17 +43,6 @@ def compare(
     ----------
     result
         From `microtubule_events` or `parse_tracks`, with at least two conditions.
-    control
-        The condition to test each of the others against. By default all pairs are tested.
-    paired
-        Whether replicates of one name belong together, as those of one day or preparation do.
-    measures
-        What to test; by default everything.
-    models
-        What to map: "growth_rate" ("run_speed" for cargo), "histogram", "haar", "markov",
-        "periodogram" (microtubules only), or any `Model`. By default, all that are built in.
-    bins
-        The number of bins of the histogram, besides an open one above them.
     censor
         For cargo, as in `run_statistics`.
     executor
@@ -74,7 +62,9 @@ def compare(
             f"Expected events or parsed tracks, not {type(result).__name__}. Call "
             "microtubule_events or parse_tracks first."
         )
-    check_design(result.tracks, control=control, paired=paired, bins=bins)
+    settings = ComparisonOptions(**options)
+    control, paired, bins = settings.control, settings.paired, settings.bins
+    check_design(result.tracks, settings)
     design = Design(result.tracks.labels)
     if isinstance(result, MicrotubuleEvents):
         result = result.reliable_part()
@@ -84,8 +74,10 @@ def compare(
         known = cargo_measures(result, design, censor)
         catalogue = cargo_models(result, known, bins, design)
 
-    tested = {name: Replicated(known[name], design) for name in _chosen_measures(measures, known)}
-    described = _described(models, catalogue, result, design)
+    tested = {
+        name: Replicated(known[name], design) for name in _chosen_measures(settings.measures, known)
+    }
+    described = _described(settings.models, catalogue, result, design)
     with executor_or_threads(executor) as workers:
         maps = condition_maps(described, design, paired, workers)
         maps_of_replicates = replicate_maps(described, design, workers)
@@ -99,31 +91,28 @@ def compare(
         excluded=_excluded(result, described, design),
         notes=_notes(design),
         sources=result.tracks.sources,
-        settings=ComparisonSettings(control, paired, (*tested,), (*described,), bins, censor),
+        settings=replace(settings, measures=(*tested,), models=(*described,)),
     )
 
 
-def check_design(
-    tracks: Tracks, *, control: str | None = None, paired: bool = False, bins: int = PUBLISHED_BINS
-) -> None:
+def check_design(tracks: Tracks, options: ComparisonOptions) -> None:
     """Refuse what `compare` would, before the tracks are analysed."""
+    control, paired = options.control, options.paired
     design = Design(tracks.labels)
     names = [str(name) for name in design.conditions]
     if not 2 <= len(names) <= MOST_CONDITIONS:
         raise InputError(
             f"A comparison takes 2 to {MOST_CONDITIONS} conditions, and the tracks have "
             f"{len(names):,}: {quoted(names)}. Name them in a condition column, by folders "
-            "condition/replicate/file, or in a design sheet (--design)."
+            "condition/replicate/file, or in a design sheet (`design=`)."
         )
     if control is not None and str(control) not in names:
-        raise InputError(f"--control {control!r} is not a condition. Use one of {quoted(names)}.")
+        raise InputError(f"`control={control!r}` is not a condition. Use one of {quoted(names)}.")
     if paired and design.replicates["replicate"].value_counts().gt(1).sum() < 2:
         raise InputError(
-            "--paired needs two or more replicates whose names the conditions share, such as day1 "
+            "`paired=` needs two or more replicates whose names the conditions share, such as day1 "
             "and day2. Give partners one name, or leave the option out."
         )
-    if not isinstance(bins, int | np.integer) or not 1 <= bins <= MOST_BINS:
-        raise InputError(f"--bins must be a whole number from 1 to {MOST_BINS}, not {bins!r}.")
 
 
 def _pairs(design: Design, control: str | None, paired: bool) -> Pairs:
@@ -136,9 +125,7 @@ def _pairs(design: Design, control: str | None, paired: bool) -> Pairs:
 
 
 def _chosen_measures(measures: Sequence[str] | None, known: Collection[str]) -> list[str]:
-    names = (
-        [measures] if isinstance(measures, str) else list(known if measures is None else measures)
-    )
+    names = list(known if measures is None else measures)
     for name in names or [""]:
         _require_known("measures", name, known)
     return names
@@ -152,7 +139,7 @@ def _described(
     for model in catalogue if chosen is None else chosen:
         name = model.name if isinstance(model, Model) else model
         if name in described:
-            raise InputError(f"--models has {name!r} twice. Give each model its own name.")
+            raise InputError(f"`models=` has {name!r} twice. Give each model its own name.")
         if isinstance(model, Model):
             described[name] = model.describe(result, design)
         else:
@@ -163,7 +150,7 @@ def _described(
 
 def _require_known(option: str, name: str, known: Collection[str]) -> None:
     if name not in known:
-        raise InputError(f"--{option} cannot be {name!r}. Use any of {', '.join(known)}.")
+        raise InputError(f"`{option}=` cannot be {name!r}. Use any of {', '.join(known)}.")
 
 
 def _excluded(
@@ -192,5 +179,5 @@ def _notes(design: Design) -> tuple[str, ...]:
     return (
         f"There is one replicate of {who}. Whatever is tested or resampled over its tracks holds "
         "for that preparation only, since preparations differ even with no effect. Name the "
-        "replicates in a column, by folders, or with --design.",
+        "replicates in a column, by folders, or with `design=`.",
     )

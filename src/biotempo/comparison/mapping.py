@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.bootstrap import Bootstrap
-from biotempo.comparison.maps import MapSettings, sammon
+from biotempo.comparison.maps import sammon
 from biotempo.comparison.models.description import Description
+from biotempo.comparison.options import MapOptions
 from biotempo.comparison.result import ConditionMap
 from biotempo.comparison.totals import Design
 from biotempo.core.batches import run_all
 from biotempo.core.errors import InputError
 
-SETTINGS = MapSettings("lbfgs", 2)
+SETTINGS = MapOptions()
 
 
 def condition_map(name: str, model: Description, design: Design, paired: bool) -> ConditionMap:

@@ -8,20 +8,9 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.maps import SammonMap
+from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.notebook import Summarised
 from biotempo.stats import SIGNIFICANCE
-
-
-@dataclass(frozen=True)
-class ComparisonSettings:
-    """The arguments of `compare`, with the names of the measures and models that were used."""
-
-    control: str | None
-    paired: bool
-    measures: tuple[str, ...]
-    models: tuple[str, ...]
-    bins: int
-    censor: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +95,12 @@ class Comparison(Summarised):
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     sources: tuple[str, ...]
-    settings: ComparisonSettings
+    settings: ComparisonOptions
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        """The names of the measures that were tested."""
+        return self.settings.measures or ()
 
     @property
     def conditions(self) -> list[str]:

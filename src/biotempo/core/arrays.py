@@ -1,4 +1,4 @@
-"""Short names for the array types that the package passes around."""
+"""The array types that the package passes around, and the runs within an array."""
 
 from typing import Any
 
@@ -12,3 +12,9 @@ Flags = NDArray[np.bool_]
 Records = NDArray[Any]
 # One element of a structured array, whose fields kernels read as attributes.
 Record = Any
+
+
+def starts_of(values: NDArray[np.integer]) -> Flags:
+    """Where each run of equal values, of zero or more, starts."""
+    starts: Flags = np.diff(values, prepend=-1) != 0
+    return starts

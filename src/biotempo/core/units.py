@@ -3,11 +3,14 @@
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from biotempo.core.errors import InputError
 
+# A number, or text with a unit.
+Quantity = float | str
 LengthUnit = Literal["um", "px", "unknown"]
 TimeUnit = Literal["s", "frame", "unknown"]
 
@@ -91,7 +94,7 @@ TIME = Dimension(
 _AMOUNT = re.compile(r"\s*(?P<number>(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)\s*(?P<unit>.*?)\s*", re.I)
 
 
-def parse_length(length: str | float) -> float:
+def parse_length(length: Quantity) -> float:
     """A positive length in um, from text with a unit or from a number of um.
 
     Examples
@@ -99,10 +102,10 @@ def parse_length(length: str | float) -> float:
     >>> parse_length("250 nm")
     0.25
     """
-    return _parse_positive(length, LENGTH)
+    return _parse_positive(length, LENGTH, MICROMETRE)
 
 
-def parse_duration(duration: str | float) -> float:
+def parse_duration(duration: Quantity) -> float:
     """A positive duration in s, from text with a unit or from a number of s.
 
     Examples
@@ -110,10 +113,10 @@ def parse_duration(duration: str | float) -> float:
     >>> parse_duration("50ms")
     0.05
     """
-    return _parse_positive(duration, TIME)
+    return _parse_positive(duration, TIME, SECOND)
 
 
-def parse_speed(speed: str | float) -> float:
+def parse_speed(speed: Quantity) -> float:
     """A speed of zero or more in um/s, from text with a unit or from a number of um/s.
 
     Examples
@@ -121,28 +124,44 @@ def parse_speed(speed: str | float) -> float:
     >>> parse_speed("6 um/min")
     0.1
     """
-    if amount := _split_amount(speed):
-        number, unit = amount
-        length_unit, _, time_unit = (unit or "um/s").partition("/")
-        length, time = LENGTH.size_of(length_unit), TIME.size_of(time_unit)
-        if length and time:
-            return number * length / time
-    raise InputError(f"{speed!r} is not a speed. Give a number and a unit, such as 100nm/s.")
+    try:
+        return in_unit(speed, "um/s")
+    except ValueError:
+        raise InputError(
+            f"{speed!r} is not a speed. Give a number and a unit, such as 100nm/s."
+        ) from None
 
 
-def _parse_positive(value: str | float, dimension: Dimension) -> float:
-    if amount := _split_amount(value):
-        number, unit = amount
-        size = dimension.size_of(unit) if unit else 1.0
-        if size and number > 0:
-            return number * size
+def in_unit(value: Quantity, unit: str) -> float:
+    """A length, time or speed of zero or more, as a number of `unit`. A bare number is one already.
+
+    Examples
+    --------
+    >>> in_unit("2min", "s"), in_unit("3", "um/min")
+    (120.0, 3.0)
+    """
+    number, given = _split_amount(value) or (math.nan, unit)
+    dimensions = [LENGTH, TIME] if "/" in unit else [LENGTH if LENGTH.size_of(unit) else TIME]
+    parts = zip(dimensions, (given or unit).split("/"), unit.split("/"), strict=True)
+    ratios = [
+        (kind.size_of(old) or math.nan) / (kind.size_of(new) or 1) for kind, old, new in parts
+    ]
+    if math.isnan(result := number * ratios[0] / math.prod(ratios[1:])):
+        raise ValueError(f"{value!r} cannot be given in {unit}")
+    return result
+
+
+def _parse_positive(value: Quantity, dimension: Dimension, unit: Unit) -> float:
+    with suppress(ValueError):
+        if number := in_unit(value, unit.symbol):
+            return number
     raise InputError(
         f"{value!r} is not a usable {dimension.name}. "
         f"Give a number above zero and a unit, such as {dimension.example}."
     )
 
 
-def _split_amount(value: str | float) -> tuple[float, str] | None:
+def _split_amount(value: Quantity) -> tuple[float, str] | None:
     """The finite, unsigned number that `value` starts with, and the text after it."""
     match = _AMOUNT.fullmatch(str(value))
     if match and math.isfinite(number := float(match["number"])):

@@ -31,7 +31,8 @@ class TimeCourse(Summarised):
         One row for each column of `values`, in the same order: sample, time, replicate, condition.
         Rows are grouped by condition and sorted by time. The time is a finite float and the rest
         is text; the condition is "all" where the source has none. Within a condition, no two
-        samples share both a time and a replicate.
+        samples share both a time and a replicate. The text columns subject and batch follow if the
+        source has them.
     time_name
         What the times measure: "time", or a treatment such as "dose".
     time_unit
@@ -39,8 +40,10 @@ class TimeCourse(Summarised):
     transform
         What reading did to the values: "none"; "log2"; or "counts", which is log2 after scaling
         for library size.
-    before_log
-        The values before that log, or None if none was taken. `unlogged` serves both cases.
+    raw
+        The values as the source gave them, or None if those are `values`.
+    scale_factors
+        What each sample's raw values were divided by, for its depth or loading; None if nothing.
     standard_errors
         Given errors of `values`, with their shape and on their scale, or None. NaN is not given.
     excluded
@@ -56,7 +59,8 @@ class TimeCourse(Summarised):
     time_name: str = "time"
     time_unit: str = "unknown"
     transform: AppliedTransform = "none"
-    before_log: pd.DataFrame | None = None
+    raw: pd.DataFrame | None = None
+    scale_factors: NDArray[np.float64] | None = None
     standard_errors: pd.DataFrame | None = None
     excluded: pd.DataFrame = field(default_factory=no_features_excluded)
     sources: tuple[str, ...] = ()
@@ -86,9 +90,16 @@ class TimeCourse(Summarised):
         return f"{source} (condition {self.conditions[0]})" if is_named else source
 
     @property
+    def before_log(self) -> pd.DataFrame | None:
+        """The values before the log, or None if none was taken. `unlogged` serves both cases."""
+        if self.raw is None or self.scale_factors is None:
+            return self.raw
+        return self.raw.div(self.scale_factors)
+
+    @property
     def unlogged(self) -> pd.DataFrame:
         """The values before any log that reading took; counts are scaled for library size."""
-        return self.values if self.before_log is None else self.before_log
+        return self.values if (before := self.before_log) is None else before
 
     def select(self, name: str) -> Self:
         """The samples of one of `conditions`, with every feature."""
@@ -139,7 +150,8 @@ class TimeCourse(Summarised):
         return replace(
             self,
             values=self.values.iloc[rows, columns],
-            before_log=cut(self.before_log),
+            raw=cut(self.raw),
+            scale_factors=None if self.scale_factors is None else self.scale_factors[columns],
             standard_errors=cut(self.standard_errors),
         )
 

@@ -106,7 +106,7 @@ class Edits:
             # Given bytes, the parser itself allows for a byte-order mark and UTF-16.
             stored = json.loads(path.read_bytes())
         except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}. Check --edits.") from error
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check `edits=`.") from error
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not a file of edits: {error}. {REMEDY}") from error
         try:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.notebook import Summarised
 from biotempo.core.units import LengthUnit, TimeUnit
+from biotempo.data.sampling import frame_intervals, look_traced
 
 AXES = ("x", "y", "z")
 LABELS = ("track", "condition", "replicate")
@@ -60,6 +61,9 @@ class Tracks(Summarised):
         frame_interval. Cells are text, and empty where nothing was given or the file has several.
     skipped
         Files, folders and sheets that were passed over because they hold no tracks.
+    origins
+        What the source says of each track, in the table's order: any of the columns file, movie
+        and traced. Read them from `per_track`.
     """
 
     table: pd.DataFrame
@@ -71,6 +75,7 @@ class Tracks(Summarised):
     position_kind: PositionKind = "position"
     design: pd.DataFrame = field(default_factory=pd.DataFrame)
     skipped: tuple[str, ...] = ()
+    origins: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def axes(self) -> list[str]:
@@ -93,6 +98,20 @@ class Tracks(Summarised):
         """One row a track, in the table's order: track, condition, replicate, as plain columns."""
         first_rows = self.table.iloc[self.offsets[:-1]]
         return pd.DataFrame({name: first_rows[name].to_numpy() for name in LABELS})
+
+    @cached_property
+    def per_track(self) -> pd.DataFrame:
+        """One row a track: its labels, file, movie, frame_interval, and whether it was traced.
+
+        Tracks of one movie share a clock and a stage. The file and the movie are empty where the
+        source has none. A traced track's points are clicked vertices, which have no frame interval.
+        """
+        table = self.labels.assign(file="", movie="")
+        table[self.origins.columns] = self.origins
+        if "traced" not in table:
+            table["traced"] = look_traced(self.table, self.offsets)
+        intervals = frame_intervals(self.table, self.offsets)
+        return table.assign(frame_interval=np.where(table["traced"], np.nan, intervals))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -4,8 +4,6 @@ Every reader shares one path: a file goes from bytes to `text`, a `workbook`'s s
 from there to a `table` by way of `delimited`. The packages `tracks` and `courses` take it on.
 """
 
-from biotempo.io.courses import read_time_course
-from biotempo.io.tracks.design_sheet import design_sheet
-from biotempo.io.tracks.reader import read_tracks
+import lazy_loader
 
-__all__ = ["design_sheet", "read_time_course", "read_tracks"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

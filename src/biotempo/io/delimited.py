@@ -18,7 +18,7 @@ from biotempo.core.phrases import counted
 from biotempo.io.cells import MISSING_NUMBERS, SHORT_TEXT, as_names, is_text
 from biotempo.io.decimals import decimal_mark
 from biotempo.io.layout import HeaderScore, find_layout
-from biotempo.io.table import MOST_SUBHEADERS, Columns, RowTest, Table
+from biotempo.io.table import MOST_SUBHEADERS, Columns, RowTest, SourceTable
 from biotempo.io.text import head_of
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n|\A\s")
 _PLAIN_NUMBERS = re.compile(r"[-+.\deE]*")
 
 
-class DelimitedTable(Table):
+class DelimitedTable(SourceTable):
     """The table in text, or in UTF-8. Without a header, its columns are "1", "2" and so on."""
 
     def __init__(

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -12,10 +11,9 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER, is_fractional, is_text
 from biotempo.io.delimited import DelimitedTable
-from biotempo.io.table import Table
+from biotempo.io.options import PointFileOptions
+from biotempo.io.table import SourceTable
 from biotempo.io.text import read_text
-
-Kind = Literal["auto", "distances", "measures"]
 
 # Headers of columns whose whole numbers are names.
 NAME_HEADERS = {"id", "name", "label", "sample", "condition", "replicate", "track", "index"}
@@ -32,21 +30,19 @@ class Points:
     notes: tuple[str, ...]
 
 
-def read_points(
-    path: Path, *, kind: Kind = "auto", names: str | None = None, encoding: str | None = None
-) -> Points:
+def read_points(path: Path, options: PointFileOptions) -> Points:
     """Read a table. It is a distance matrix if its headers name its rows, or its diagonal is zero.
 
     Columns of text name the rows, as does the column headed `names`. A matrix's values are left
     for the map to check.
     """
-    table = DelimitedTable(read_text(path, path.name, encoding), path.name, lambda cells: 0)
-    name_columns = _name_columns(table, names)
+    table = DelimitedTable(read_text(path, path.name, options.encoding), path.name, lambda cells: 0)
+    name_columns = _name_columns(table, options.names)
     frame = _frame(table, name_columns)
     is_summary = frame.index.str.lower().isin(SUMMARY_NAMES) & ~frame.index.isin(frame.columns)
     reasons = dict.fromkeys(frame.index[is_summary], "a summary of the other rows")
     frame = frame[~is_summary]
-    is_matrix = _looks_like_matrix(frame) if kind == "auto" else kind == "distances"
+    is_matrix = _looks_like_matrix(frame) if options.kind == "auto" else options.kind == "distances"
     if is_matrix:
         frame, notes = _mirrored(frame)
     else:
@@ -70,10 +66,10 @@ def _incomplete_rows(frame: pd.DataFrame, name: str) -> dict[str, str]:
     return {point: f"no value of {frame.columns[row][0]}" for point, row in rows if row.any()}
 
 
-def _name_columns(table: Table, chosen: str | None) -> list[int]:
+def _name_columns(table: SourceTable, chosen: str | None) -> list[int]:
     if chosen is not None and chosen not in table.headers:
         raise InputError(
-            f"{table.name} has no column {chosen!r}. Give --names one of {quoted(table.headers)}."
+            f"{table.name} has no column {chosen!r}. Give `names=` one of {quoted(table.headers)}."
         )
     return [
         column
@@ -82,7 +78,7 @@ def _name_columns(table: Table, chosen: str | None) -> list[int]:
     ]
 
 
-def _holds_names(table: Table, column: int) -> bool:
+def _holds_names(table: SourceTable, column: int) -> bool:
     cells = table.preview(column)
     filled = [cell for cell in cells if cell not in MISSING_NUMBERS]
     # By the majority, so that a mistyped number is refused, and does not drop its column.
@@ -98,7 +94,7 @@ def _holds_names(table: Table, column: int) -> bool:
     return header in NAME_HEADERS | {""} or counts_rows or filled[:3] == table.headers[1:4]
 
 
-def _frame(table: Table, name_columns: list[int]) -> pd.DataFrame:
+def _frame(table: SourceTable, name_columns: list[int]) -> pd.DataFrame:
     """The numbers, with the names of their rows and columns. Blank rows and columns are dropped."""
     number_columns = [column for column in range(len(table.headers)) if column not in name_columns]
     if not number_columns or not table.preview(0):

@@ -29,7 +29,7 @@ class Columns:
     names: dict[int, pd.Categorical]
 
 
-class Table(ABC):
+class SourceTable(ABC):
     """Headers, and cells that are converted once a reader has said what each column holds.
 
     Columns go by position, since headers may repeat.
@@ -81,7 +81,7 @@ class Table(ABC):
         return numbers
 
 
-class FrameTable(Table):
+class FrameTable(SourceTable):
     """A pandas data frame, which is never modified. Messages call its rows `row_noun`."""
 
     def __init__(

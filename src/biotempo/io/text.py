@@ -109,16 +109,16 @@ def _decode(content: bytes, name: str, encoding: str | None) -> str:
         return content.decode(encoding)
     except LookupError as error:
         raise InputError(
-            f"{encoding!r} is not a text encoding. Give one such as --encoding utf-8."
+            f"{encoding!r} is not a text encoding. Give one such as `encoding='utf-8'`."
         ) from error
     except UnicodeError as error:
         raise InputError(
-            f"{name} is not {encoding} text ({error}). Give another --encoding, or leave it out."
+            f"{name} is not {encoding} text ({error}). Give another `encoding=`, or leave it out."
         ) from error
 
 
 def _not_text_error(name: str) -> InputError:
     return InputError(
         f"{name} is damaged, is not text, or has an unusual encoding. Save the table as CSV in "
-        "UTF-8, or give its encoding, such as --encoding utf-16-le."
+        "UTF-8, or give its encoding, such as `encoding='utf-16-le'`."
     )

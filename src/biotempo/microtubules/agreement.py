@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,12 @@ from scipy.special import stdtr
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import takes
 from biotempo.data import Tracks
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import SLACK
 from biotempo.microtubules.events import microtubule_events
+from biotempo.microtubules.options import AgreementOptions
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.segmentation import source_of
 from biotempo.microtubules.tips import is_length
@@ -25,13 +28,6 @@ TRANSITIONS = {
     "rescue": "end of shortening",
     "seed": "end of shortening",
 }
-
-
-@dataclass(frozen=True)
-class AgreementSettings:
-    """Transitions match when they are at most `tolerance` s apart."""
-
-    tolerance: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +65,7 @@ class Agreement(Summarised):
     marked: MicrotubuleEvents
     names: "pd.Series[str]"
     excluded: pd.DataFrame
-    settings: AgreementSettings
+    settings: AgreementOptions
 
     def __repr__(self) -> str:
         _, found, marked, matched = self.scores.iloc[0, :4]
@@ -79,8 +75,9 @@ class Agreement(Summarised):
         )
 
 
+@takes(AgreementOptions)
 def microtubule_agreement(
-    found: MicrotubuleEvents, marked: Tracks | MicrotubuleEvents, *, tolerance: float = 6.0
+    found: MicrotubuleEvents, marked: Tracks | MicrotubuleEvents, **options: Any
 ) -> Agreement:
     """Compare events with those that a person traced on the same microtubules.
 
@@ -91,8 +88,6 @@ def microtubule_agreement(
     marked
         The traced vertices, from `read_tracks`, with the same names of microtubules and the same
         clock. They are classified with the cut-offs of `found`. Or give their events.
-    tolerance
-        The greatest difference in time at which two transitions match, in s.
 
     Examples
     --------
@@ -105,10 +100,8 @@ def microtubule_agreement(
     """
     if not isinstance(found, MicrotubuleEvents):
         raise InputError(f"Expected the result of microtubule_events, not {type(found).__name__}.")
-    if not 0 <= tolerance < math.inf:
-        raise InputError(
-            f"--tolerance must be a time of zero or more, such as 6s, not {tolerance}."
-        )
+    settings = AgreementOptions(**options)
+    tolerance = settings.tolerance
     if not isinstance(marked, MicrotubuleEvents):
         marked = _classified_alike(marked, found)
     names = _paired_names(found, marked)
@@ -131,7 +124,7 @@ def microtubule_agreement(
         marked=marked,
         names=names,
         excluded=_unpaired(found, marked, names),
-        settings=AgreementSettings(tolerance),
+        settings=settings,
     )
 
 

@@ -6,7 +6,7 @@ from biotempo.core.arrays import Flags, Floats
 from biotempo.microtubules.histories import Histories
 from biotempo.piecewise.corrections import Corrections
 
-NOT_FITTED = "it is traced, too short, or analysed by --method rules, so it has no fit to correct"
+NOT_FITTED = "it is traced, too short, or analysed by `method='rules'`, so it has no fit to correct"
 
 
 def knots_by_piece(

@@ -1,19 +1,16 @@
 """Which way is growth: a fact where the source gives one, and otherwise the slower way."""
 
-from typing import Literal
-
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
-from biotempo.microtubules.cutoffs import GROWTH, Cutoffs
+from biotempo.microtubules.cutoffs import GROWTH, kinds_by_rate
+from biotempo.microtubules.options import Cutoffs, Direction
 from biotempo.microtubules.rules import spans
 from biotempo.microtubules.tips import is_length
 from biotempo.stats.grouped import sums
-
-Direction = Literal["auto", "increasing", "decreasing"]
 
 # A track is clear when one way is this many times faster than the other.
 CLEAR_RATIO = 2.0
@@ -22,7 +19,7 @@ AGREEING_SHARE = 0.95
 DOUBTFUL = ("file", "as given", "guess")
 CONFLICT = (
     "its direction of growth is unclear, and its file holds both: give seed_x or polarity columns, "
-    "or --direction"
+    "or `direction=`"
 )
 
 
@@ -31,7 +28,7 @@ def stated_directions(tracks: Tracks, seeded: Flags, direction: Direction) -> pd
     is_line = len(tracks.axes) == 1
     if direction != "auto" and not is_line:
         raise InputError(
-            f"--direction {direction} needs one coordinate, but the tracks have "
+            f"`direction={direction!r}` needs one coordinate, but the tracks have "
             f"{', '.join(tracks.axes)}. Give each microtubule's seed, as columns seed_x and seed_y."
         )
     polarity = np.full(len(tracks), np.nan)
@@ -84,7 +81,7 @@ def _motion(
     """Each track's speed while it moves one way; NaN if it moves too little to tell."""
     change, duration = spans(segments)
     # The same cut-offs serve both ways, so that a mirror changes nothing.
-    moves = (cutoffs.kinds_by_rate(way * change, duration) == GROWTH) & (duration > 0)
+    moves = (kinds_by_rate(cutoffs, way * change, duration) == GROWTH) & (duration > 0)
     distance = sums(track[moves], np.abs(change[moves]), count)
     time = sums(track[moves], duration[moves], count)
     return distance / np.where((distance >= cutoffs.shortening_length) & (time > 0), time, np.nan)

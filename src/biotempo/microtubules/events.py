@@ -1,47 +1,46 @@
 """Find growth, shortening and attenuation in microtubule life histories."""
 
 from concurrent.futures import Executor
+from typing import Any
 
 import numpy as np
 
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError, require_choice
+from biotempo.core.errors import InputError
+from biotempo.core.options import takes
 from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.microtubules import tables
-from biotempo.microtubules.cutoffs import PUBLISHED, Cutoffs
-from biotempo.microtubules.direction import Direction
 from biotempo.microtubules.dynamics import dynamics
 from biotempo.microtubules.jumps import Jumps
 from biotempo.microtubules.measures import conventions
 from biotempo.microtubules.notes import assumptions
-from biotempo.microtubules.result import EventSettings, Method, MicrotubuleEvents
+from biotempo.microtubules.options import EventOptions
+from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.rules import events_of_segments, events_of_steps
-from biotempo.microtubules.seeds import Seeds, seed_levels
+from biotempo.microtubules.seeds import seed_levels
 from biotempo.microtubules.segmentation import segment, source_of
 from biotempo.microtubules.transitions import with_breaks, with_outcomes
 from biotempo.piecewise.corrections import Corrections
 
 LENGTH_REMEDIES = {
-    "px": "the pixel size (such as --pixel-size 0.1um)",
-    "unknown": "the unit of length (--length-unit um) or the pixel size (--pixel-size 0.1um)",
+    "px": "the pixel size (such as `pixel_size='0.1um'`)",
+    "unknown": "the unit of length (`length_unit='um'`) or the pixel size (`pixel_size='0.1um'`)",
 }
 TIME_REMEDIES = {
-    "frame": "the frame interval (such as --frame-interval 2s)",
-    "unknown": "the unit of time (--time-unit s) or the frame interval (--frame-interval 2s)",
+    "frame": "the frame interval (such as `frame_interval='2s'`)",
+    "unknown": "the unit of time (`time_unit='s'`) or the frame interval (`frame_interval='2s'`)",
 }
 
 
+@takes(EventOptions)
 def microtubule_events(
     tracks: Tracks,
     *,
-    method: Method = "fit",
-    cutoffs: Cutoffs = PUBLISHED,
-    direction: Direction = "auto",
-    seeds: Seeds = "auto",
     edits: EditsLike = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    **options: Any,
 ) -> MicrotubuleEvents:
     """Split life histories into growth, shortening and attenuation, and measure their dynamics.
 
@@ -49,18 +48,6 @@ def microtubule_events(
     ----------
     tracks
         From `read_tracks`, in known units: lengths, positions on a kymograph, or a tip's x and y.
-    method
-        "fit" fits straight segments through the noise, and then applies the cut-offs. "rules" is
-        the method of Bhattacharya et al., which labels each step. "traced" takes each leg between
-        clicked vertices as a segment; "fit" does so too for tracks that are plainly such vertices.
-    cutoffs
-        The least rate and size of each kind of event.
-    direction
-        Whether growth is "increasing" or "decreasing" in a single coordinate. "auto" goes by the
-        seed, takes a length as given, and otherwise takes growth to be the slower way.
-    seeds
-        Where regrowth is no rescue. "auto": at length zero, and at a level where a microtubule
-        stops shortening time after time. "zero": only at length zero. "none": nowhere.
     edits
         Corrections by hand: the path of a file saved from the report's viewer, or `Edits`.
     executor
@@ -76,8 +63,9 @@ def microtubule_events(
     >>> round(rates["growth_rate"])
     2
     """
-    settings = EventSettings(method, cutoffs, direction, seeds)
-    _require_valid(tracks, settings)
+    settings = EventOptions(**options)
+    method, cutoffs, seeds = settings.method, settings.cutoffs, settings.seeds
+    _require_valid(tracks)
     edits = as_edits(edits)
     cut = segment(tracks, settings, Corrections.of(edits, tracks), executor, progress)
     if method == "rules":
@@ -108,17 +96,14 @@ def microtubule_events(
     )
 
 
-def _require_valid(tracks: Tracks, settings: EventSettings) -> None:
+def _require_valid(tracks: Tracks) -> None:
     if not isinstance(tracks, Tracks):
         raise InputError(f"Expected Tracks, not {type(tracks).__name__}. Call read_tracks first.")
-    if not isinstance(settings.cutoffs, Cutoffs):
-        raise InputError("Give the cut-offs as Cutoffs, such as Cutoffs(attenuation_duration=10).")
-    for name, choices in (("method", Method), ("direction", Direction), ("seeds", Seeds)):
-        require_choice(name, getattr(settings, name), choices)
     if tracks.position_kind == "position beside length" and "seed_x" not in tracks.table:
         raise InputError(
             f"There is a length as well as a position in {source_of(tracks)}. Name the length "
-            "with --columns x=NAME, or, if the position is the tip's, name its x in the same way."
+            "with `columns={'x': 'NAME'}`, or, if the position is the tip's, name "
+            "its x in the same way."
         )
     remedies = LENGTH_REMEDIES.get(tracks.length_unit), TIME_REMEDIES.get(tracks.time_unit)
     if any(remedies):

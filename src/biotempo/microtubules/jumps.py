@@ -9,9 +9,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Flags, Floats
-from biotempo.microtubules.cutoffs import GROWTH, SHORTENING, UNCLASSIFIED, Cutoffs
-from biotempo.microtubules.rules import joined, spans, starts_of
+from biotempo.core.arrays import Flags, Floats, starts_of
+from biotempo.microtubules.cutoffs import GROWTH, SHORTENING, UNCLASSIFIED, kinds_by_rate
+from biotempo.microtubules.options import Cutoffs
+from biotempo.microtubules.rules import joined, spans
 from biotempo.microtubules.segmentation import Segmented
 
 # A rise that is followed over this many frames is believed, however fast.
@@ -31,7 +32,7 @@ class Jumps:
         """The limits for fitted pieces, from the usual speed of growth in their condition."""
         histories, track = cut.histories, cut.histories.track_of_piece
         change, duration = spans(cut.segments)
-        grows = (cutoffs.kinds_by_rate(change, duration) == GROWTH) & (duration > 0)
+        grows = (kinds_by_rate(cutoffs, change, duration) == GROWTH) & (duration > 0)
         conditions = pd.factorize(histories.tracks.labels["condition"])[0]
         usual = np.full(conditions.max() + 1, np.inf)
         of_segment = conditions[cut.track_of(cut.segments)]
@@ -49,7 +50,7 @@ class Jumps:
         """Merge each jump with a fall next to it, which it undoes or which undoes it."""
         while True:
             is_jump = self._among(segments)
-            falls = self.cutoffs.kinds_by_rate(*spans(segments)) == SHORTENING
+            falls = kinds_by_rate(self.cutoffs, *spans(segments)) == SHORTENING
             merges = (is_jump & np.roll(falls, 1)) | (falls & np.roll(is_jump, 1))
             merges &= ~starts_of(segments["piece"].to_numpy())
             if not merges.any():

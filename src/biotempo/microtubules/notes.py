@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.microtubules.brief_falls import BRIEF_FRAMES, is_brief_fall
-from biotempo.microtubules.result import EventSettings
+from biotempo.microtubules.options import EventOptions
 from biotempo.microtubules.segmentation import Segmented
 
 # So many brief falls bias the mean rate by several percent.
@@ -12,7 +12,7 @@ BRIEF_SHARE = 0.2
 
 
 def assumptions(
-    cut: Segmented, microtubules: pd.DataFrame, events: pd.DataFrame, settings: EventSettings
+    cut: Segmented, microtubules: pd.DataFrame, events: pd.DataFrame, settings: EventOptions
 ) -> tuple[str, ...]:
     """A sentence for each assumption that touched any microtubule."""
     total = len(microtubules)
@@ -25,17 +25,17 @@ def assumptions(
         (
             (microtubules["method"] != settings.method).sum(),
             "look like vertices traced by hand, so their legs were taken as they are and not "
-            "fitted (--method traced)",
+            "fitted (`method='traced'`)",
         ),
         (
             (cut.facts["traced"] & ~cut.facts["sparse"] & cut.kept).sum(),
-            "look filmed frame by frame, so --method traced takes their noise for events. "
-            "Use --method fit",
+            "look filmed frame by frame, so `method='traced'` takes their noise for events. "
+            "Use `method='fit'`",
         ),
         (
             (~microtubules["reliable"]).sum(),
             "lie too far from their fit for their events to be believed, and count toward no "
-            "measure. With --scatter-length 0, they do",
+            "measure. With `scatter_length=0`, they do",
         ),
         (
             microtubules["mirrored"].sum(),
@@ -44,12 +44,12 @@ def assumptions(
         (
             microtubules["doubtful"].sum(),
             "do not show clearly which way is growth, and are marked as doubtful. Give lengths, "
-            "each one's seed (columns seed_x, seed_y), or for one coordinate --direction",
+            "each one's seed (columns seed_x, seed_y), or for one coordinate `direction=`",
         ),
         (
             (microtubules["seed_level"].notna() & (microtubules["seed_level"] != 0)).sum(),
             "stop shortening at one level time after time, which was taken for the seed. "
-            "With --seeds none, regrowth from there counts as rescue",
+            "With `seeds='none'`, regrowth from there counts as rescue",
         ),
         (
             (rescued & microtubules["seed_level"].isna()).sum() * (settings.seeds != "none"),

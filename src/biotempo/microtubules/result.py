@@ -1,28 +1,15 @@
 """The result of finding events in microtubule life histories."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Self
 
 import pandas as pd
 
 from biotempo.core.notebook import Summarised
 from biotempo.data import Edits, Tracks
 from biotempo.data.edits import NO_EDITS
-from biotempo.microtubules.cutoffs import KINDS, Cutoffs
-from biotempo.microtubules.direction import Direction
-from biotempo.microtubules.seeds import Seeds
-
-Method = Literal["fit", "rules", "traced"]
-
-
-@dataclass(frozen=True)
-class EventSettings:
-    """The arguments of `microtubule_events`. The table `microtubules` says what each track got."""
-
-    method: Method
-    cutoffs: Cutoffs
-    direction: Direction
-    seeds: Seeds
+from biotempo.microtubules.cutoffs import KINDS
+from biotempo.microtubules.options import EventOptions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,7 +71,7 @@ class MicrotubuleEvents(Summarised):
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     tracks: Tracks
-    settings: EventSettings
+    settings: EventOptions
     edits: Edits = NO_EDITS
 
     def reliable_part(self) -> Self:

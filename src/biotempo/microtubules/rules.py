@@ -6,23 +6,23 @@ recording), start, end, start_length, end_length, start_se and variance (of the 
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.arrays import Floats, Integers, starts_of
 from biotempo.microtubules._kernels import absorb_failures
-from biotempo.microtubules.cutoffs import MINUTE, SLACK, UNCLASSIFIED, Cutoffs
+from biotempo.microtubules.cutoffs import MINUTE, SLACK, UNCLASSIFIED, kinds_by_rate, kinds_of_steps
+from biotempo.microtubules.options import Cutoffs
 
 
 def events_of_steps(steps: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
     """The published rules, applied to the steps between measured points."""
-    kinds = _bridged(cutoffs.kinds_of_steps(*spans(steps)), steps["piece"].to_numpy())
+    kinds = _bridged(kinds_of_steps(cutoffs, *spans(steps)), steps["piece"].to_numpy())
     stretches = joined(steps, kinds)
     return joined(stretches, _prioritised(stretches, cutoffs, published=True))
 
 
 def events_of_segments(segments: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
     """The rules for fitted or traced segments, whose rates can be believed."""
-    stretches = joined(segments, cutoffs.kinds_by_rate(*spans(segments)))
+    stretches = joined(segments, kinds_by_rate(cutoffs, *spans(segments)))
     return joined(stretches, _prioritised(stretches, cutoffs, published=False))
 
 
@@ -30,12 +30,6 @@ def spans(stretches: pd.DataFrame) -> tuple[Floats, Floats]:
     """Each stretch's change in length, and its duration."""
     start, end, start_length, end_length = _ends(stretches).T
     return end_length - start_length, end - start
-
-
-def starts_of(values: NDArray[np.integer]) -> Flags:
-    """Where each run of equal values, of zero or more, starts."""
-    starts: Flags = np.diff(values, prepend=-1) != 0
-    return starts
 
 
 def _ends(stretches: pd.DataFrame) -> Floats:

@@ -1,14 +1,11 @@
 """Where each seed is. Regrowth from there is no rescue, and waiting there is no pause."""
 
-from typing import Literal
-
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats
 from biotempo.microtubules.cutoffs import SHORTENING
-
-Seeds = Literal["auto", "zero", "none"]
+from biotempo.microtubules.options import Seeds
 
 # A floor is a track's lowest level, if this many shortenings stop there, and this share of them.
 FLOOR_VISITS, FLOOR_SHARE = 3, 0.5

@@ -13,8 +13,8 @@ from biotempo.data import Tracks
 from biotempo.microtubules.corrections import knots_by_piece
 from biotempo.microtubules.direction import CONFLICT, inferred_directions, stated_directions
 from biotempo.microtubules.histories import Histories
-from biotempo.microtubules.result import EventSettings
-from biotempo.microtubules.sampling import look_traced, piece_starts
+from biotempo.microtubules.options import EventOptions
+from biotempo.microtubules.sampling import piece_starts
 from biotempo.microtubules.tips import along_microtubules, is_length
 from biotempo.piecewise.corrections import BY_HAND, Corrections
 from biotempo.piecewise.engine import MIN_POINTS
@@ -45,7 +45,7 @@ class Segmented:
 
 def segment(
     tracks: Tracks,
-    settings: EventSettings,
+    settings: EventOptions,
     corrections: Corrections,
     executor: Executor | None,
     progress: Progress | None,
@@ -54,7 +54,7 @@ def segment(
     by_steps = settings.method == "rules"
     along, seeded = along_microtubules(tracks)
     stated = stated_directions(tracks, seeded, settings.direction)
-    sparse = look_traced(tracks)
+    sparse = tracks.per_track["traced"].to_numpy()
     traced = sparse | (settings.method == "traced")
     histories = Histories(tracks, along, piece_starts(tracks, traced))
     track = histories.track_of_piece
@@ -101,8 +101,8 @@ def _require_usable(tracks: Tracks, reasons: "pd.Series[str]") -> None:
         counts = "; ".join(f"{n:,}: {reason}" for reason, n in reasons.value_counts().items())
         raise InputError(
             f"No microtubule in {source_of(tracks)} can be analysed ({counts}). Check which "
-            "columns were read, with biotempo inspect, and name them with --columns. For vertices "
-            "clicked on a kymograph, give --method traced."
+            "columns were read, with biotempo inspect, and name them with `columns=`. For vertices "
+            "clicked on a kymograph, give `method='traced'`."
         )
 
 

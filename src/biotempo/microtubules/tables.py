@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Floats, Integers, starts_of
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import KINDS, MINUTE
 from biotempo.microtubules.direction import DOUBTFUL
-from biotempo.microtubules.result import EventSettings
-from biotempo.microtubules.rules import spans, starts_of
+from biotempo.microtubules.options import EventOptions
+from biotempo.microtubules.rules import spans
 from biotempo.microtubules.segmentation import Segmented
 
 
@@ -47,7 +47,7 @@ def transitions(events: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def microtubules(cut: Segmented, settings: EventSettings, seed_levels: Floats) -> pd.DataFrame:
+def microtubules(cut: Segmented, settings: EventOptions, seed_levels: Floats) -> pd.DataFrame:
     """How each track that is used was treated."""
     tracks, facts, method = cut.histories.tracks, cut.facts, settings.method
     scatter = _scatter(cut) if method == "fit" else np.full(len(tracks), np.nan)
@@ -88,7 +88,7 @@ def excluded(cut: Segmented, microtubules: pd.DataFrame) -> pd.DataFrame:
     unused = tracks.labels[["track"]].assign(reason=cut.facts["reason"])[~cut.kept]
     scattered = microtubules[~microtubules["reliable"]]
     reasons = [
-        f"its points lie a median of {scatter:.2g} um from its fit, more than --scatter-length"
+        f"its points lie a median of {scatter:.2g} um from its fit, more than `scatter_length=`"
         for scatter in scattered["scatter"]
     ]
     unreliable = scattered[["track"]].assign(reason=reasons)

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats
+from biotempo.core.arrays import Floats, starts_of
 from biotempo.microtubules.cutoffs import ATTENUATION, GROWTH, SHORTENING, UNCLASSIFIED
-from biotempo.microtubules.rules import starts_of
 
 
 def with_breaks(events: pd.DataFrame, traced_gap: Floats) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from biotempo.phases.options import PhaseOptions
 from biotempo.phases.planning import LONG_COURSE
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.segmentation import COEXPRESSION, Proposal, bounds
-from biotempo.phases.settings import PhaseSettings
 from biotempo.phases.support import FEWEST_FEATURES
 from biotempo.phases.surrogate_rule import own_noise
 
@@ -19,7 +19,7 @@ MANY_MISSING = 0.05
 NOISIER = 1.25
 
 
-def cautions(proposal: Proposal, profiles: Profiles, settings: PhaseSettings) -> Iterator[str]:
+def cautions(proposal: Proposal, profiles: Profiles, settings: PhaseOptions) -> Iterator[str]:
     """Plain sentences, one for each limit that applies."""
     times = profiles.times
     if settings.method == "network":

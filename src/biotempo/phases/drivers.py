@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats
+from biotempo.phases.options import FEWEST_FOR_CORRELATION
 from biotempo.phases.profiles import Profiles, centre, sum_of_squares, z_scores
 from biotempo.phases.segmentation import LEVEL, Proposal, bounds
-from biotempo.phases.settings import FEWEST_FOR_CORRELATION
 from biotempo.phases.surrogate_rule import ridge_inverse
 
 MEASURES = ("difference", "within_sd", "level_score", "partner_score")

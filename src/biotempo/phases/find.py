@@ -3,45 +3,32 @@
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from biotempo.core.batches import Progress, interruptibly
+from biotempo.core.options import takes
 from biotempo.data.course import TimeCourse, require_course
 from biotempo.phases import tables
 from biotempo.phases.cautions import cautions
 from biotempo.phases.drivers import rank_drivers
 from biotempo.phases.network.filtering import network_features
 from biotempo.phases.network.method import by_networks
+from biotempo.phases.options import PhaseOptions
 from biotempo.phases.planning import plan
 from biotempo.phases.profiles import Profiles, usable_part
 from biotempo.phases.replicate_rule import by_replicates
 from biotempo.phases.result import Phases
 from biotempo.phases.segmentation import Proposal
-from biotempo.phases.settings import (
-    Method,
-    NetworkProperty,
-    Penalty,
-    PhaseSettings,
-    Rule,
-    Similarity,
-)
 from biotempo.phases.surrogate_rule import by_surrogates
 
 
+@takes(PhaseOptions)
 def find_phases(
     course: TimeCourse,
     *,
-    n_breaks: int | None = None,
-    min_length: int | None = None,
-    method: Method = "subspace",
-    rule: Rule = "auto",
-    network_property: NetworkProperty = "degree",
-    similarity: Similarity = "pearson",
-    edge_level: float = 0.01,
-    penalty: Penalty = "count",
-    min_cv: float | None = None,
-    max_features: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    **options: Any,
 ) -> Phases:
     """Find when a time course changes phase, how sure that is, and which features do it.
 
@@ -49,32 +36,6 @@ def find_phases(
     ----------
     course
         From `read_time_course`, with one condition and 4 to 500 times.
-    n_breaks
-        The number of breaks. By default the data choose it, and may choose none.
-    min_length
-        The fewest times in a phase. The default is 1 under the replicate rule, a quarter of the
-        course but at most 4 under the surrogate rule, and 4 for the network method.
-    method
-        "subspace" finds changes of level and of co-expression, and tests them. "network" is the
-        method of Omranian et al. (2013), which makes neighbouring phases' networks differ most.
-    rule
-        How "subspace" judges a break. "replicate" compares steps in level with the noise among
-        replicates and with smooth curves. "surrogate" averages the replicates and compares level
-        and co-expression with surrogate courses. "auto" takes the first for replicated courses
-        of under 20 times.
-    network_property
-        For "network": what is compared between two networks.
-    similarity, edge_level
-        An edge joins two features that are more similar than all but this share of surrogate
-        pairs. Used by "network" and by `phase_networks`.
-    penalty
-        For "network": a break costs more the more there are ("count"), or the shorter its phase
-        ("length"), or nothing ("none").
-    min_cv
-        For "network": keep features whose sd is at least this multiple of their mean, before any
-        log. The default is 1, or no filter for signed data.
-    max_features
-        For "network": then keep only this many, the most variable.
     executor, progress
         For "network": where the work runs (by default a thread for each core), and a function to
         call with the number of jobs done and their total.
@@ -89,26 +50,15 @@ def find_phases(
     1      2    4.0  24.0      4       12
     """
     require_course(course, "find_phases")
-    settings = PhaseSettings(
-        method=method,
-        n_breaks=n_breaks,
-        min_length=min_length,
-        rule=rule,
-        network_property=network_property,
-        similarity=similarity,
-        edge_level=edge_level,
-        penalty=penalty,
-        min_cv=min_cv,
-        max_features=max_features,
-    )
+    settings = PhaseOptions(**options)
     course, notes = usable_part(course)
     settings, limits = plan(course, settings)
-    if method == "network":
+    if settings.method == "network":
         course, used_cv = network_features(course, settings)
         settings = replace(settings, min_cv=used_cv)
 
     profiles = Profiles.of(course)
-    if method == "network":
+    if settings.method == "network":
         proposal = by_networks(profiles, limits, settings, executor, progress)
     elif settings.rule == "replicate":
         proposal = by_replicates(profiles, limits)
@@ -116,7 +66,7 @@ def find_phases(
         proposal = interruptibly(partial(by_surrogates, profiles, limits))
 
     best = _described(proposal, profiles, course, settings, notes)
-    if proposal.verdict != "undecided" or n_breaks is not None:
+    if proposal.verdict != "undecided" or settings.n_breaks is not None:
         return best
     undivided = _described(proposal.undivided(), profiles, course, settings, notes)
     return replace(undivided, candidate=best)
@@ -126,7 +76,7 @@ def _described(
     proposal: Proposal,
     profiles: Profiles,
     course: TimeCourse,
-    settings: PhaseSettings,
+    settings: PhaseOptions,
     notes: tuple[str, ...],
 ) -> Phases:
     return Phases(

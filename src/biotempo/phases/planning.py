@@ -7,8 +7,8 @@ import numpy as np
 from biotempo.core.arrays import Integers
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
+from biotempo.phases.options import FEWEST_FOR_CORRELATION, PhaseOptions, Rule
 from biotempo.phases.segmentation import Limits
-from biotempo.phases.settings import FEWEST_FOR_CORRELATION, PhaseSettings, Rule
 
 FEWEST_TIMES = 4
 FEWEST_FEATURES = 3
@@ -21,7 +21,7 @@ MOST_SAMPLES = 4000
 USUAL_MOST_BREAKS = 10
 
 
-def plan(course: TimeCourse, settings: PhaseSettings) -> tuple[PhaseSettings, Limits]:
+def plan(course: TimeCourse, settings: PhaseOptions) -> tuple[PhaseOptions, Limits]:
     """The settings with their rule and shortest phase filled in, and the limits of the search."""
     name = course.name
     counts = np.unique(course.samples["time"], return_counts=True)[1]
@@ -38,7 +38,7 @@ def plan(course: TimeCourse, settings: PhaseSettings) -> tuple[PhaseSettings, Li
         )
     approach = settings.rule if settings.method == "subspace" else "network"
     if times > MOST_TIMES[approach]:
-        how = "--method network" if approach == "network" else f"--rule {approach}"
+        how = "`method='network'`" if approach == "network" else f"`rule={approach!r}`"
         raise InputError(
             f"{name} has {times:,} times, and {how} takes up to {MOST_TIMES[approach]}. "
             "Give neighbouring samples the same time, or analyse the course in parts."
@@ -65,8 +65,8 @@ def _rule(counts: Integers, asked: Rule, name: str) -> Rule:
     replicated = int((counts > 1).sum())
     if asked == "replicate" and replicated < FEWEST_REPLICATED_TIMES:
         raise InputError(
-            f"{name} has replicates at {replicated} of its times, and --rule replicate needs "
-            f"them at {FEWEST_REPLICATED_TIMES}. Use --rule surrogate."
+            f"{name} has replicates at {replicated} of its times, and `rule='replicate'` needs "
+            f"them at {FEWEST_REPLICATED_TIMES}. Use `rule='surrogate'`."
         )
     if asked != "auto":
         return asked
@@ -74,12 +74,12 @@ def _rule(counts: Integers, asked: Rule, name: str) -> Rule:
     return "replicate" if is_replicated and len(counts) < LONG_COURSE else "surrogate"
 
 
-def _min_length(times: int, settings: PhaseSettings) -> int:
+def _min_length(times: int, settings: PhaseOptions) -> int:
     if settings.method == "network":
         if (settings.min_length or FEWEST_FOR_CORRELATION) < 3:
             raise InputError(
                 "Any two features correlate perfectly over two times. "
-                "With --method network, give a --min-length of 3 or more."
+                "With `method='network'`, give a `min_length=` of 3 or more."
             )
         usual = FEWEST_FOR_CORRELATION
     else:
@@ -87,10 +87,10 @@ def _min_length(times: int, settings: PhaseSettings) -> int:
     return int(settings.min_length or max(usual, 1))
 
 
-def _why_needed(needed: int, min_length: int, settings: PhaseSettings) -> str:
+def _why_needed(needed: int, min_length: int, settings: PhaseOptions) -> str:
     if needed == FEWEST_TIMES:
         return " to tell a break from a trend"
-    remedy = "Lower --n-breaks or --min-length" if settings.n_breaks else "Lower --min-length"
+    remedy = "Lower `n_breaks=` or `min_length=`" if settings.n_breaks else "Lower `min_length=`"
     if settings.method == "network":
-        remedy += ", or use --method subspace"
+        remedy += ", or use `method='subspace'`"
     return f" for {needed // min_length} phases of {min_length} or more. {remedy}"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from biotempo.core.notebook import Summarised
 from biotempo.data.course import TimeCourse
-from biotempo.phases.settings import PhaseSettings
+from biotempo.phases.options import PhaseOptions
 
 Verdict = Literal["phases", "smooth", "irregular", "steady", "undecided", "untested"]
 
@@ -82,7 +82,7 @@ class Phases(Summarised):
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     course: TimeCourse
-    settings: PhaseSettings
+    settings: PhaseOptions
     candidate: "Phases | None" = None
 
     @property

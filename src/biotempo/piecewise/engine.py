@@ -139,7 +139,7 @@ def _require_usable(data: Sorted) -> None:
         source = ", ".join(data.tracks.sources) or "the table"
         raise InputError(
             f"No track in {source} can be fitted ({reasons}). Check which columns were read, "
-            "with biotempo inspect, and name them with --columns."
+            "with biotempo inspect, and name them with `columns=`."
         )
 
 

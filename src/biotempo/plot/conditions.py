@@ -163,7 +163,7 @@ def _ratio_axis(ax: Axes, tests: pd.DataFrame) -> None:
 
 
 def _rows(comparison: Comparison, table: pd.DataFrame, measure: str | None) -> pd.DataFrame:
-    tested = comparison.settings.measures
+    tested = comparison.measures
     if measure is not None and measure not in tested:
         raise InputError(f"The measure {measure!r} was not tested. Use {', '.join(tested)}.")
     return table[table["measure"] == (measure or tested[0])]

@@ -7,8 +7,8 @@ from matplotlib.ticker import FixedLocator, NullLocator, PercentFormatter
 from biotempo import bands as analysis
 from biotempo.bands import Bands, Coverage, Suggestions
 from biotempo.bands.axis import Axis
+from biotempo.bands.options import REGIONS, region_levels
 from biotempo.bands.result import require_result
-from biotempo.bands.settings import REGIONS, region_levels
 from biotempo.data.course import TimeCourse
 from biotempo.plot.labels import short_name
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
@@ -91,7 +91,7 @@ def uncertainty(suggestions: Suggestions, *, ax: Axes | None = None) -> Axes:
     course, settings, table = suggestions.course, suggestions.settings, suggestions.uncertainty
     label = "Uncertainty (sd)" if settings.criterion == "change" else "Width of the 95% band"
     ax = _course_axes(ax, course, Axis.of(course.times, settings.axis, course.time_name), label)
-    style = ".-" if settings.from_candidates else "-"
+    style = ".-" if settings.candidates else "-"
     ax.plot(table["time"], table["before"], style, color=LINE_COLOUR, ms=3, label="now")
     ax.plot(table["time"], table["after"], color=MEASURED_COLOUR, zorder=1, label="after")
     ax.plot(course.times, 0 * course.times, "o", color=POINT_COLOUR, ms=3.5, clip_on=False)

@@ -3,18 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import pandas as pd
 from matplotlib.axes import Axes
 
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """A table with a caption, and the unit of each column that has one."""
-
-    name: str
-    caption: str
-    frame: pd.DataFrame
-    units: Mapping[str, str] = field(default_factory=dict)
+from biotempo.core.results import Table
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pandas as pd
 
 from biotempo.core.phrases import counted
+from biotempo.core.results import Table
 from biotempo.data import Edit
 from biotempo.plot.labels import UnitLabels
-from biotempo.report.content import Report, Table
+from biotempo.report.content import Report
 from biotempo.report.viewers.tracks import Result, tracks_section
 
 EDITS_TABLE = "tables/edits.csv"

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 from matplotlib.axes import Axes
 
+from biotempo.core.results import Table
 from biotempo.data.course import TimeCourse
 from biotempo.plot.labels import short_name
 from biotempo.report.charts import file_name_part
-from biotempo.report.content import Chart, Table
+from biotempo.report.content import Chart
 
 MOST_CONDITIONS_DRAWN = 8
 NOT_COMPARED = "Conditions are shown side by side. No difference between them was tested."

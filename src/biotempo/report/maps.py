@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 
 from biotempo.comparison import SammonMap
 from biotempo.core.phrases import counted
+from biotempo.core.results import Table
 from biotempo.core.version import __version__
 from biotempo.plot.labels import short_name
 from biotempo.plot.maps import MOST_LABELS, map_fidelity, sammon_map
-from biotempo.report.content import Chart, Report, Section, Table
+from biotempo.report.content import Chart, Report, Section
 from biotempo.report.wording import number
 
 FILE_PATTERNS = (

@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 
 from biotempo.core.phrases import counted
+from biotempo.core.spelling import as_flags
 from biotempo.core.version import __version__
 from biotempo.report.charts import FORMATS
 from biotempo.report.content import Chart, Report
@@ -40,7 +41,7 @@ def write_page(report: Report, figures: Path, file: Path) -> None:
         cell=_cell,
         counted=counted,
         references=references,
-        split_at_options=OPTION.split,
+        split_at_options=_around_flags,
     )
     environment.tests["in_workbook"] = fits_a_sheet
     environment.globals.update(formats=FORMATS, workbook=WORKBOOK, import_map=_import_map)
@@ -66,6 +67,11 @@ def _import_map() -> dict[str, dict[str, str]]:
 
 def _data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _around_flags(sentence: str) -> list[str]:
+    """Text and flags by turns, so that the page can keep each flag on one line."""
+    return OPTION.split(as_flags(sentence))
 
 
 def _cell(value: object) -> str:

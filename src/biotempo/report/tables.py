@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from biotempo.core.formulas import guarded
-from biotempo.report.content import Table
+from biotempo.core.results import Table
 
 
 def write_csv(table: Table, file: Path) -> None:

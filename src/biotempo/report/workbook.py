@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from xlsxwriter import Workbook
 
-from biotempo.report.content import Table
+from biotempo.core.results import Table
 from biotempo.report.sheet_rows import write_with_rows
 from biotempo.report.tables import headers
 

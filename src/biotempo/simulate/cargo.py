@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.simulate.noise import VIDEO_FRAME, WHITE, Noise
-from biotempo.simulate.recording import DrawStates, Floats, SimulatedTracks, record
+from biotempo.simulate.recording import DrawStates, SimulatedTracks, record
 
 RUN_SPEED = 0.5  # um/s
 RUN_DURATION = 1.0  # s

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.simulate.noise import Noise
-from biotempo.simulate.recording import Floats, SimulatedTracks, record
+from biotempo.simulate.recording import SimulatedTracks, record
 
 TIP_NOISE = Noise(localisation_sd=0.05)
 MINUTE = 60.0

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.data.tracks import AXES, Tracks
 from biotempo.simulate.noise import Noise
 
-Floats = NDArray[np.float64]
 # Given a generator and the time to cover, draws the durations and velocities of successive states.
 DrawStates = Callable[[np.random.Generator, float], tuple[Floats, Floats]]
 

@@ -28,18 +28,18 @@ class Cutoff:
             value = self.parse(str(given))
             if not tracks.has_physical_units:
                 raise InputError(
-                    f"{self.option} {given} needs tracks in known units. Give their units or "
+                    f"`{self.option}={given!r}` needs tracks in known units. Give their units or "
                     "scale, or give it as a bare number in the file's own units."
                 ) from None
         if not (0 < value < math.inf or (self.zero_allowed and value == 0)):
             raise InputError(
-                f"{self.option} must be above zero, such as {self.usual}, not {given}."
+                f"`{self.option}=` must be above zero, such as {self.usual}, not {given}."
             )
         return value
 
 
 # The first three are those of Petrov et al.
-PAUSE_SPEED = Cutoff("--pause-speed", "100nm/s", parse_speed)
-MAX_RMS = Cutoff("--max-rms", "20nm", parse_length)
-MIN_DURATION = Cutoff("--min-duration", "0.4s", parse_duration, zero_allowed=True)
-MIN_LENGTH = Cutoff("--min-length", "50nm", parse_length, zero_allowed=True)
+PAUSE_SPEED = Cutoff("pause_speed", "100nm/s", parse_speed)
+MAX_RMS = Cutoff("max_rms", "20nm", parse_length)
+MIN_DURATION = Cutoff("min_duration", "0.4s", parse_duration, zero_allowed=True)
+MIN_LENGTH = Cutoff("min_length", "50nm", parse_length, zero_allowed=True)

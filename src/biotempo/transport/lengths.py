@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import takes
 from biotempo.stats import (
     SIGNIFICANCE,
     Estimate,
@@ -17,6 +18,7 @@ from biotempo.stats import (
 )
 from biotempo.transport.cutoffs import MIN_LENGTH
 from biotempo.transport.exponentials import Cells, fit_two, likelihood_ratios
+from biotempo.transport.options import RunLengthOptions
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import stretch_index
 from biotempo.transport.selection import (
@@ -118,14 +120,8 @@ class RunLengths(Summarised):
         return summary(f"RunLengths ({self.parsed.tracks.length_unit})", self.fits[shown])
 
 
-def fit_run_lengths(
-    parsed: ParsedTracks,
-    *,
-    min_length: float | str | None = None,
-    censor: bool = True,
-    pool: bool = True,
-    seed: int = 0,
-) -> RunLengths:
+@takes(RunLengthOptions)
+def fit_run_lengths(parsed: ParsedTracks, **options: Any) -> RunLengths:
     """Fit one exponential and two to the run lengths, and choose between them.
 
     A run that a track's end cuts short counts as at least that long. A run that began before its
@@ -135,16 +131,6 @@ def fit_run_lengths(
     ----------
     parsed
         The result of `parse_tracks`.
-    min_length
-        The detection limit: text such as "80nm", or a number in the tracks' units. Shorter runs
-        are left out, and the fit allows for that. By default it follows from the noise.
-    censor
-        As for `run_statistics`.
-    pool
-        Whether forward and backward runs are fitted together, as "unoriented". Sorting runs by
-        their track's net direction distorts both distributions. Plus and minus are never pooled.
-    seed
-        For the bootstraps.
 
     Examples
     --------
@@ -153,9 +139,11 @@ def fit_run_lengths(
     >>> fit_run_lengths(parsed).fits[["direction", "mean"]].round(1).to_numpy().tolist()
     [['plus', 0.7], ['minus', 0.7]]
     """
-    require_parsed(parsed, seed)
+    require_parsed(parsed)
+    asked = RunLengthOptions(**options)
+    min_length, pool = asked.min_length, asked.pool
     given = None if min_length is None else MIN_LENGTH.resolve(min_length, parsed.tracks)
-    settings = RunLengthSettings(given, censor, pool, seed)
+    settings = RunLengthSettings(given, asked.censor, pool, asked.seed)
     last_seen = parsed.runs["end"].groupby(stretch_index(parsed.runs)).transform("max")
     runs = parsed.runs.assign(last_seen=last_seen)
     rows, curves = [], []

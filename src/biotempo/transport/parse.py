@@ -1,7 +1,7 @@
 """Parse cargo tracks into segments, runs and pauses."""
 
 from concurrent.futures import Executor
-from typing import get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from biotempo.core.arrays import Floats
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
+from biotempo.core.options import takes
 from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.piecewise import Fit, fit_tracks
@@ -16,8 +17,9 @@ from biotempo.piecewise.corrections import Corrections
 from biotempo.transport.cutoffs import PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
 from biotempo.transport.gaps import between_gaps, gap_notes
-from biotempo.transport.merge import MergeSettings, fit_by_merging
+from biotempo.transport.merge import fit_by_merging
 from biotempo.transport.noise_check import noise_notes, walk_notes
+from biotempo.transport.options import ParseOptions
 from biotempo.transport.polarity import (
     POINT_SOURCES,
     Orientation,
@@ -25,7 +27,7 @@ from biotempo.transport.polarity import (
     Reference,
     orientation_of,
 )
-from biotempo.transport.result import Method, ParsedTracks, ParseSettings
+from biotempo.transport.result import ParsedTracks, ParseSettings
 from biotempo.transport.runs import (
     PAUSE,
     STANDARD_ERRORS_FROM_REST,
@@ -39,18 +41,17 @@ from biotempo.transport.runs import (
 
 RUNS_SKIPPED = (
     "Runs and pauses were skipped, because telling them apart needs a speed in known units. Give "
-    "the units (--length-unit um --time-unit s) or the scale (--pixel-size 0.1um --frame-interval "
-    "50ms), or give --pause-speed as a number in the file's own units."
+    "the units (`length_unit='um'` "
+    "`time_unit='s'`) or the scale (`pixel_size='0.1um'` `frame_interval=` "
+    "50ms), or give `pause_speed=` as a number in the file's own units."
 )
 
 
+@takes(ParseOptions)
 def parse_tracks(
     tracks: Tracks,
     *,
     calibration: Tracks | None = None,
-    method: Method = "kalman",
-    merge: MergeSettings | None = None,
-    pause_speed: float | str | None = None,
     polarity: Polarities | None = None,
     minus_end: Reference | None = None,
     plus_end: Reference | None = None,
@@ -58,6 +59,7 @@ def parse_tracks(
     edits: EditsLike = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    **options: Any,
 ) -> ParsedTracks:
     """Cut cargo tracks into segments of constant velocity, and join those into runs and pauses.
 
@@ -68,14 +70,6 @@ def parse_tracks(
     calibration
         Tracks of particles that do not move, filmed in the same way. Without them, the noise is
         estimated from the tracks of each condition and frame interval.
-    method
-        "kalman" weighs every placement of the changes, under correlated noise and outliers.
-        "merge" is the method of Petrov et al.
-    merge
-        The settings of the method "merge".
-    pause_speed
-        Slower segments are pauses: text such as "50nm/s", or a number in the tracks' units. The
-        default is 100 nm/s; for tracks in other units than um and s it is to skip runs.
     polarity
         +1 where the plus end lies towards larger x, -1 where it lies the other way, and NaN where
         that is unknown: one value for all, a mapping from tracks, or a table of track and
@@ -102,8 +96,10 @@ def parse_tracks(
     >>> sorted(set(parsed.runs["kind"]))
     ['backward', 'forward', 'pause']
     """
-    _require_valid(method, merge, tracks, calibration, drift)
-    threshold = PAUSE_SPEED.resolve(pause_speed, tracks)
+    asked = ParseOptions(**options)
+    method, merge = asked.method, asked.merge
+    _require_tracks(tracks, calibration, drift)
+    threshold = PAUSE_SPEED.resolve(asked.pause_speed, tracks)
     orientation = orientation_of(tracks, polarity, minus_end, plus_end)
 
     shifts = None
@@ -116,7 +112,6 @@ def parse_tracks(
     edits = as_edits(edits)
     corrections = Corrections.of(edits, tracks)
     if method == "merge":
-        merge = merge or MergeSettings()
         fit, curves = fit_by_merging(
             tracks,
             calibration=calibration,
@@ -182,18 +177,12 @@ def _find_runs(
     return segments, join_runs(between_gaps(segments, fit.points, tracks)), signs
 
 
-def _require_valid(
-    method: Method, merge: MergeSettings | None, tracks: Tracks, *optional: Tracks | None
-) -> None:
+def _require_tracks(tracks: Tracks, *optional: Tracks | None) -> None:
     for given in (tracks, *(each for each in optional if each is not None)):
         if not isinstance(given, Tracks):
             raise InputError(
                 f"Expected Tracks, not {type(given).__name__}. Call read_tracks first."
             )
-    if method not in get_args(Method):
-        raise InputError(f"There is no method {method!r}. Use {' or '.join(get_args(Method))}.")
-    if merge not in (None, MergeSettings()) and method != "merge":
-        raise InputError("Settings for merging need --method merge.")
 
 
 def _run_notes(segments: pd.DataFrame, runs: pd.DataFrame, settings: ParseSettings) -> list[str]:

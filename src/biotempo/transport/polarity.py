@@ -71,13 +71,13 @@ def orientation_of(
 ) -> Orientation:
     """The one argument that was given, or else the tracks' own polarity column."""
     if sum(each is not None for each in (polarity, minus_end, plus_end)) > 1:
-        raise InputError("Give only one of --polarity, --minus-end and --plus-end.")
+        raise InputError("Give only one of `polarity=`, `minus_end=` and `plus_end=`.")
     if polarity is not None:
         return Orientation("polarity", _signs(tracks, polarity))
     if minus_end is not None:
-        return Orientation("minus_end", _points(tracks, minus_end, "--minus-end"))
+        return Orientation("minus_end", _points(tracks, minus_end, "`minus_end=`"))
     if plus_end is not None:
-        return Orientation("plus_end", _points(tracks, plus_end, "--plus-end"))
+        return Orientation("plus_end", _points(tracks, plus_end, "`plus_end=`"))
     if "polarity" in tracks.table:
         return Orientation("column", _signs(tracks, tracks.table.iloc[tracks.offsets[:-1]]))
     return Orientation(None, pd.DataFrame({"polarity": []}))
@@ -88,7 +88,7 @@ def _signs(tracks: Tracks, given: Polarities) -> pd.DataFrame:
         if not {"track", "polarity"} <= set(given):
             raise InputError("A table of polarities needs the columns track and polarity.")
         given = given[["track", "polarity"]].drop_duplicates().set_index("track")["polarity"]
-    by_track = _by_track(tracks, given, "--polarity")
+    by_track = _by_track(tracks, given, "`polarity=`")
     for name, sign in by_track.items():
         if np.ndim(sign) or not (pd.isna(sign) or sign in (1, -1)):
             raise InputError(f"The polarity of track {name} is {sign!r}. Give +1, -1 or NaN.")

@@ -1,18 +1,16 @@
 """The result of parsing cargo tracks."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import pandas as pd
 
 from biotempo.core.notebook import Summarised
 from biotempo.data import Edits, Tracks
 from biotempo.data.edits import NO_EDITS
-from biotempo.transport.merge import MergeCurves, MergeSettings
+from biotempo.transport.merge import MergeCurves
+from biotempo.transport.options import MergeSettings
 from biotempo.transport.polarity import Source
 from biotempo.transport.runs import DIRECTIONS, PAUSE
-
-Method = Literal["kalman", "merge"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class ParseSettings:
         Whether drift was taken out.
     """
 
-    method: Method
+    method: str
     calibrated: bool
     pause_speed: float | None
     merge: MergeSettings | None = None

@@ -1,7 +1,6 @@
 """The groups that the statistics are taken over, and the tracks that they leave out."""
 
 from collections.abc import Iterator
-from numbers import Integral
 
 import pandas as pd
 
@@ -11,20 +10,13 @@ from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, ORIENTED, UNORIENTED
 
 POOLED = "unoriented"
-NO_PAUSE_SPEED = "runs were skipped: give the tracks' units, or --pause-speed"
+NO_PAUSE_SPEED = "runs were skipped: give the tracks' units, or `pause_speed=`"
 
 
-def require_parsed(parsed: object, seed: object = 0) -> None:
+def require_parsed(parsed: object) -> None:
     """Refuse arguments that no statistic can use."""
     if not isinstance(parsed, ParsedTracks):
         raise InputError(f"Expected the result of parse_tracks, not {type(parsed).__name__}.")
-    require_seed(seed)
-
-
-def require_seed(seed: object) -> None:
-    """Refuse what cannot seed a bootstrap."""
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise InputError(f"--seed must be 0 or more, and a whole number, not {seed!r}.")
 
 
 def by_direction(

@@ -7,7 +7,7 @@ track's first or last moments would be missed, so changes are counted over the w
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import takes
 from biotempo.data.tracks import LABELS
+from biotempo.states.options import Censoring
 from biotempo.stats import (
     Estimate,
     rate_interval,
@@ -121,16 +123,14 @@ class RunStatistics(Summarised):
         return summary("RunStatistics", shown[COLUMNS])
 
 
-def run_statistics(parsed: ParsedTracks, *, censor: bool = True) -> RunStatistics:
+@takes(Censoring)
+def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
     """Summarise runs and pauses for each track, and for each condition with 95% intervals.
 
     Parameters
     ----------
     parsed
         The result of `parse_tracks`.
-    censor
-        Whether a track's ends cut its runs short. Give False where a track is one whole visit of
-        a motor, from landing to release.
 
     Examples
     --------
@@ -141,6 +141,7 @@ def run_statistics(parsed: ParsedTracks, *, censor: bool = True) -> RunStatistic
     0.6 um/s
     """
     require_parsed(parsed)
+    censor = Censoring(**options).censor
     totals = _totals(parsed, censor)
     rows = [
         row

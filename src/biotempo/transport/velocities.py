@@ -2,13 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import takes
 from biotempo.stats import SIGNIFICANCE
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION
+from biotempo.transport.options import VelocityOptions
 from biotempo.transport.peaks import Peaks, find_peaks
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import clearly_moves, track_index
@@ -38,7 +41,7 @@ TEST_COLUMNS = [
     *("peaks", "p_value", "p_adjusted", "median_se", "reason"),
 ]
 SEGMENT_COLUMNS = [*GROUP, "track", "replicate", "start", "duration", "speed", "velocity_se", "rms"]
-NO_FILTER = "the filter needs the tracks' units, or --max-rms and --min-duration as bare numbers"
+NO_FILTER = "the filter needs the tracks' units, or `max_rms=` and `min_duration=` as bare numbers"
 
 
 @dataclass(frozen=True)
@@ -94,25 +97,14 @@ class PreferredVelocities(Summarised):
         return summary("PreferredVelocities", self.tests[shown])
 
 
-def preferred_velocities(
-    parsed: ParsedTracks,
-    *,
-    max_rms: float | str | None = None,
-    min_duration: float | str | None = None,
-    pool: bool = True,
-    seed: int = 0,
-) -> PreferredVelocities:
+@takes(VelocityOptions)
+def preferred_velocities(parsed: ParsedTracks, **options: Any) -> PreferredVelocities:
     """Filter the segments as Petrov et al. do, and test their speeds for more than one peak.
 
     Parameters
     ----------
     parsed
         The result of `parse_tracks`. Its pause speed is the least speed that counts.
-    max_rms, min_duration
-        A segment counts if its points lie closer than this to its line, and it lasts longer than
-        this: text with a unit, or a number in the tracks' units. By default 20 nm and 0.4 s.
-    pool, seed
-        As for `fit_run_lengths`.
 
     Examples
     --------
@@ -121,19 +113,20 @@ def preferred_velocities(
     >>> preferred_velocities(parsed).peaks["speed"].round(2).tolist()
     [0.3, 0.5]
     """
-    require_parsed(parsed, seed)
+    require_parsed(parsed)
+    asked = VelocityOptions(**options)
     settings = VelocitySettings(
         parsed.settings.pause_speed,
-        MAX_RMS.resolve(max_rms, parsed.tracks),
-        MIN_DURATION.resolve(min_duration, parsed.tracks),
-        pool,
-        seed,
+        MAX_RMS.resolve(asked.max_rms, parsed.tracks),
+        MIN_DURATION.resolve(asked.min_duration, parsed.tracks),
+        asked.pool,
+        asked.seed,
     )
     segments = parsed.segments.assign(speed=parsed.segments["velocity"].abs())
     if "kind" not in segments:
         segments["kind"] = ""
     rows, found, kept = [], [], []
-    for condition, direction, moving in by_direction(parsed, segments, pool):
+    for condition, direction, moving in by_direction(parsed, segments, asked.pool):
         passing = _filtered(moving, settings).assign(direction=direction)
         row, peaks = _test(passing, shortest_visible_run(parsed.noise, moving).length, settings)
         rows.append({"condition": condition, "direction": direction, "moving": len(moving)} | row)
@@ -195,7 +188,7 @@ def _obstacle(tested: pd.DataFrame, settings: VelocitySettings) -> str:
     if len(tested) < FEWEST_SEGMENTS:
         return (
             f"the test needs {FEWEST_SEGMENTS} segments that stand out from the noise and pass "
-            f"the filter (--max-rms, --min-duration), not {len(tested)}"
+            f"the filter (`max_rms=`, `min_duration=`), not {len(tested)}"
         )
     if (tracks := tested["track"].nunique()) < FEWEST_TRACKS:
         return f"the test needs {FEWEST_TRACKS} tracks, not {tracks}"

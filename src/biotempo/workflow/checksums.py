@@ -48,7 +48,7 @@ def _files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    # Only here, so that `--help` does not wait for pandas.
+    # Only here, so that ``help=`` does not wait for pandas.
     from biotempo.io.tracks.sources import list_sources
 
     yield from (source.path for source in list_sources(path, None).sources)

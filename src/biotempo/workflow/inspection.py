@@ -1,7 +1,7 @@
 """What is recognised in files and folders, as rows of a label and a sentence."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,26 +12,16 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted
 from biotempo.data import TimeCourse, Tracks
 from biotempo.io.courses import looks_like_time_course
+from biotempo.io.courses.reader import read_time_course
+from biotempo.io.tracks.reader import read_tracks
 from biotempo.io.tracks.sources import list_sources
-from biotempo.workflow.courses import CourseSettings, read_course
-from biotempo.workflow.reading import read
-from biotempo.workflow.settings import ReadSettings
+from biotempo.workflow.commands.inspect import InspectCommand
 
 UNIT_NAMES = {"px": "pixels", "frame": "frames", "unknown": "an unknown unit"}
 TRANSFORMS = {"none": "as in the file", "log2": "log2", "counts": "log2 of scaled counts"}
 MOST_LISTED = 10
 
 Rows = list[tuple[str, str]]
-
-
-@dataclass(frozen=True, kw_only=True)
-class InspectSettings(ReadSettings):
-    """The options of both readers, and which reader to use: "tracks", "course" or "auto"."""
-
-    kind: str = "auto"
-    samples: Path | None = None
-    transform: str | None = None
-    worksheet: str | None = None
 
 
 class Inspected(NamedTuple):
@@ -41,64 +31,56 @@ class Inspected(NamedTuple):
     outcome: Rows | InputError
 
 
-def inspect_files(settings: InspectSettings) -> Iterator[Inspected]:
+def inspect_files(command: InspectCommand) -> Iterator[Inspected]:
     """Each file or folder in turn. A batch that cannot be read is followed by each of its files."""
     # A design sheet describes the files together.
-    batches = [settings.files] if settings.design else [(path,) for path in settings.files]
+    batches = [command.files] if command.as_tracks.design else [(path,) for path in command.files]
     for paths in batches:
         name = ", ".join(map(str, paths))
         if len(paths) == 1 and not paths[0].is_dir():
-            yield Inspected(name, _attempt(paths, settings, settings.design))
+            yield Inspected(name, _attempt(paths, command, command.as_tracks.design))
             continue
-        if not _asks_for_course(settings):
-            yield (whole := Inspected(name, _attempt(paths, settings, settings.design)))
+        if not _asks_for_course(command):
+            yield (whole := Inspected(name, _attempt(paths, command, command.as_tracks.design)))
             if not isinstance(whole.outcome, InputError):
                 continue
-        for file in _files_in(paths, settings):
-            yield Inspected(str(file), _attempt([file], settings, None))
+        for file in _files_in(paths, command):
+            yield Inspected(str(file), _attempt([file], command, None))
 
 
-def _files_in(paths: Sequence[Path], settings: InspectSettings) -> list[Path]:
+def _files_in(paths: Sequence[Path], command: InspectCommand) -> list[Path]:
     try:
-        listing = list_sources(paths, settings.design or settings.samples)
+        listing = list_sources(paths, command.as_tracks.design or command.as_course.samples)
     except InputError:
         return [path for path in paths if path.is_file()]
     return [source.path for source in listing.sources]
 
 
-def _asks_for_course(settings: InspectSettings) -> bool:
-    has_option = settings.samples or settings.transform or settings.worksheet
-    return settings.kind == "course" or (settings.kind == "auto" and bool(has_option))
+def _asks_for_course(command: InspectCommand) -> bool:
+    course = command.as_course
+    has_option = (
+        course.samples or course.standard_errors or course.worksheet or course.transform != "auto"
+    )
+    return command.kind == "course" or (command.kind == "auto" and bool(has_option))
 
 
 def _attempt(
-    paths: Sequence[Path], settings: InspectSettings, design: Path | None
+    paths: Sequence[Path], command: InspectCommand, design: Path | None
 ) -> Rows | InputError:
-    is_course = _asks_for_course(settings) or (
-        settings.kind == "auto"
+    is_course = _asks_for_course(command) or (
+        command.kind == "auto"
         and len(paths) == 1
         and paths[0].is_file()
-        and looks_like_time_course(paths[0], encoding=settings.encoding)
+        and looks_like_time_course(paths[0], encoding=command.as_tracks.encoding)
     )
     try:
         if is_course:
-            return describe_course(read_course(_course_settings(paths[0], settings)))
-        return describe_tracks(read(paths, settings, design=design))
+            return describe_course(read_time_course(paths[0], **vars(command.as_course)))
+        return describe_tracks(
+            read_tracks(paths, **vars(replace(command.as_tracks, design=design)))
+        )
     except InputError as error:
         return error
-
-
-def _course_settings(file: Path, settings: InspectSettings) -> CourseSettings:
-    return CourseSettings(
-        files=(file,),
-        output=Path(),
-        samples=settings.samples,
-        transform=settings.transform or "auto",
-        time_unit=settings.time_unit,
-        columns=settings.columns,
-        worksheet=settings.worksheet,
-        encoding=settings.encoding,
-    )
 
 
 def describe_tracks(tracks: Tracks) -> Rows:
@@ -111,7 +93,7 @@ def describe_tracks(tracks: Tracks) -> Rows:
     length_unit = UNIT_NAMES.get(tracks.length_unit, tracks.length_unit)
     files = f", in {len(tracks.sources):,} files" * (len(tracks.sources) > 1)
     return [
-        ("Read as", "tracks, for transport or microtubules. Change this with --kind course."),
+        ("Read as", "tracks, for transport or microtubules. Change this with `kind='course'`."),
         ("Tracks", f"{len(tracks):,}{files}"),
         ("Points", f"{points.sum():,}; from {points.min():,} to {points.max():,} in a track"),
         ("Positions", f"{', '.join(tracks.axes)}, in {length_unit}"),
@@ -130,14 +112,14 @@ def describe_course(course: TimeCourse) -> Rows:
     times = course.times
     unit = UNIT_NAMES.get(course.time_unit, course.time_unit)
     return [
-        ("Read as", "a time course, for phases or bands. Change this with --kind tracks."),
+        ("Read as", "a time course, for phases or bands. Change this with `kind='tracks'`."),
         ("Features", f"{features:,}"),
         ("Samples", f"{samples:,}"),
         (
             f"{course.time_name.capitalize()}s",
             f"{len(times):,}, from {times[0]:g} to {times[-1]:g}, in {unit}",
         ),
-        ("Values", f"{TRANSFORMS[course.transform]}. Change this with --transform."),
+        ("Values", f"{TRANSFORMS[course.transform]}. Change this with `transform=`."),
         *_groups(course.samples, "sample"),
         *(("Note", note) for note in course.notes),
     ]

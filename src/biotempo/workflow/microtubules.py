@@ -2,92 +2,51 @@
 
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import fields, replace
-from typing import cast
+from dataclasses import replace
 
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
-from biotempo.core.units import parse_duration
 from biotempo.data import Tracks
-from biotempo.microtubules import (
-    Cutoffs,
-    Direction,
-    Method,
-    Seeds,
-    microtubule_agreement,
-    microtubule_events,
-)
+from biotempo.io.options import TrackFileOptions
+from biotempo.io.tracks.reader import read_tracks
+from biotempo.microtubules import microtubule_agreement, microtubule_events
 from biotempo.report.content import Report
-from biotempo.report.microtubules import FILE_PATTERNS, microtubules_report
-from biotempo.workflow.conditions import check_conditions, condition_patterns, with_conditions
-from biotempo.workflow.microtubules_settings import MicrotubulesSettings
-from biotempo.workflow.output import RunOutput
-from biotempo.workflow.reading import read, read_experiment
-from biotempo.workflow.settings import ReadSettings
+from biotempo.report.microtubules import microtubules_report
+from biotempo.workflow.commands.microtubules import MicrotubulesCommand
+from biotempo.workflow.conditions import check_conditions, with_conditions
+from biotempo.workflow.reading import read_beside, read_experiment
 
 
-def run_microtubules(
-    settings: MicrotubulesSettings,
-    *,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
+def analyse(
+    command: MicrotubulesCommand, executor: Executor | None, progress: Progress | None
 ) -> Report:
-    """Read the life histories, find their events, compare, and write the output folder."""
-    # A mistyped option is refused before any work.
-    cutoffs, tolerance = cutoffs_of(settings), _tolerance(settings)
-    patterns = [*FILE_PATTERNS, *condition_patterns(settings)]
-    output = RunOutput.checked(settings, settings.inputs, patterns)
-    tracks, marked = read_experiment(settings), _read_marked(settings)
-    check_conditions(tracks, settings)
-
+    """Read the life histories, find their events, and compare."""
+    tracks, marked = read_experiment(command), _read_marked(command)
+    check_conditions(tracks, command.comparing)
     found = microtubule_events(
-        tracks,
-        # microtubule_events refuses any other words.
-        method=cast(Method, settings.method),
-        direction=cast(Direction, settings.direction),
-        seeds=cast(Seeds, settings.seeds),
-        cutoffs=cutoffs,
-        edits=settings.edits,
-        executor=executor,
-        progress=progress,
+        tracks, edits=command.edits, executor=executor, progress=progress, **vars(command.finding)
     )
-    agreement = microtubule_agreement(found, marked, tolerance=tolerance) if marked else None
-    report = with_conditions(
-        microtubules_report(found, agreement), found, settings, executor=executor
-    )
-    output.write(report)
-    return report
+    agreement = microtubule_agreement(found, marked, **vars(command.matching)) if marked else None
+    return with_conditions(microtubules_report(found, agreement), found, command, executor=executor)
 
 
-def cutoffs_of(settings: MicrotubulesSettings) -> Cutoffs:
-    """The cut-offs among the settings, as numbers."""
-    return Cutoffs.parse(**{field.name: getattr(settings, field.name) for field in fields(Cutoffs)})
-
-
-def _tolerance(settings: MicrotubulesSettings) -> float:
+def _read_marked(command: MicrotubulesCommand) -> Tracks | None:
     try:
-        return parse_duration(settings.tolerance)
+        return read_beside(command.marked, _tracing_options(command)) if command.marked else None
     except InputError as error:
-        raise InputError(f"--tolerance: {error}") from error
+        raise InputError(f"`marked=`: {error}") from error
 
 
-def _read_marked(settings: MicrotubulesSettings) -> Tracks | None:
-    try:
-        return read(settings.marked, _tracing_options(settings)) if settings.marked else None
-    except InputError as error:
-        raise InputError(f"--marked: {error}") from error
-
-
-def _tracing_options(settings: MicrotubulesSettings) -> ReadSettings:
+def _tracing_options(command: MicrotubulesCommand) -> TrackFileOptions:
     """The reading options, less those that a tracing made in another program has no use for."""
-    options, stated = settings, None
-    for columns in (settings.columns, None):
-        plain = ReadSettings(files=settings.marked, columns=columns, encoding=settings.encoding)
+    options, stated = command.reading, None
+    for columns in (options.columns, None):
         with suppress(InputError):
-            stated, options = read(settings.marked, plain), replace(settings, columns=columns)
+            stated = read_tracks(command.marked, columns=columns, encoding=options.encoding)
+            options = replace(options, columns=columns)
             break
-    if settings.marked_pixel_size or (stated and stated.length_unit == "um"):
-        options = replace(options, pixel_size=settings.marked_pixel_size, length_unit=None)
-    if settings.marked_frame_interval or (stated and stated.time_unit == "s"):
-        options = replace(options, frame_interval=settings.marked_frame_interval, time_unit=None)
+    if command.marked_pixel_size or (stated and stated.length_unit == "um"):
+        options = replace(options, pixel_size=command.marked_pixel_size, length_unit=None)
+    if command.marked_frame_interval or (stated and stated.time_unit == "s"):
+        options = replace(options, frame_interval=command.marked_frame_interval, time_unit=None)
     return options

@@ -1,16 +1,16 @@
 """A run's output: its report, and the settings that repeat it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from biotempo.core.errors import InputError
 from biotempo.report.content import Report
-from biotempo.report.folder import OutputFolder
-from biotempo.report.writing import in_every_format, write_files
+from biotempo.report.folder import PAGE, OutputFolder
+from biotempo.report.workbook import WORKBOOK
+from biotempo.report.writing import write_files
 from biotempo.workflow.checksums import checksums_of, input_paths
-from biotempo.workflow.settings import CommandSettings
+from biotempo.workflow.commands.base import Command
 from biotempo.workflow.settings_file import FILE_NAME, read_settings, settings_text
 
 
@@ -22,17 +22,16 @@ class RunOutput:
     settings_text: str | None
 
     @classmethod
-    def checked(
-        cls, settings: CommandSettings, inputs: Iterable[Path], patterns: Iterable[str]
-    ) -> Self:
-        """Refuse the folder unless the settings and files matching `patterns` can be written."""
-        folder = OutputFolder(settings.output, (*inputs, *input_paths(vars(settings))))
-        folder.check(in_every_format(patterns))
+    def checked(cls, command: Command) -> Self:
+        """Refuse a folder in which the page, the workbook or the settings cannot be written."""
+        inputs = input_paths(command.values())
+        folder = OutputFolder(command.output, tuple(inputs))
+        folder.check([PAGE, WORKBOOK])
         # Editing the settings in place and running them again is natural, so such a file stays.
-        if not folder.owns(FILE_NAME) and _repeats(folder.path / FILE_NAME, settings):
+        if not folder.owns(FILE_NAME) and _repeats(folder.path / FILE_NAME, command):
             return cls(folder, None)
         folder.check([FILE_NAME])
-        return cls(folder, settings_text(settings, checksums_of(input_paths(vars(settings)))))
+        return cls(folder, settings_text(command, checksums_of(inputs)))
 
     def write(self, report: Report) -> None:
         """Replace the previous output."""
@@ -42,11 +41,11 @@ class RunOutput:
                 (staged / FILE_NAME).write_text(self.settings_text, "utf-8", errors="replace")
 
 
-def _repeats(file: Path, settings: CommandSettings) -> bool:
-    kind = type(settings)
+def _repeats(file: Path, command: Command) -> bool:
+    kind = type(command)
     try:
-        stored = kind(**read_settings(file, kind))
+        stored = kind.of(read_settings(file, kind))
     except (InputError, OSError, TypeError):
         return False
-    is_same_folder = stored.output.resolve() == settings.output.resolve()
-    return is_same_folder and settings_text(stored) == settings_text(settings)
+    is_same_folder = stored.output.resolve() == command.output.resolve()
+    return is_same_folder and settings_text(stored) == settings_text(command)

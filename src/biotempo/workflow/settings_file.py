@@ -10,39 +10,21 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomli_w
 
 from biotempo.core.errors import InputError
+from biotempo.core.options import Option
 from biotempo.core.version import __version__
-from biotempo.workflow.settings import CommandSettings
+from biotempo.workflow.commands.base import Command
 
 FILE_NAME = "settings.toml"
 FORMAT_VERSION = 1
 HEADER_KEYS = ("format_version", "biotempo_version", "command")
 CHECKSUMS = "sha256"
 CHECKSUM = re.compile("[0-9a-f]{64}")
-
-EXPECTED: Mapping[object, str] = {
-    str: "text in quotes",
-    str | None: "text in quotes",
-    float | str: "a number, or text in quotes",
-    float | str | None: "a number, or text in quotes",
-    bool: "true or false",
-    int: "a whole number",
-    int | None: "a whole number",
-    float: "a number",
-    float | None: "a number",
-    Path: "a path in quotes",
-    Path | None: "a path in quotes",
-    tuple[Path, ...]: 'a list of paths, such as ["tracks.csv"]',
-    tuple[str, ...]: 'a list of names, such as ["ASH1"]',
-    tuple[float, ...]: "a list of numbers, such as [1, 2.5]",
-    Mapping[str, str] | None: 'a table of text, such as { track = "ID" }',
-}
 
 
 class Provenance(NamedTuple):
@@ -52,17 +34,22 @@ class Provenance(NamedTuple):
     checksums: dict[Path, str]
 
 
-def settings_text(settings: CommandSettings, checksums: Mapping[Path, str] | None = None) -> str:
+def settings_text(command: Command, checksums: Mapping[Path, str] | None = None) -> str:
     """The content of the file in the output folder.
 
     Inputs have absolute paths. The output is the file's own folder, so that a run in a copy of that
     folder does not replace the original.
     """
-    header = dict(zip(HEADER_KEYS, (FORMAT_VERSION, __version__, settings.command), strict=True))
-    values = {key: _stored(value) for key, value in vars(settings).items() if value is not None}
+    header = dict(zip(HEADER_KEYS, (FORMAT_VERSION, __version__, command.name), strict=True))
+    options = command.options()
+    values = {
+        key: _stored(options[key].written(value))
+        for key, value in command.values().items()
+        if value not in (None, ())
+    }
     values["output"] = "."
-    comments = [f"To repeat this run: biotempo {settings.command} --config {FILE_NAME}"]
-    if unset := [key for key in vars(settings) if key not in values]:
+    comments = [f"To repeat this run: biotempo {command.name} --config {FILE_NAME}"]
+    if unset := [key for key in options if key not in values]:
         comments += textwrap.wrap(f"Not set, so left to biotempo: {', '.join(unset)}.", 96)
     if checksums:
         values[CHECKSUMS] = {str(file): checksum for file, checksum in checksums.items()}
@@ -87,18 +74,21 @@ def read_provenance(file: Path) -> Provenance:
     return Provenance(stored.get("biotempo_version"), checksums)
 
 
-def read_settings(file: Path, kind: type[CommandSettings]) -> dict[str, Any]:
-    """The fields of `kind` that the file sets. Relative paths start from the file's folder."""
+def read_settings(file: Path, kind: type[Command]) -> dict[str, Any]:
+    """The options of `kind` that the file sets. Relative paths start from the file's folder."""
     stored = _read_toml(file)
-    _check_header(file, stored, kind.command)
-    types = {field.name: field.type for field in fields(kind)}
-    values = {}
+    _check_header(file, stored, kind.name)
+    options = kind.options()
+    values: dict[str, Any] = {}
     for key, value in stored.items():
-        if key in types:
-            values[key] = _loaded(file, key, value, types[key])
+        if key in options:
+            # An empty list is how the first release wrote one that was not set.
+            values |= {key: _loaded(file, options[key], value)} if value != [] else {}
         elif key not in (*HEADER_KEYS, CHECKSUMS):
-            near = difflib.get_close_matches(key, types, n=1)
-            remedy = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(types)}."
+            near = difflib.get_close_matches(key, options, n=1)
+            remedy = (
+                f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(options)}."
+            )
             raise InputError(f"{file} has an unknown setting, {key}. {remedy}")
     return values
 
@@ -115,44 +105,28 @@ def _assignments(values: Mapping[str, object]) -> Iterator[str]:
 def _stored(value: object) -> object:
     if isinstance(value, tuple):
         return [_stored(item) for item in value]
+    if isinstance(value, Mapping):
+        # TOML has no None, so an empty header stands for it.
+        return {role: header or "" for role, header in value.items()}
     return str(value.resolve()) if isinstance(value, Path) else value
 
 
-def _loaded(file: Path, key: str, value: object, field_type: object) -> object:
-    def path(text: str) -> Path:
-        return file.parent / Path(text).expanduser()
-
-    match value:
-        case str() if field_type in (Path, Path | None):
-            return path(value)
-        case str() if field_type in (str, str | None, float | str, float | str | None):
-            return value
-        case bool() if field_type is bool:
-            return value
-        case bool():
-            pass  # which would otherwise pass for a number
-        case int() if field_type in (int, int | None):
-            return value
-        case int() | float() if field_type in (
-            float,
-            float | None,
-            float | str,
-            float | str | None,
-        ):
-            return value
-        case list() if field_type == tuple[Path, ...] and _all_text(value):
-            return tuple(map(path, value))
-        case list() if field_type == tuple[str, ...] and _all_text(value):
-            return tuple(value)
-        case list() if field_type == tuple[float, ...] and {*map(type, value)} <= {int, float}:
-            return tuple(map(float, value))
-        case dict() if field_type == Mapping[str, str] | None and _all_text([*value.values()]):
-            return value
-    raise InputError(f"In {file}, {key} must be {EXPECTED[field_type]}, not {value!r}.")
+def _loaded(file: Path, option: Option, value: object) -> object:
+    try:
+        return _restored(option.checked(value), file.parent)
+    except ValueError:
+        raise InputError(
+            f"In {file}, {option.name} must be {option.expected}, not {value!r}."
+        ) from None
 
 
-def _all_text(values: list[object]) -> bool:
-    return all(isinstance(value, str) for value in values)
+def _restored(value: object, folder: Path) -> object:
+    """The inverse of `_stored`."""
+    if isinstance(value, tuple):
+        return tuple(_restored(item, folder) for item in value)
+    if isinstance(value, Mapping):
+        return {role: header or None for role, header in value.items()}
+    return folder / value.expanduser() if isinstance(value, Path) else value
 
 
 def _read_toml(file: Path) -> dict[str, Any]:

@@ -1,96 +1,59 @@
 """A whole analysis of cargo transport."""
 
-from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import fields, replace
-from typing import Any, cast
+from dataclasses import replace
+from typing import Any
 
-from biotempo.core.errors import InputError
+from biotempo.core.batches import Progress
 from biotempo.data import Tracks
 from biotempo.io.tracks.polarity_sheet import read_track_values
 from biotempo.report.content import Report
-from biotempo.report.transport import FILE_PATTERNS, StatisticsOptions, transport_report
-from biotempo.transport import MergeSettings, parse_tracks
+from biotempo.report.transport import transport_report
+from biotempo.transport import parse_tracks
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION, MIN_LENGTH
-from biotempo.transport.merge import Band
-from biotempo.transport.result import Method
-from biotempo.transport.selection import require_seed
-from biotempo.workflow.conditions import check_conditions, condition_patterns, with_conditions
-from biotempo.workflow.output import RunOutput
-from biotempo.workflow.reading import read, read_experiment
-from biotempo.workflow.settings import TransportSettings
+from biotempo.workflow.commands.transport import TransportCommand
+from biotempo.workflow.conditions import check_conditions, with_conditions
+from biotempo.workflow.reading import read_beside, read_experiment
 
 
-def run_transport(
-    settings: TransportSettings,
-    *,
-    executor: Executor | None = None,
-    progress: Callable[[int, int], None] | None = None,
+def analyse(
+    command: TransportCommand, executor: Executor | None, progress: Progress | None
 ) -> Report:
-    """Read the tracks, parse them, and write the output folder. Returns what the report says."""
-    patterns = [*FILE_PATTERNS, *condition_patterns(settings)]
-    output = RunOutput.checked(settings, settings.inputs, patterns)
-    tracks = read_experiment(settings)
-    check_conditions(tracks, settings)
-    options = _statistics_options(settings, tracks)
+    """Read the tracks, parse them, and compare."""
+    tracks = read_experiment(command)
+    check_conditions(tracks, command.comparing)
+    # A bad cut-off is refused before the tracks are parsed.
+    MIN_LENGTH.resolve(command.lengths.min_length, tracks)
+    MAX_RMS.resolve(command.velocities.max_rms, tracks)
+    MIN_DURATION.resolve(command.velocities.min_duration, tracks)
     parsed = parse_tracks(
         tracks,
-        calibration=read(settings.calibration, settings) if settings.calibration else None,
-        method=cast(Method, settings.method),  # parse_tracks refuses any other
-        merge=MergeSettings(cast(Band, settings.band), settings.prior),
-        pause_speed=settings.pause_speed,
-        drift=read(settings.drift, settings) if settings.drift else None,
-        **_orientation(settings, tracks),
-        edits=settings.edits,
+        calibration=read_beside(command.calibration, command.reading),
+        drift=read_beside(command.drift, command.reading),
+        edits=command.edits,
         executor=executor,
         progress=progress,
+        **vars(command.parsing),
+        **_orientation(command, tracks),
     )
+    report = transport_report(parsed, command.lengths, command.velocities)
     report = with_conditions(
-        transport_report(parsed, options),
-        parsed,
-        settings,
-        executor=executor,
-        censor=settings.censor,
+        report, parsed, command, executor=executor, censor=command.lengths.censor
     )
-    if settings.calibration:
-        names = ", ".join(file.name for file in settings.calibration)
-        note = f"The noise was measured in {names}, whose cargo is taken not to move."
-        report = replace(report, notes=[*report.notes, note])
-    output.write(report)
-    return report
+    if not command.calibration:
+        return report
+    names = ", ".join(file.name for file in command.calibration)
+    note = f"The noise was measured in {names}, whose cargo is taken not to move."
+    return replace(report, notes=[*report.notes, note])
 
 
-def _statistics_options(settings: TransportSettings, tracks: Tracks) -> StatisticsOptions:
-    """The options of the statistics, of which a bad one is refused before the tracks are parsed."""
-    MIN_LENGTH.resolve(settings.min_length, tracks)
-    MAX_RMS.resolve(settings.max_rms, tracks)
-    MIN_DURATION.resolve(settings.min_duration, tracks)
-    require_seed(settings.seed)
-    names = (field.name for field in fields(StatisticsOptions))
-    return StatisticsOptions(**{name: getattr(settings, name) for name in names})
-
-
-def _orientation(settings: TransportSettings, tracks: Tracks) -> dict[str, Any]:
-    """The argument of `parse_tracks` that tells plus from minus, if the settings have one."""
-    shared = {
-        "polarity": settings.polarity,
-        "minus_end": settings.minus_end or None,
-        "plus_end": settings.plus_end or None,
-    }
-    sheets = {
-        "polarity": settings.polarities,
-        "minus_end": settings.minus_ends,
-        "plus_end": settings.plus_ends,
-    }
-    if sum(value is not None for value in [*shared.values(), *sheets.values()]) > 1:
-        raise InputError(
-            "Give only one of --polarity, --minus-end, --plus-end, --polarities, --minus-ends and "
-            "--plus-ends. One that is in a settings file counts too."
-        )
-    for argument, sheet in sheets.items():
-        if sheet and argument == "polarity":
-            signs = read_track_values(sheet, ["polarity"], settings.encoding)
-            return {argument: {track: sign for track, (sign,) in signs.items()}}
+def _orientation(command: TransportCommand, tracks: Tracks) -> dict[str, Any]:
+    """The argument of `parse_tracks` that tells plus from minus, if the command has one."""
+    given, encoding = command.orienting, command.reading.encoding
+    if given.polarities:
+        signs = read_track_values(given.polarities, ["polarity"], encoding)
+        return {"polarity": {track: sign for track, (sign,) in signs.items()}}
+    for end, sheet in {"minus_end": given.minus_ends, "plus_end": given.plus_ends}.items():
         if sheet:
-            return {argument: read_track_values(sheet, tracks.axes, settings.encoding)}
-    return shared
+            return {end: read_track_values(sheet, tracks.axes, encoding)}
+    return {"polarity": given.polarity, "minus_end": given.minus_end, "plus_end": given.plus_end}

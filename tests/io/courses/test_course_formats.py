@@ -146,7 +146,7 @@ def test_a_workbook_may_hold_its_own_sample_sheet(tmp_path):
         MATRIX.set_axis(list("abcde"), axis=1).to_excel(book, sheet_name="levels")
         (MATRIX * 2).to_excel(book, sheet_name="doubled")
     assert_is_the_course(path, worksheet="levels")
-    with pytest.raises(InputError, match="--worksheet"):
+    with pytest.raises(InputError, match="worksheet="):
         read_time_course(path)
 
 
@@ -207,7 +207,7 @@ def test_a_long_table_gives_standard_errors_and_gaps(save):
         ("a,5,2.5,7\nb,3,4,1\n", "no header"),
         ("time,0,0,2\nreplicate,1,2,1\na,5.5,6,7\n", "second header"),
         ("gene,0h,,2h,\na,5.5,6,7,8\nb,1,2,3,4\n", "sample sheet"),
-        ("gene,0h_mean,0h_sd,2h_mean,2h_sd\na,5.5,6,7,8\n", "--standard-errors"),
+        ("gene,0h_mean,0h_sd,2h_mean,2h_sd\na,5.5,6,7,8\n", "standard_errors="),
         ("gene,strain,0h,2h\na,wt,1,2\na,ko,3,4\n", "once for each 'strain'"),
         ("track,time,x\n1,0,2\n1,1,3\n", "holds tracks"),
         (SHEET.to_csv(index=False), "holds no measurements"),

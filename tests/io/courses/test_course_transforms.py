@@ -81,7 +81,7 @@ def test_standard_errors_are_matched_by_name_and_follow_the_log():
         ([[1, -2, 3]], "counts", "not counts"),
         ([[1, 0, 3]], "counts", "no counts in '1h'"),
         ([[1, 1, 1]], "auto", "no usable feature"),
-        ([[1, 2, 3]], "sqrt", "--transform cannot be"),
+        ([[1, 2, 3]], "sqrt", "transform=` must be"),
     ],
 )
 def test_an_impossible_transform_is_refused(values, transform, message):

@@ -88,7 +88,7 @@ def test_options_override_the_columns():
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ({"stage": TIMES}, "--columns time=NAME"),
+        ({"stage": TIMES}, "columns=.'time': 'NAME'"),
         ({"day": [1] * 4 + [2] * 4, "hour": TIMES}, "could each be the time"),
         ({"time": TIMES, "replicate": [1, 1, 2, 2] * 2}, "'a', 'e' have the same time"),
         ({"time": ["5", "2h"] * 4}, "no common unit"),
@@ -114,7 +114,7 @@ def test_strains_that_only_the_names_show_are_not_pooled_unless_asked(pattern):
         pattern.format(strain=strain, time=time, replicate=place // 2 % 2 + 1, place=place)
         for place, (strain, time) in enumerate(zip(STRAINS, TIMES, strict=True))
     ]
-    with pytest.raises(InputError, match=r"sample names .*--columns condition="):
+    with pytest.raises(InputError, match=r"sample names .*columns=.'condition': "):
         read_named(names)
     assert read_named(names, {"condition": None}).conditions == ["all"]
     assert read_named(names, strain=STRAINS).conditions == ["wt", "ko"]

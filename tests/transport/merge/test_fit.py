@@ -8,7 +8,8 @@ import pytest
 
 import biotempo as bt
 from biotempo import simulate
-from biotempo.transport.merge import MergeSettings, fit_by_merging
+from biotempo.transport.merge import fit_by_merging
+from biotempo.transport.options import MergeSettings
 
 NOISES = [simulate.WHITE, simulate.TETHER, simulate.MIXED]
 

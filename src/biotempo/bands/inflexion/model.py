@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from biotempo.bands.inflexion import geometry
 from biotempo.bands.inflexion.solvers import Feature, guide_quantiles, require_feasible
 from biotempo.bands.measurements import Measurements
-from biotempo.bands.settings import BandSettings
+from biotempo.bands.options import BandOptions
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress, run_all
 from biotempo.core.errors import InputError
@@ -41,7 +41,7 @@ class PlausiblePaths:
         cls,
         measurements: Measurements,
         rows: Integers,
-        settings: BandSettings,
+        settings: BandOptions,
         executor: Executor,
         progress: Progress | None,
     ) -> Self:
@@ -51,7 +51,7 @@ class PlausiblePaths:
             raise InputError(
                 f"{measurements.course.name} has {len(rows):,} features at {times} times, "
                 f"and the inflexion method takes {MOST_POINTS:,} points at most. Choose "
-                "--features, or use --components or --method gp."
+                "`features=`, or use `components=` or `method='gp'`."
             )
         features = features_of(measurements, rows)
         if settings.solver == "monte_carlo":
@@ -98,7 +98,7 @@ def features_of(measurements: Measurements, rows: Integers) -> list[Feature]:
 
 
 def solve_block(
-    features: list[Feature], width: int, settings: BandSettings
+    features: list[Feature], width: int, settings: BandOptions
 ) -> tuple[Floats, Floats, NDArray[np.float32]]:
     """The fields of `PlausiblePaths` for some features, padded to `width` knots."""
     knots, chords = np.full((2, len(features), width), np.nan)

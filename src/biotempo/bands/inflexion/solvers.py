@@ -9,7 +9,7 @@ from scipy.special import logsumexp, stdtrit
 
 from biotempo.bands.inflexion import geometry
 from biotempo.bands.inflexion._kernels import direct_quantiles, plausible_rows
-from biotempo.bands.settings import FEWEST_CELLS, BandSettings
+from biotempo.bands.options import FEWEST_CELLS, BandOptions
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
 
@@ -61,7 +61,7 @@ def latin_hypercube(points: int, seed: int) -> Integers:
     return np.random.default_rng(seed).permuted(strata, axis=1).reshape(DRAWS, points)
 
 
-def guide_quantiles(feature: Feature, levels: Floats, settings: BandSettings) -> Floats:
+def guide_quantiles(feature: Feature, levels: Floats, settings: BandOptions) -> Floats:
     """Guides x levels, which must increase and lie between 0 and 1. All draws weigh the same."""
     draws = feature.draws(settings.seed)
     bends, sizes = geometry.signed_bends(feature.positions, draws)
@@ -92,7 +92,7 @@ def integrate(bends: Floats, bounds: Floats, levels: Floats, cells: int) -> tupl
     lost = ~np.isfinite(log_shares + quantiles.sum(axis=(1, 2)))
     if lost.any():
         if cells > FINEST:
-            raise InputError("The inflexion method found no plausible path. Use --method gp.")
+            raise InputError("The inflexion method found no plausible path. Use `method='gp'`.")
         finer = integrate(bends[lost], bounds[lost], levels[lost], 2 * cells)
         quantiles[lost], log_shares[lost] = finer
     return quantiles, log_shares
@@ -120,7 +120,7 @@ def rejection_sample(bends: Floats, bounds: Floats, paths: int, rng: np.random.G
     return np.concatenate(kept)[:paths].T
 
 
-def require_feasible(features: list[Feature], settings: BandSettings) -> None:
+def require_feasible(features: list[Feature], settings: BandOptions) -> None:
     """Refuse a Monte Carlo job that cannot finish. The direct solver gives its hit rate."""
     log_total = -math.inf
     for feature in features:
@@ -133,6 +133,6 @@ def require_feasible(features: list[Feature], settings: BandSettings) -> None:
             raise InputError(
                 f"The Monte Carlo solver cannot finish: for {feature.name!r}, about one random "
                 f"path in 10^{log_tries / math.log(10):.0f} is plausible, which takes the job past "
-                f"{MOST_RANDOM_NUMBERS:.0e} random numbers. Use --solver direct, which gives the "
-                "same bands, or fewer --paths or --features."
+                f"{MOST_RANDOM_NUMBERS:.0e} random numbers. Use `solver='direct'`, which gives the "
+                "same bands, or fewer `paths=` or `features=`."
             )

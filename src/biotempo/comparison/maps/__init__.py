@@ -2,6 +2,6 @@
 
 from biotempo.comparison.maps.embed import sammon
 from biotempo.comparison.maps.matrix import measure_distances
-from biotempo.comparison.maps.result import MapSettings, Method, SammonMap
+from biotempo.comparison.maps.result import SammonMap
 
-__all__ = ["MapSettings", "Method", "SammonMap", "measure_distances", "sammon"]
+__all__ = ["SammonMap", "measure_distances", "sammon"]

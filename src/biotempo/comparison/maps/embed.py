@@ -1,6 +1,7 @@
 """Sammon's map of a distance matrix."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,22 +10,22 @@ from scipy.spatial.distance import pdist, squareform
 
 from biotempo.comparison.maps import search
 from biotempo.comparison.maps.matrix import checked_matrix
-from biotempo.comparison.maps.result import MapSettings, Method, SammonMap
+from biotempo.comparison.maps.result import SammonMap
+from biotempo.comparison.options import MapOptions
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import interruptibly
-from biotempo.core.errors import InputError, require_choice
+from biotempo.core.errors import InputError
+from biotempo.core.options import takes
 from biotempo.data.tracks import AXES
 
-MOST_DIMENSIONS = 100
 # The published descent takes up to 5,000 passes over all pairs.
 MOST_FOR_DESCENT = 1000
 # Points within this share of the largest distance are one. Their pair would outweigh all others.
 SAME_PLACE = 1e-9
 
 
-def sammon(
-    distances: pd.DataFrame | ArrayLike, *, method: Method = "lbfgs", dimensions: int = 2
-) -> SammonMap:
+@takes(MapOptions)
+def sammon(distances: pd.DataFrame | ArrayLike, **options: Any) -> SammonMap:
     """Place points so that the distances between them, above all the short ones, are kept.
 
     Parameters
@@ -32,11 +33,6 @@ def sammon(
     distances
         A square, symmetric matrix with zeros on its diagonal. A data frame's index names the
         points. For a table of measures, see `measure_distances`.
-    method
-        "lbfgs" refines several good starts. "descent" is the iteration of Bhattacharya et al.,
-        from five random ones.
-    dimensions
-        The number of axes.
 
     Examples
     --------
@@ -45,14 +41,15 @@ def sammon(
     [3.0, 4.0, 5.0]
     """
     table = checked_matrix(distances)
-    settings = MapSettings(method, dimensions)
+    settings = MapOptions(**options)
+    dimensions = settings.dimensions
     _require_valid(settings, len(table))
     given = table.to_numpy()
     largest = given.max() or 1.0
     place, masses, scaled = _merge_coincident(given / largest)
     points = np.zeros((1, dimensions))
     if len(masses) > 1:
-        find = search.by_lbfgs if method == "lbfgs" else search.by_descent
+        find = search.by_lbfgs if settings.method == "lbfgs" else search.by_descent
         points = interruptibly(
             partial(find, scaled, masses, dimensions, np.random.default_rng(0))
         ).T
@@ -71,17 +68,11 @@ def sammon(
     )
 
 
-def _require_valid(settings: MapSettings, count: int) -> None:
-    require_choice("method", settings.method, Method)
-    dimensions = settings.dimensions
-    if not isinstance(dimensions, int | np.integer) or not 1 <= dimensions <= MOST_DIMENSIONS:
-        raise InputError(
-            f"--dimensions must be a whole number from 1 to {MOST_DIMENSIONS}, not {dimensions!r}."
-        )
+def _require_valid(settings: MapOptions, count: int) -> None:
     if settings.method == "descent" and count > MOST_FOR_DESCENT:
         raise InputError(
-            f"--method descent takes up to {MOST_FOR_DESCENT:,} points, and there are {count:,}. "
-            "Use --method lbfgs."
+            f"`method='descent'` takes up to {MOST_FOR_DESCENT:,} points, and there are {count:,}. "
+            "Use `method='lbfgs'`."
         )
 
 

@@ -1,18 +1,17 @@
 """Distance matrices: checking one that is given, and making one from a table of measures."""
 
-from typing import Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist, squareform
 
+from biotempo.comparison.options import DistanceOptions
 from biotempo.core.arrays import Flags, Floats
-from biotempo.core.errors import InputError, require_choice
+from biotempo.core.errors import InputError
+from biotempo.core.options import takes
 from biotempo.io.frames import as_pandas
-
-Metric = Literal["euclidean", "cityblock", "chebyshev", "cosine", "correlation"]
-Scale = Literal["sd", "none"]
 
 # Such a matrix takes 800 MB.
 MOST_POINTS = 10_000
@@ -47,20 +46,14 @@ def checked_matrix(source: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     return pd.DataFrame(matrix, index=names, columns=names.rename(None), copy=False)
 
 
-def measure_distances(
-    measures: pd.DataFrame, *, metric: Metric = "euclidean", scale: Scale = "sd"
-) -> pd.DataFrame:
+@takes(DistanceOptions)
+def measure_distances(measures: pd.DataFrame, **options: Any) -> pd.DataFrame:
     """The distances between the rows of a table of measures, for `sammon`.
 
     Parameters
     ----------
     measures
         One row a point, indexed by its name, and one column of numbers a measure.
-    metric
-        As in `scipy.spatial.distance.pdist`.
-    scale
-        "sd" gives each column a mean of 0 and a standard deviation of 1, so that its unit does not
-        matter. "none" suits columns that share a unit.
 
     Examples
     --------
@@ -68,12 +61,12 @@ def measure_distances(
     >>> float(measure_distances(table, scale="none").loc["a", "b"])
     5.0
     """
-    require_choice("metric", metric, Metric)
-    require_choice("scale", scale, Scale)
+    settings = DistanceOptions(**options)
+    metric = settings.metric
     table = _as_table(measures)
     _require_names(table)
     values = _numbers(table)
-    if scale == "sd":
+    if settings.scale == "sd":
         varies = np.ptp(values, axis=0) > 0
         values = (values - values.mean(axis=0)) / np.where(
             varies, values.std(axis=0, ddof=1), np.inf
@@ -82,7 +75,7 @@ def measure_distances(
     if (undefined := np.isnan(matrix).sum(axis=1)).any():
         raise InputError(
             f"The {metric} distance is undefined for row {str(table.index[undefined.argmax()])!r}, "
-            "whose values do not vary. Remove it, or choose another --metric."
+            "whose values do not vary. Remove it, or choose another `metric=`."
         )
     return pd.DataFrame(matrix, index=table.index, columns=table.index.rename(None), copy=False)
 
@@ -121,7 +114,7 @@ def _not_square(table: pd.DataFrame) -> InputError:
     name = str(unmatched[0] if len(unmatched) else longer[-1])
     return InputError(
         f"A distance matrix is square, but this has {rows:,} rows and {columns:,} columns. "
-        f"{side} {name!r} has no counterpart. For a table of measures, give --kind measures, or "
+        f"{side} {name!r} has no counterpart. For a table of measures, give `kind='measures'`, or "
         "in Python call measure_distances first."
     )
 

@@ -2,23 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
+from biotempo.comparison.options import MapOptions
 from biotempo.core.notebook import Summarised
-
-Method = Literal["lbfgs", "descent"]
-
-
-@dataclass(frozen=True)
-class MapSettings:
-    """The arguments of `sammon`."""
-
-    method: Method
-    dimensions: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +42,7 @@ class SammonMap(Summarised):
     distances: pd.DataFrame
     excluded: pd.DataFrame
     notes: tuple[str, ...]
-    settings: MapSettings
+    settings: MapOptions
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

@@ -12,7 +12,6 @@ from biotempo.comparison.models.markov import markov_model
 from biotempo.comparison.models.rates import histogram_model, mean_model
 from biotempo.comparison.totals import Design
 from biotempo.microtubules import MicrotubuleEvents
-from biotempo.microtubules.sampling import look_traced
 from biotempo.stats.grouped import sums
 from biotempo.transport import ParsedTracks
 from biotempo.transport.runs import PAUSE
@@ -39,7 +38,9 @@ def microtubule_models(
         points = found.points
         piece, time, length = (points[name].to_numpy() for name in ("piece", "time", "length"))
         track = design.rows_of(points["track"])
-        return Curves.longest(track, piece, time, length, look_traced(found.tracks))
+        return Curves.longest(
+            track, piece, time, length, found.tracks.per_track["traced"].to_numpy()
+        )
 
     return {
         "growth_rate": lambda: mean_model(rate, "growth_rate"),

@@ -7,7 +7,6 @@ from biotempo.comparison.measures import Measure
 from biotempo.comparison.models.description import Description
 from biotempo.comparison.totals import Design, Totals
 
-PUBLISHED_BINS = 18
 # The bins are widened until the open one holds no more than this share of any condition.
 MOST_ABOVE = 0.05
 

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.io.cells import as_names
 from biotempo.io.courses.annotations import design_from_frame
 from biotempo.io.courses.design import Matrix, refuse_too_large
-from biotempo.io.courses.headers import CourseColumns
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 
@@ -31,7 +31,7 @@ def is_h5ad(path: Path) -> bool:
         return False
 
 
-def read_h5ad(path: Path, name: str, choices: CourseColumns, *, has_sheet: bool) -> Matrix:
+def read_h5ad(path: Path, name: str, choices: ColumnChoices, *, has_sheet: bool) -> Matrix:
     """Read a file, leaving its matrix on disk until its size is known."""
     try:
         anndata = import_module("anndata")
@@ -58,7 +58,7 @@ def read_h5ad(path: Path, name: str, choices: CourseColumns, *, has_sheet: bool)
             data.file.close()
 
 
-def read_anndata(data: Any, name: str, choices: CourseColumns, *, has_sheet: bool) -> Matrix:
+def read_anndata(data: Any, name: str, choices: ColumnChoices, *, has_sheet: bool) -> Matrix:
     """Read `X`, and the design from `obs` and the samples' names."""
     refuse_too_large(name, data.n_vars, data.n_obs)
     if data.X is None or not data.n_obs:

@@ -9,19 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NAMES, NUMBER
 from biotempo.io.courses.design import Design, NoDesignError
-from biotempo.io.courses.headers import (
-    CourseColumns,
-    candidates,
-    chosen_columns,
-    kind_of,
-    split_unit,
-)
+from biotempo.io.courses.headers import candidates, chosen_columns, kind_of, split_unit
 from biotempo.io.courses.names import design_from_names
 from biotempo.io.courses.times import Amount, Times, find_unit, in_one_unit, parse_label
-from biotempo.io.table import FrameTable, Table
+from biotempo.io.table import FrameTable, SourceTable
 
 # Written in place of a time, it leaves a sample out. An empty cell could be an oversight.
 EXCLUDE = "exclude"
@@ -33,7 +28,7 @@ class Annotations:
     `cells` holds their text. Its index and columns are positions in the table.
     """
 
-    def __init__(self, table: Table, cells: pd.DataFrame, choices: CourseColumns) -> None:
+    def __init__(self, table: SourceTable, cells: pd.DataFrame, choices: ColumnChoices) -> None:
         self._table = table
         self._cells = cells
         self._choices = choices
@@ -55,14 +50,14 @@ class Annotations:
         else:
             raise failure or InputError(
                 f"{self._table.name} has no column of times among "
-                f"{quoted(self._table.headers)}. Name it with --columns time=NAME."
+                f"{quoted(self._table.headers)}. Name it with `columns={{'time': 'NAME'}}`."
             )
         factors = self._condition_columns(times.numbers, column)
         conditions = self._joined(factors, times.numbers)
         if factors:
             notes += (
                 f"Took the conditions from {self._headers(factors)}; they are analysed apart. "
-                "To change that, give --columns condition=NAME.",
+                "To change that, give `columns={'condition': 'NAME'}`.",
             )
         if inferred and inferred.conditions and "condition" not in self._choices:
             conditions = _refined(conditions, inferred.conditions, times.numbers)
@@ -101,9 +96,9 @@ class Annotations:
         if len(self._cells[rivals].drop_duplicates()) > self._cells[rivals].nunique().min():
             raise InputError(
                 f"{self._table.name}: {self._headers(rivals)} could each be the time. "
-                "Choose one with --columns time=NAME."
+                "Choose one with `columns={'time': 'NAME'}`."
             )
-        # Columns that agree: one with a unit is a time, where the other may be its rank.
+        # ColumnChoices that agree: one with a unit is a time, where the other may be its rank.
         with_unit = [c for c in rivals if self._states_unit(c)]
         return (with_unit or plain or rivals)[0]
 
@@ -147,11 +142,11 @@ class Annotations:
             row,
             column,
             f"{problem}. Write a number such as 0 or 30min. To leave a sample out, give it the "
-            f"time {EXCLUDE!r} in a sample sheet (--samples).",
+            f"time {EXCLUDE!r} in a sample sheet (`samples=`).",
         )
 
     def _condition_columns(self, times: NDArray[np.float64], time_column: int | None) -> list[int]:
-        """Columns whose groups must not be averaged, without those that repeat another."""
+        """ColumnChoices whose groups must not be averaged, without those that repeat another."""
         if (chosen := chosen_columns(self._table, self._choices, "condition")) is not None:
             return chosen
         familiar = [c for c in self._candidates("condition", "dose") if c != time_column]
@@ -198,7 +193,7 @@ class Annotations:
                 labels.index[is_blank][0],
                 column,
                 "the condition is missing. Fill it in, or choose another column with "
-                "--columns condition=NAME.",
+                "`columns={'condition': 'NAME'}`.",
             )
         if pd.Series(times).groupby(labels.to_numpy()).nunique().max() > 1:
             return labels.to_list()
@@ -207,7 +202,7 @@ class Annotations:
                 return conditions
         raise InputError(
             f"{self._table.name}: each group of {self._headers([column])} has one time only. "
-            "Give a column of conditions that span the times, with --columns condition=NAME."
+            "Give a column of conditions that span the times, with `columns={'condition': 'NAME'}`."
         )
 
     def _replicates(
@@ -226,7 +221,7 @@ class Annotations:
         return None
 
 
-def read_cells(table: Table, columns: Collection[int] | None = None) -> pd.DataFrame:
+def read_cells(table: SourceTable, columns: Collection[int] | None = None) -> pd.DataFrame:
     """The text of some columns, or of all, under their positions."""
     columns = range(len(table.headers)) if columns is None else columns
     names = table.read((), columns).names
@@ -234,7 +229,7 @@ def read_cells(table: Table, columns: Collection[int] | None = None) -> pd.DataF
 
 
 def design_from_frame(
-    frame: pd.DataFrame, name: str, choices: CourseColumns, names: Sequence[list[str]]
+    frame: pd.DataFrame, name: str, choices: ColumnChoices, names: Sequence[list[str]]
 ) -> Design:
     """The design in a source's own annotations, with its samples' names as a second witness."""
     table = FrameTable(frame.rename_axis(None), name, "sample")

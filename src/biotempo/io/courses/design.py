@@ -57,7 +57,7 @@ class NoDesignError(InputError):
     def __init__(self, problem: str) -> None:
         super().__init__(
             f"{problem} Give a sample sheet with the columns sample and time, and replicate and "
-            "condition if there are any: --samples SHEET, or samples= in Python."
+            "condition if there are any, as `samples=`."
         )
 
 
@@ -83,7 +83,8 @@ def sample_table(names: list[str], design: Design, source: str) -> pd.DataFrame:
         raise InputError(
             f"{source}: the samples {quoted(first['sample'].to_list())} have the same time, "
             "replicate and condition. If they differ in condition, say how in a sample sheet, or "
-            "name its column with --columns condition=NAME. If they are runs of one library, add "
+            "name its column with `columns={'condition': "
+            "'NAME'}`. If they are runs of one library, add "
             "them up. If they are replicates, number them apart."
         )
     return table.iloc[np.lexsort((table["time"], pd.factorize(table["condition"])[0]))]

@@ -8,9 +8,9 @@ from dataclasses import replace
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.io.courses.annotations import design_from_frame
 from biotempo.io.courses.design import Matrix
-from biotempo.io.courses.headers import CourseColumns
 from biotempo.io.courses.sources import text_table
 from biotempo.io.courses.wide import read_features_by_samples
 
@@ -26,7 +26,7 @@ def is_series_matrix(text: bytes) -> bool:
     return re.match(rb'\s*"?!(Series|Sample)_', text) is not None
 
 
-def read_series_matrix(text: str, name: str, choices: CourseColumns, *, has_sheet: bool) -> Matrix:
+def read_series_matrix(text: str, name: str, choices: ColumnChoices, *, has_sheet: bool) -> Matrix:
     """Read the table, and the design from the samples' characteristics and titles."""
     begin = _BEGIN.search(text)
     end = _END.search(text, begin.end()) if begin else None
@@ -39,7 +39,7 @@ def read_series_matrix(text: str, name: str, choices: CourseColumns, *, has_shee
         raise InputError(
             f"{name} is a GEO series matrix with an empty table, as is usual for sequencing. "
             "Download the counts from the series' supplementary files, and give those with a "
-            "sample sheet (--samples)."
+            "sample sheet (`samples=`)."
         )
     # Blank lines in place of the head keep the line numbers of errors true.
     table = text_table("\n" * (len(head.splitlines()) - 1) + body, name)

@@ -1,17 +1,16 @@
 """What the headers of sample sheets, long tables and matrices say about their columns."""
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_text
 from biotempo.io.courses.times import find_unit, is_dose, parse_label
 from biotempo.io.headers import words_of
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 
-CourseColumns = Mapping[str, str | None]
 ROLES = ("sample", "time", "replicate", "condition", "feature", "value", "standard_error")
 
 _SERIAL = "( ?(ids?|index|number|num|nr|no|names?))?"
@@ -77,22 +76,22 @@ def count_known_headers(cells: list[str]) -> int:
     return max(len(set(map(kind_of, words)) - {None}), min(len(times), 2))
 
 
-def columns_of_kind(table: Table, *kinds: str) -> list[int]:
+def columns_of_kind(table: SourceTable, *kinds: str) -> list[int]:
     """The columns whose headers are of these kinds, in the order of the kinds."""
     found = [kind_of(header) for header in table.headers]
     return [column for kind in kinds for column, each in enumerate(found) if each == kind]
 
 
-def check_choices(columns: CourseColumns | None) -> CourseColumns:
+def check_choices(columns: ColumnChoices | None) -> ColumnChoices:
     """The user's choice of columns, if its roles exist."""
     if unknown := [str(role) for role in columns or {} if role not in ROLES]:
         raise InputError(
-            f"--columns has no role {quoted(unknown)} for a time course. Use {', '.join(ROLES)}."
+            f"`columns=` has no role {quoted(unknown)} for a time course. Use {', '.join(ROLES)}."
         )
     return dict(columns or {})
 
 
-def chosen_columns(table: Table, choices: CourseColumns, role: str) -> list[int] | None:
+def chosen_columns(table: SourceTable, choices: ColumnChoices, role: str) -> list[int] | None:
     """The columns that the user gave a role, or None if the user said nothing of it.
 
     Several headers are joined by "+".
@@ -106,12 +105,12 @@ def chosen_columns(table: Table, choices: CourseColumns, role: str) -> list[int]
     if absent := [name for name in wanted if words_of(name) not in headers]:
         raise InputError(
             f"{table.name} has no column {quoted(absent)}. "
-            f"Give --columns {role}=NAME with one of {quoted(table.headers)}."
+            f"Give `columns={{'{role}': 'NAME'}}` with one of {quoted(table.headers)}."
         )
     return [headers.index(words_of(name)) for name in wanted]
 
 
-def candidates(table: Table, choices: CourseColumns, role: str, *kinds: str) -> list[int]:
+def candidates(table: SourceTable, choices: ColumnChoices, role: str, *kinds: str) -> list[int]:
     """The columns chosen for a role, or else those of its kinds that have no other role."""
     if (chosen := chosen_columns(table, choices, role)) is not None:
         return chosen

@@ -3,21 +3,22 @@
 from dataclasses import replace
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.io.cells import MISSING_NUMBERS
 from biotempo.io.courses.annotations import first_design
 from biotempo.io.courses.design import Matrix
-from biotempo.io.courses.headers import CourseColumns, candidates, kind_of
+from biotempo.io.courses.headers import candidates, kind_of
 from biotempo.io.courses.long import find_long_columns, read_long_table
 from biotempo.io.courses.sheets import Sheet
 from biotempo.io.courses.times import parse_label
 from biotempo.io.courses.wide import holds_text, read_features_by_samples, read_samples_by_features
 from biotempo.io.headers import words_of
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 
 _TRACK_WORDS = {"track", "trackid", "trajectory", "particle", "frame", "slice"}
 
 
-def read_table(table: Table, choices: CourseColumns, sheet: Sheet | None) -> Matrix:
+def read_table(table: SourceTable, choices: ColumnChoices, sheet: Sheet | None) -> Matrix:
     """Read a table in whichever layout it has."""
     if holds_tracks(table) and not choices:
         raise InputError(
@@ -39,13 +40,13 @@ def read_table(table: Table, choices: CourseColumns, sheet: Sheet | None) -> Mat
     return replace(matrix, notes=(*matrix.notes, *table.notes))
 
 
-def holds_tracks(table: Table) -> bool:
+def holds_tracks(table: SourceTable) -> bool:
     """Whether the headers name a position, and a track or a frame."""
     words = _header_words(table)
     return bool(words & _TRACK_WORDS and words & {"x", "position"})
 
 
-def has_a_row_a_feature(table: Table) -> bool:
+def has_a_row_a_feature(table: SourceTable) -> bool:
     """Whether the table is long, or starts with the features' names and goes on in numbers."""
     kinds = list(map(kind_of, table.headers))
     if "feature" in kinds:
@@ -56,11 +57,11 @@ def has_a_row_a_feature(table: Table) -> bool:
     return (words[0] or not table.headers[0]) and words.count(False) > max(2, words.count(True))
 
 
-def _header_words(table: Table) -> set[str]:
+def _header_words(table: SourceTable) -> set[str]:
     return {word for header in table.headers for word in words_of(header)}
 
 
-def _has_a_row_a_sample(table: Table, choices: CourseColumns, sheet: Sheet | None) -> bool:
+def _has_a_row_a_sample(table: SourceTable, choices: ColumnChoices, sheet: Sheet | None) -> bool:
     if choices.get("time") or (sheet and len(sheet.listed(table.preview(0))) > 1):
         return True
     # "Time" or "Sample" may also head the first row, in the corner above the features' names.

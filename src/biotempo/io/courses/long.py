@@ -7,13 +7,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.courses.annotations import Annotations
 from biotempo.io.courses.design import Design, Matrix, numbered_apart, refuse_too_large
-from biotempo.io.courses.headers import CourseColumns, candidates, columns_of_kind, kind_of
+from biotempo.io.courses.headers import candidates, columns_of_kind, kind_of
 from biotempo.io.courses.wide import holds_text
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 
 
 class LongColumns(NamedTuple):
@@ -26,7 +27,7 @@ class LongColumns(NamedTuple):
     unfamiliar: list[int]
 
 
-def find_long_columns(table: Table, choices: CourseColumns) -> LongColumns | None:
+def find_long_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns | None:
     """The columns of a long table, or None if this is not one."""
     places = [*candidates(table, choices, "time", "dose"), *candidates(table, choices, "sample")]
     if not places:
@@ -59,14 +60,14 @@ def find_long_columns(table: Table, choices: CourseColumns) -> LongColumns | Non
         found = quoted([table.headers[column] for column in values] or table.headers)
         raise InputError(
             f"{table.name} is a long table, but which of {found} holds the values is not clear. "
-            "Name it with --columns value=NAME."
+            "Name it with `columns={'value': 'NAME'}`."
         )
     unfamiliar = [column for column in unfamiliar if column not in (features[0], values[0])]
     return LongColumns(features[0], values[0], next(iter(errors), None), design, unfamiliar)
 
 
 def read_long_table(
-    table: Table, columns: LongColumns, choices: CourseColumns, *, has_sheet: bool
+    table: SourceTable, columns: LongColumns, choices: ColumnChoices, *, has_sheet: bool
 ) -> Matrix:
     """Spread a long table into a matrix. A feature that a sample lacks is missing there."""
     numbers = [columns.value, *([] if columns.error is None else [columns.error])]
@@ -100,7 +101,7 @@ def read_long_table(
     errors = None if columns.error is None else spread(columns.error)
     roles = {"features": columns.feature, "values": columns.value, "standard errors": columns.error}
     used = [f"{role} in {table.headers[c]!r}" for role, c in roles.items() if c is not None]
-    note = f"Read a long table, with the {', '.join(used)}. To change them, give --columns."
+    note = f"Read a long table, with the {', '.join(used)}. To change them, give `columns=`."
     return Matrix(
         table.name, features, samples, spread(columns.value), design, errors, notes=(note,)
     )
@@ -131,18 +132,19 @@ def _sample_columns(cells: pd.DataFrame, columns: LongColumns) -> list[int]:
     return keys
 
 
-def _refuse_labelled_repeats(table: Table, choices: CourseColumns, row: int) -> None:
+def _refuse_labelled_repeats(table: SourceTable, choices: ColumnChoices, row: int) -> None:
     if labels := [*candidates(table, choices, "replicate"), *candidates(table, choices, "sample")]:
         raise table.cell_error(
             row,
             labels[0],
             "this feature already has a value here, and so do most others. If the rows differ in "
-            "condition, name its column with --columns condition=NAME. If not, number them apart.",
+            "condition, name its column with `columns={'condition': "
+            "'NAME'}`. If not, number them apart.",
         )
 
 
 def _describe(
-    table: Table, described: pd.DataFrame, choices: CourseColumns, *, has_sheet: bool
+    table: SourceTable, described: pd.DataFrame, choices: ColumnChoices, *, has_sheet: bool
 ) -> tuple[list[str], Design | None]:
     """The samples' names, and their design unless a sheet will give it."""
     annotations = Annotations(table, described, choices)

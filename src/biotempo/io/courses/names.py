@@ -90,7 +90,7 @@ def design_from_names(names: list[str], source: str) -> Design:
     reading += [f"condition {conditions[shown]!r}"] if conditions else []
     note = (
         f"Read the design from the sample names: {names[shown]!r} is {', '.join(reading)}. "
-        "A sample sheet (--samples) overrides this."
+        "A sample sheet (`samples=`) overrides this."
     )
     return Design(times, replicates, conditions, (note,))
 
@@ -294,7 +294,7 @@ def _conditions(words: list[list[str]], times: Times, *, has_replicates: bool) -
     if len(distinct) == 1:
         return None
     if any(_STATISTIC.fullmatch(word) for each in words for word in each):
-        raise _UnclearError("mix measurements with their errors, which go in --standard-errors")
+        raise _UnclearError("mix measurements with their errors, which go in `standard_errors=`")
     times_seen = Counter(label for label, _ in set(zip(labels, times.numbers, strict=True)))
     brief = [label for label in distinct if times_seen[label] == 1]
     if len(brief) == len(distinct) == len(set(times.numbers)):

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from biotempo.core.errors import InputError, require_choice
+from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
+from biotempo.core.options import takes
 from biotempo.core.phrases import counted, quoted
 from biotempo.data.course import TimeCourse
 from biotempo.io.courses.annotated import is_anndata, is_h5ad, read_anndata, read_h5ad
 from biotempo.io.courses.design import Design, Matrix, numbered_apart, sample_table
 from biotempo.io.courses.geo import is_series_matrix, read_series_matrix
-from biotempo.io.courses.headers import CourseColumns, check_choices
+from biotempo.io.courses.headers import check_choices
 from biotempo.io.courses.layouts import read_table
 from biotempo.io.courses.names import design_from_names
 from biotempo.io.courses.sheets import Sheet
@@ -26,23 +28,15 @@ from biotempo.io.courses.sources import (
     workbook_tables,
 )
 from biotempo.io.courses.times import find_unit
-from biotempo.io.courses.transforms import Transform, apply_transform
+from biotempo.io.courses.transforms import apply_transform
 from biotempo.io.courses.wide import read_features_by_samples
 from biotempo.io.files import PathLike
 from biotempo.io.naming import describe_names
+from biotempo.io.options import CourseFileOptions
 
 
-def read_time_course(
-    source: PathLike | pd.DataFrame | Any,
-    *,
-    samples: PathLike | pd.DataFrame | Any | None = None,
-    transform: Transform = "auto",
-    standard_errors: PathLike | pd.DataFrame | Any | None = None,
-    time_unit: str | None = None,
-    columns: CourseColumns | None = None,
-    worksheet: str | None = None,
-    encoding: str | None = None,
-) -> TimeCourse:
+@takes(CourseFileOptions)
+def read_time_course(source: PathLike | pd.DataFrame | Any, **options: Any) -> TimeCourse:
     """Read features measured over time, or over a dose or another quantity.
 
     Parameters
@@ -51,26 +45,6 @@ def read_time_course(
         A matrix or a long table, as text (gzipped or not), an Excel workbook, or a pandas or polars
         data frame; featureCounts output; a GEO series matrix; or an AnnData or its .h5ad file.
         Objects are left as they are.
-    samples
-        A sample sheet, as a file or a data frame: sample, time[, replicate, condition]. It is
-        matched by name. Without one, the design comes from the source's annotations, or from
-        sample names such as ``wt_2h_r1``.
-    transform
-        ``"counts"`` scales for library size, drops barely detected features and takes log2.
-        ``"log2"`` only takes logs. ``"auto"`` chooses one of them, or leaves logged values alone.
-        All three exclude constant features. ``"none"`` keeps those, and the values as they are.
-    standard_errors
-        A matrix of the values' standard errors, with the same features and sample names. A long
-        table gives them in a column such as ``se``.
-    time_unit
-        The unit of times that state none, such as ``"min"``. Times are never converted to it.
-    columns
-        The header for any of the roles sample, time, replicate, condition, feature, value and
-        standard_error. None leaves a role unfilled; ``"strain+diet"`` joins conditions.
-    worksheet
-        The sheet with the values, in a workbook that has several.
-    encoding
-        The files' text encoding, if it is not UTF-8, UTF-16 or cp1252.
 
     Returns
     -------
@@ -95,25 +69,26 @@ def read_time_course(
     >>> course.time_unit, course.values.loc["a"].tolist()
     ('min', [0.0, 1.0, 3.0])
     """
-    require_choice("transform", transform, Transform)
-    choices = check_choices(columns)
+    settings = CourseFileOptions(**options)
+    samples, standard_errors = settings.samples, settings.standard_errors
+    choices, encoding = check_choices(settings.columns), settings.encoding
     sheet = None
     if samples is not None:
         sheet = Sheet(open_table(samples, "The sample sheet", encoding), choices)
-    matrix, sheet = _read_matrix(source, choices, sheet, worksheet, encoding)
+    matrix, sheet = _read_matrix(source, choices, sheet, settings.worksheet, encoding)
     if standard_errors is not None:
         matrix = replace(matrix, errors=_read_errors(standard_errors, matrix, encoding))
     if sheet:
         design = sheet.design_of(matrix)
     else:
         design = matrix.design or design_from_names(matrix.samples, matrix.name)
-    course = _with_unit(_assemble(matrix, design), time_unit, matrix.name)
-    course = apply_transform(course.without_empty_features(), transform, matrix.name)
+    course = _with_unit(_assemble(matrix, design), settings.time_unit, matrix.name)
+    course = apply_transform(course.without_empty_features(), settings.transform, matrix.name)
     if course.values.empty:
         reasons = ", ".join(course.excluded["reason"].unique())
         raise InputError(
             f"{matrix.name} has no usable feature ({reasons}). Check that it is the right table, "
-            "or keep its values as they are with --transform none."
+            "or keep its values as they are with `transform='none'`."
         )
     paths = filter(None, map(as_path, (source, samples, standard_errors)))
     return replace(course, sources=tuple(map(str, paths)), notes=course.notes + _remarks(course))
@@ -121,7 +96,7 @@ def read_time_course(
 
 def _read_matrix(
     source: object,
-    choices: CourseColumns,
+    choices: ColumnChoices,
     sheet: Sheet | None,
     worksheet: str | None,
     encoding: str | None,
@@ -199,7 +174,7 @@ def _with_unit(course: TimeCourse, given: str | None, source: str) -> TimeCourse
     if course.time_unit not in ("unknown", unit):
         raise InputError(
             f"{source} has its {course.time_name} in {course.time_unit}, not {given}. "
-            "Leave out --time-unit."
+            "Leave out `time_unit=`."
         )
     return replace(course, time_unit=unit)
 
@@ -210,7 +185,7 @@ def _remarks(course: TimeCourse) -> tuple[str, ...]:
     if course.time_unit == "unknown":
         is_ranked = len(course.times) > 2 and (np.diff(course.times) == 1).all()
         ranks = " If they are ranks, they are taken as evenly spaced." if is_ranked else ""
-        remarks.append(f"The {course.time_name}s state no unit; --time-unit gives one.{ranks}")
+        remarks.append(f"The {course.time_name}s state no unit; `time_unit=` gives one.{ranks}")
     if len(course.conditions) > 1:
         remarks += describe_names("condition", course.conditions)
     if missing := int(np.isnan(course.values.to_numpy()).sum()):

@@ -7,13 +7,14 @@ from dataclasses import replace
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.courses.annotations import EXCLUDE, Annotations, read_cells
 from biotempo.io.courses.design import Design, Matrix
-from biotempo.io.courses.headers import CourseColumns, candidates, chosen_columns, kind_of
+from biotempo.io.courses.headers import candidates, chosen_columns, kind_of
 from biotempo.io.courses.names import without_file_ending
 from biotempo.io.courses.pooling import REPEAT_KINDS, hidden_groups
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 
 
 def loose_name(name: str) -> str:
@@ -25,7 +26,7 @@ def loose_name(name: str) -> str:
 class Sheet:
     """A sample sheet: one row a sample."""
 
-    def __init__(self, table: Table, choices: CourseColumns) -> None:
+    def __init__(self, table: SourceTable, choices: ColumnChoices) -> None:
         self._table = table
         self._choices = choices
         cells = read_cells(table)
@@ -80,8 +81,9 @@ class Sheet:
                 raise InputError(
                     f"{self._table.name} gives no conditions, but by {where} ({quoted(groups)}) "
                     "the samples fall into groups that each cover the times, and would be "
-                    "averaged. Add a condition column, or name one with --columns "
-                    "condition=NAME. If they are replicates, give --columns condition= alone."
+                    "averaged. Add a condition column, or name one with `columns=` "
+                    "condition=NAME. If they are replicates, give "
+                    "`columns={'condition': None}` alone."
                 )
 
     def _best_match(self, names: list[str]) -> tuple[int, Callable[[str], str], set[str]]:

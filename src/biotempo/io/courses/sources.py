@@ -11,7 +11,7 @@ from biotempo.io.cells import as_names
 from biotempo.io.courses.headers import count_known_headers, kind_of
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
-from biotempo.io.table import FrameTable, Table
+from biotempo.io.table import FrameTable, SourceTable
 from biotempo.io.text import as_texts, read_bytes
 
 # Room for a genome with one row a sample.
@@ -30,30 +30,30 @@ def read_sheets(path: Path, encoding: str | None) -> dict[str, bytes]:
     return as_texts(read_bytes(path, path.name), path.name, encoding)
 
 
-def text_table(text: str | bytes, name: str) -> Table:
+def text_table(text: str | bytes, name: str) -> SourceTable:
     """The table in delimited text."""
     return _checked(DelimitedTable(text, name, count_known_headers, matrix=True))
 
 
 def workbook_tables(
     sheets: dict[str, bytes], name: str, worksheet: str | None
-) -> tuple[Table, Table | None]:
+) -> tuple[SourceTable, SourceTable | None]:
     """The table of values, and the workbook's own sample sheet if it has one."""
     if worksheet is not None and worksheet not in sheets:
         found = f"Its sheets are {quoted(list(sheets))}" if all(sheets) else "It is no workbook"
-        raise InputError(f"{name} has no sheet {worksheet!r}. {found}; correct --worksheet.")
+        raise InputError(f"{name} has no sheet {worksheet!r}. {found}; correct `worksheet=`.")
     tables = _tables(sheets, name)
     described = [title for title in tables if len(tables) > 1 and _is_sample_sheet(tables[title])]
     measured = [title for title in tables if worksheet in (None, title) and title not in described]
     if len(measured) != 1:
         raise InputError(
             f"{name} has several sheets: {quoted(list(sheets))}. "
-            "Name the one with the values, with --worksheet NAME."
+            "Name the one with the values, with `worksheet='NAME'`."
         )
     return tables[measured[0]], tables[described[0]] if len(described) == 1 else None
 
 
-def open_table(source: object, what: str, encoding: str | None) -> Table:
+def open_table(source: object, what: str, encoding: str | None) -> SourceTable:
     """The one table of a file or a data frame. Messages call a frame `what`."""
     if not (path := as_path(source)):
         return frame_table(source, what)
@@ -67,7 +67,7 @@ def open_table(source: object, what: str, encoding: str | None) -> Table:
     return found[0]
 
 
-def frame_table(source: object, name: str) -> Table:
+def frame_table(source: object, name: str) -> SourceTable:
     """A data frame as a table, whose first column is the index if that holds names."""
     if (frame := as_pandas(source)) is None:
         raise InputError(
@@ -91,7 +91,7 @@ def _joined(labels: pd.Index) -> list[str]:
     return ["_".join(parts) for parts in zip(*map(as_names, levels), strict=True)]
 
 
-def _tables(sheets: dict[str, bytes], name: str) -> dict[str, Table]:
+def _tables(sheets: dict[str, bytes], name: str) -> dict[str, SourceTable]:
     """The sheets that hold tables. Others, such as a page of remarks, are passed over."""
     tables, errors = {}, []
     for title, text in sheets.items():
@@ -107,12 +107,12 @@ def _tables(sheets: dict[str, bytes], name: str) -> dict[str, Table]:
     return tables
 
 
-def _is_sample_sheet(table: Table) -> bool:
+def _is_sample_sheet(table: SourceTable) -> bool:
     kinds = set(map(kind_of, table.headers))
     return "sample" in kinds and bool(kinds & {"time", "dose"}) and "value" not in kinds
 
 
-def _checked(table: Table) -> Table:
+def _checked(table: SourceTable) -> SourceTable:
     if len(table.headers) > MAX_COLUMNS:
         raise InputError(
             f"{table.name} has more than the limit of {MAX_COLUMNS:,} columns. "

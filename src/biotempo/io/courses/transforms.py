@@ -1,7 +1,6 @@
 """Putting values on a scale where noise is roughly even: library sizes, logs, or nothing."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,8 +9,7 @@ from numpy.typing import NDArray
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted, quoted
 from biotempo.data.course import AppliedTransform, TimeCourse
-
-Transform = Literal["auto", "counts", "log2", "none"]
+from biotempo.io.options import Transform
 
 # The total of fewer features follows their own changes, not the depth of sequencing.
 _FEWEST_COUNTED_FEATURES = 20
@@ -51,7 +49,7 @@ def apply_transform(course: TimeCourse, transform: Transform, source: str) -> Ti
         return _log_values(course, source).without_flat_features()
     note = (
         "Left the values as they are, since they may be logs: they are signed, not strongly "
-        "skewed, or small and few. To take logs, give --transform log2."
+        "skewed, or small and few. To take logs, give `transform='log2'`."
     )
     return _noted(course.without_flat_features(), note)
 
@@ -90,13 +88,15 @@ def _size_factors(counts: pd.DataFrame, source: str) -> tuple[NDArray[np.float64
     """
     values = counts.to_numpy()
     if (values < 0).any():
-        raise InputError(f"{source} has negative values, so they are not counts. Omit --transform.")
+        raise InputError(
+            f"{source} has negative values, so they are not counts. Omit `transform=`."
+        )
     complete = values[~np.isnan(values).any(axis=1)]
     totals = complete.sum(axis=0) if len(complete) else np.nansum(values, axis=0)
     if not totals.all():
         raise InputError(
             f"{source} has no counts in {quoted(list(counts.columns[totals == 0]))}. Delete such "
-            "samples, or give them the time 'exclude' in a sample sheet (--samples)."
+            "samples, or give them the time 'exclude' in a sample sheet (`samples=`)."
         )
     logs = np.log(complete[(complete > 0).all(axis=1)])
     detected = (values > 0).any(axis=1).sum()
@@ -111,6 +111,8 @@ def _log_counts(course: TimeCourse, factors: NDArray[np.float64], method: str) -
     scaled = replace(
         course,
         values=course.values.div(factors),
+        raw=course.values,
+        scale_factors=factors,
         standard_errors=None if errors is None else errors.div(factors),
     )
     is_faint = (scaled.values.to_numpy() >= _DETECTED_COUNT).sum(axis=1) < _DETECTED_SAMPLES
@@ -119,7 +121,7 @@ def _log_counts(course: TimeCourse, factors: NDArray[np.float64], method: str) -
         f"{factors.min():.2f} to {factors.max():.2f}), dropped "
         f"{counted(int(is_faint.sum()), 'feature')} without {_DETECTED_COUNT} counts in "
         f"{_DETECTED_SAMPLES} samples, and took log2(count + 1). "
-        "For other values, give --transform log2 or none."
+        "For other values, give `transform='log2'` or none."
     )
     logged = _logged(scaled.exclude(is_faint, "barely detected"), 1.0, "counts")
     return _noted(logged, note)
@@ -131,13 +133,15 @@ def _log_values(course: TimeCourse, source: str) -> TimeCourse:
     if negatives >= positive.size * _MOST_NEGATIVES / (1 - _MOST_NEGATIVES):
         raise InputError(
             f"{source} has too few positive values to take logs: they may be logs already. "
-            "Give --transform none."
+            "Give `transform='none'`."
         )
     # Zeros join the lowest measured values, whatever the unit. Without zeros, ratios stay exact.
     offset = float(f"{np.quantile(positive, _OFFSET_QUANTILE):.1g}") if (values <= 0).any() else 0
     formula = f"log2(value + {offset:g})" if offset else "log2"
     floor = f", with {counted(negatives, 'negative value')} raised to 0" if negatives else ""
-    note = f"Took {formula} of the values{floor}. To keep them as they are, give --transform none."
+    note = (
+        f"Took {formula} of the values{floor}. To keep them as they are, give `transform='none'`."
+    )
     return _noted(_logged(course, offset, "log2"), note)
 
 
@@ -147,7 +151,7 @@ def _logged(course: TimeCourse, offset: float, transform: AppliedTransform) -> T
     return replace(
         course,
         values=pd.DataFrame(np.log2(shifted), table.index, table.columns, copy=False),
-        before_log=table,
+        raw=table if course.raw is None else course.raw,
         # To first order, an error in x is an error of 1 / (x ln 2) times it in log2 x.
         standard_errors=None if errors is None else errors / (shifted * np.log(2)),
         transform=transform,

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER
 from biotempo.io.courses.annotations import Annotations, read_cells
 from biotempo.io.courses.design import Matrix, numbered_apart, refuse_too_large
 from biotempo.io.courses.headers import (
     ROLES,
-    CourseColumns,
     candidates,
     chosen_columns,
     columns_of_kind,
@@ -21,14 +21,14 @@ from biotempo.io.courses.headers import (
     split_unit,
 )
 from biotempo.io.courses.times import to_number
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 
 _NO_HEADER = re.compile(r"|Unnamed: \d+")
 _SECOND_HEADERS = ("time", "timepoint", "replicate", "condition", "sample", "strain", "treatment")
 _FEATURECOUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
 
 
-def holds_text(table: Table, column: int) -> bool:
+def holds_text(table: SourceTable, column: int) -> bool:
     """Whether a column's first cells are mostly words, rather than numbers with a slip."""
     cells = [cell for cell in table.preview(column) if cell not in MISSING_NUMBERS]
     numbers = sum(bool(NUMBER.fullmatch(cell)) or cell.lower().endswith("inf") for cell in cells)
@@ -36,7 +36,7 @@ def holds_text(table: Table, column: int) -> bool:
 
 
 def read_features_by_samples(
-    table: Table, choices: CourseColumns, is_listed: Callable[[str], bool]
+    table: SourceTable, choices: ColumnChoices, is_listed: Callable[[str], bool]
 ) -> Matrix:
     """Read a matrix whose headers name the samples. `is_listed` says if a sheet has a sample."""
     columns = [c for c in range(len(table.headers)) if _is_sample(table, c, is_listed)]
@@ -60,21 +60,23 @@ def read_features_by_samples(
     if others and name_column is not None:
         notes.append(
             f"Named the features by the column {table.headers[name_column]!r}, and did not use "
-            f"{quoted(others)}. To name them by another, give --columns feature=NAME."
+            f"{quoted(others)}. To name them by another, give `columns={{'feature': 'NAME'}}`."
         )
     features = [names[row] or f"row {row + 1}" for row in kept]
     samples = [table.headers[column] for column in columns]
     return Matrix(table.name, features, samples, values[kept], notes=tuple(notes))
 
 
-def read_samples_by_features(table: Table, choices: CourseColumns, *, has_sheet: bool) -> Matrix:
+def read_samples_by_features(
+    table: SourceTable, choices: ColumnChoices, *, has_sheet: bool
+) -> Matrix:
     """Read a table with one row a sample: columns that describe it, and a column a feature."""
     describing = _describing_columns(table, choices)
     columns = [column for column in range(len(table.headers)) if column not in describing]
     if not columns:
         raise InputError(
             f"{table.name} describes samples but holds no measurements. If it is a sample sheet, "
-            "give the matrix as the file to read, and this as --samples."
+            "give the matrix as the file to read, and this as `samples=`."
         )
     values, _ = _read_block(table, columns, None)
     cells = read_cells(table, describing or [0])
@@ -99,7 +101,7 @@ def read_samples_by_features(table: Table, choices: CourseColumns, *, has_sheet:
     return Matrix(table.name, features, samples, values[kept].T, design, errors, notes=(note,))
 
 
-def _describing_columns(table: Table, choices: CourseColumns) -> list[int]:
+def _describing_columns(table: SourceTable, choices: ColumnChoices) -> list[int]:
     """The columns that are not features, in a table with one row a sample."""
     chosen = {column for role in ROLES for column in chosen_columns(table, choices, role) or ()}
     times = candidates(table, choices, "time", "dose")
@@ -116,7 +118,7 @@ def _describing_columns(table: Table, choices: CourseColumns) -> list[int]:
     return [column for column, header in enumerate(table.headers) if describes(column, header)]
 
 
-def _is_sample(table: Table, column: int, is_listed: Callable[[str], bool]) -> bool:
+def _is_sample(table: SourceTable, column: int, is_listed: Callable[[str], bool]) -> bool:
     header = table.headers[column]
     if is_listed(header):
         return True
@@ -132,7 +134,7 @@ def _is_sample(table: Table, column: int, is_listed: Callable[[str], bool]) -> b
     return column > 0 and has_numbers and not holds_text(table, column)
 
 
-def _refuse_missing_header(table: Table, samples: list[int]) -> None:
+def _refuse_missing_header(table: SourceTable, samples: list[int]) -> None:
     """A first row of numbers holds times if they rise, or if its corner is plainly a header."""
     corner, headers = table.headers[0], [table.headers[column] for column in samples]
     if not corner or kind_of(corner) or not all(map(NUMBER.fullmatch, headers)):
@@ -145,7 +147,7 @@ def _refuse_missing_header(table: Table, samples: list[int]) -> None:
         )
 
 
-def _refuse_design_in_rows(table: Table, names: list[str]) -> None:
+def _refuse_design_in_rows(table: SourceTable, names: list[str]) -> None:
     """A second header, or a block of rows for each condition, would be read as features."""
     is_lone_blank = names[:1] == [""] and len(names) > 1 and names.count("") == 1
     if is_lone_blank or (names and names[0].lower() in _SECOND_HEADERS):
@@ -161,7 +163,7 @@ def _refuse_design_in_rows(table: Table, names: list[str]) -> None:
             )
 
 
-def _feature_column(table: Table, choices: CourseColumns, samples: list[int]) -> int | None:
+def _feature_column(table: SourceTable, choices: ColumnChoices, samples: list[int]) -> int | None:
     if (chosen := chosen_columns(table, choices, "feature")) is not None:
         return next(iter(chosen), None)
     others = [column for column in range(len(table.headers)) if column not in samples]
@@ -174,7 +176,7 @@ def _feature_column(table: Table, choices: CourseColumns, samples: list[int]) ->
 
 
 def _read_block(
-    table: Table, columns: list[int], name_column: int | None
+    table: SourceTable, columns: list[int], name_column: int | None
 ) -> tuple[NDArray[np.float64], NDArray[np.object_]]:
     """The numbers of some columns, rows x columns, and each row's name."""
     read = table.read(columns, [] if name_column is None else [name_column])

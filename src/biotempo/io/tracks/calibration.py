@@ -19,6 +19,7 @@ from biotempo.core.units import (
     parse_length,
 )
 from biotempo.data.tracks import AXES, SEEDS
+from biotempo.io.options import TrackFileOptions
 from biotempo.io.tracks.recording import Recording
 
 # Cameras keep time to about a percent, and people quote 33.3 ms as 33 ms.
@@ -33,18 +34,14 @@ class Calibration:
     frame_interval: float | None
     length_unit: Unit | None
     time_unit: Unit | None
-    pixel_size_origin: str = "--pixel-size"
-    frame_interval_origin: str = "--frame-interval"
+    pixel_size_origin: str = "`pixel_size=`"
+    frame_interval_origin: str = "`frame_interval=`"
 
     @classmethod
-    def from_options(
-        cls,
-        pixel_size: str | float | None,
-        frame_interval: str | float | None,
-        length_unit: str | None,
-        time_unit: str | None,
-    ) -> Self:
+    def from_options(cls, options: TrackFileOptions) -> Self:
         """Parse the options of `read_tracks`."""
+        pixel_size, frame_interval = options.pixel_size, options.frame_interval
+        length_unit, time_unit = options.length_unit, options.time_unit
         return cls(
             None if pixel_size is None else parse_length(pixel_size),
             None if frame_interval is None else parse_duration(frame_interval),
@@ -75,7 +72,7 @@ def calibrate(recording: Recording, given: Calibration) -> Recording:
         units = ", ".join(f"{axis}: {symbol_of(scales[axis].unit)}" for axis in axes)
         raise InputError(
             f"{recording.name} has axes in different units ({units}). Put a unit in each header, "
-            "or give --length-unit um or --pixel-size 0.1um for those that lack one."
+            "or give `length_unit='um'` or `pixel_size='0.1um'` for those that lack one."
         )
     scaled = {
         column: _scaled(recording, column, scale.factor)
@@ -132,23 +129,23 @@ def _agreed_unit(recording: Recording, column: str, given: Unit | None, option: 
     if given and _is_foreign(stated):
         return given
     if stated and given and stated != given:
-        scale = {FRAME: "--frame-interval 50ms", PIXEL: "--pixel-size 0.1um"}.get(stated)
+        scale = {FRAME: "`frame_interval='50ms'`", PIXEL: "`pixel_size='0.1um'`"}.get(stated)
         remedy = f"Give a scale instead, such as {scale}" if scale else "Leave the option out"
         raise InputError(
             f"{recording.name} gives {column} in the unit {stated.symbol!r}, which conflicts with "
-            f"{option} {given.symbol}. {remedy}, or correct the header."
+            f"`{option}={given.symbol!r}`. {remedy}, or correct the header."
         )
     return stated or given
 
 
 def _physical_note(subject: str, unit: Unit, stated: Unit | None, option: str) -> str:
-    origin = "the header" if stated == unit else option
+    origin = "the header" if stated == unit else f"`{option}=`"
     conversion = "" if unit.size == 1 else ", and were converted"
     return f"{subject} are in {unit.symbol}, as {origin} says{conversion}."
 
 
 def _foreign_scale(name: str, subject: str, unit: Unit, option: str, scale: float | None) -> _Scale:
-    remedy = f"If that is a known unit misspelt, give it with {option}."
+    remedy = f"If that is a known unit misspelt, give it with `{option}=`."
     if scale:
         raise InputError(
             f"{name} has {subject} in {unit.symbol!r}, which cannot be scaled. {remedy}"
@@ -157,18 +154,18 @@ def _foreign_scale(name: str, subject: str, unit: Unit, option: str, scale: floa
 
 
 def _length_scale(recording: Recording, axis: str, given: Calibration) -> _Scale:
-    unit = _agreed_unit(recording, axis, given.length_unit, "--length-unit")
+    unit = _agreed_unit(recording, axis, given.length_unit, "length_unit")
     if unit and unit.size:
-        note = _physical_note("Positions", unit, recording.units[axis], "--length-unit")
+        note = _physical_note("Positions", unit, recording.units[axis], "length_unit")
         return _Scale(unit.size, MICROMETRE, note)
     if unit and _is_foreign(unit):
-        return _foreign_scale(recording.name, "positions", unit, "--length-unit", given.pixel_size)
+        return _foreign_scale(recording.name, "positions", unit, "length_unit", given.pixel_size)
     if given.pixel_size:
         if axis == "z" and unit is None:
             raise InputError(
                 f"{recording.name} has a z with no unit, and slices are seldom one pixel apart. "
-                "Convert z and head it 'z (um)', leave it out with --columns z=, or give "
-                "--length-unit px if --pixel-size holds for z too."
+                "Convert z and head it 'z (um)', leave it out with `columns={'z': None}`, or give "
+                "`length_unit='px'` if `pixel_size=` holds for z too."
             )
         note = (
             f"Positions were taken as pixels of {given.pixel_size:g} um, "
@@ -176,27 +173,33 @@ def _length_scale(recording: Recording, axis: str, given: Calibration) -> _Scale
         )
         return _Scale(given.pixel_size, MICROMETRE, note)
     if unit:
-        note = "Positions are in pixels. Convert them with, for example, --pixel-size 0.1um."
+        note = "Positions are in pixels. Convert them with, for example, `pixel_size='0.1um'`."
         return _Scale(1, PIXEL, note)
     if axis == "z" and recording.units["x"] == PIXEL:
-        note = "z has no unit, so a slice counts as one pixel. Leave it out with --columns z=."
+        note = (
+            "z has no unit, so a slice counts as one pixel. Leave it out with "
+            "`columns={'z': None}`."
+        )
         return _Scale(1, PIXEL, note)
-    note = "Positions have no known unit. Give one, such as --length-unit um or --pixel-size 0.1um."
+    note = (
+        "Positions have no known unit. Give one, such as "
+        "`length_unit='um'` or `pixel_size='0.1um'`."
+    )
     return _Scale(1, None, note)
 
 
 def _time_scale(recording: Recording, given: Calibration) -> _Scale:
-    unit = _agreed_unit(recording, "time", given.time_unit, "--time-unit")
+    unit = _agreed_unit(recording, "time", given.time_unit, "time_unit")
     if unit and unit.size:
         if given.frame_interval:
             steps = recording.steps() * unit.size
             _require_interval(
                 recording.name, steps, given.frame_interval, given.frame_interval_origin
             )
-        note = _physical_note("Times", unit, recording.units["time"], "--time-unit")
+        note = _physical_note("Times", unit, recording.units["time"], "time_unit")
         return _Scale(unit.size, SECOND, note)
     if unit and _is_foreign(unit):
-        return _foreign_scale(recording.name, "times", unit, "--time-unit", given.frame_interval)
+        return _foreign_scale(recording.name, "times", unit, "time_unit", given.frame_interval)
     if given.frame_interval:
         if unit is None:
             _require_frame_numbers(recording)
@@ -206,9 +209,9 @@ def _time_scale(recording: Recording, given: Calibration) -> _Scale:
         )
         return _Scale(given.frame_interval, SECOND, note)
     if unit:
-        note = "Times are in frames. Convert them with, for example, --frame-interval 50ms."
+        note = "Times are in frames. Convert them with, for example, `frame_interval='50ms'`."
         return _Scale(1, FRAME, note)
-    note = "Times have no known unit. Give one, such as --time-unit s or --frame-interval 50ms."
+    note = "Times have no known unit. Give one, such as `time_unit='s'` or `frame_interval='50ms'`."
     return _Scale(1, None, note)
 
 
@@ -223,7 +226,7 @@ def _require_interval(
         raise InputError(
             f"{name} has times {interval:.4g} s apart, which conflicts with {origin} "
             f"{frame_interval:g}s. Leave that out, or, if the times are wrong, name a "
-            "column of frames with --columns frame=NAME."
+            "column of frames with `columns={'frame': 'NAME'}`."
         )
 
 
@@ -232,6 +235,6 @@ def _require_frame_numbers(recording: Recording) -> None:
     if not recording.counts_frames():
         raise InputError(
             f"{recording.name} has times with no unit that do not count up by one, as frames do. "
-            "Give their unit, such as --time-unit s, in place of --frame-interval; or add "
-            "--time-unit frame if they are frames."
+            "Give their unit, such as `time_unit='s'`, in place of `frame_interval=`; or add "
+            "`time_unit='frame'` if they are frames."
         )

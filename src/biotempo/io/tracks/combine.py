@@ -28,19 +28,19 @@ _FEWEST_POINTS_OF_A_COPY = 10
 _SHARED: tuple[tuple[Callable[[Recording], str], str], ...] = (
     (
         lambda each: f"the length unit {symbol_of(each.units['x'])!r}",
-        "Give the missing scale or unit, such as --pixel-size 0.1um or --length-unit um",
+        "Give the missing scale or unit, such as `pixel_size='0.1um'` or `length_unit='um'`",
     ),
     (
         lambda each: f"the time unit {symbol_of(each.units['time'])!r}",
-        "Give the missing scale or unit, such as --frame-interval 50ms or --time-unit s",
+        "Give the missing scale or unit, such as `frame_interval='50ms'` or `time_unit='s'`",
     ),
     (
         lambda each: f"the axes {', '.join(axis for axis in AXES if axis in each.numbers)}",
-        "Leave out the extra axis, such as with --columns z=",
+        "Leave out the extra axis, such as with `columns={'z': None}`",
     ),
     (
         lambda each: "traced vertices" if "polyline" in each.labels else "tracked points",
-        "Give traced events with --marked",
+        "Give traced events with `marked=`",
     ),
 )
 

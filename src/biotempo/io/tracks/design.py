@@ -159,7 +159,7 @@ def _labelled(recording: Recording, labels: dict[str, Labels], origin: str) -> R
                 raise InputError(
                     f"{recording.name} has the {group} {own.at(row)!r}, but {origin} says "
                     f"{given.at(row)!r}. Make them agree, or ignore the file's column with "
-                    f"--columns {group}=."
+                    f"`columns={{'{group}': None}}`."
                 )
     return replace(recording, labels=recording.labels | labels)
 
@@ -170,5 +170,5 @@ def _require_all_or_none(recordings: list[Recording]) -> None:
         if 0 < len(lacking) < len(recordings):
             raise InputError(
                 f"No {group} is given for {quoted(lacking)}, but other files have one. Give every "
-                "file its own, in a column or with --design."
+                "file its own, in a column or with `design=`."
             )

@@ -17,7 +17,7 @@ from biotempo.data.tracks import Tracks
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
-from biotempo.io.table import FrameTable, Table
+from biotempo.io.table import FrameTable, SourceTable
 from biotempo.io.text import read_text
 from biotempo.io.tracks.folders import DEFAULT_LABELS, GROUPS
 from biotempo.io.tracks.headers import read_header, usual_role
@@ -121,7 +121,7 @@ def read_design_sheet(design: object, encoding: str | None) -> DesignSheet:
     return DesignSheet(table.name, path, is_by_track, rows, notes)
 
 
-def _open(design: object, path: Path | None, encoding: str | None) -> Table:
+def _open(design: object, path: Path | None, encoding: str | None) -> SourceTable:
     if path:
         text = read_text(path, path.name, encoding)
         return DelimitedTable(text, path.name, lambda cells: len({*map(_role, cells)} - {None}))
@@ -142,7 +142,7 @@ def _role(header: str) -> str | None:
     return usual if usual in ("track", *GROUPS) else None
 
 
-def _find_columns(table: Table) -> dict[str, int]:
+def _find_columns(table: SourceTable) -> dict[str, int]:
     columns: dict[str, int] = {}
     for column, header in enumerate(table.headers):
         if (role := _role(header)) and columns.setdefault(role, column) != column:
@@ -165,7 +165,11 @@ def _as_key(name: str, *, is_path: bool) -> str:
 
 
 def _scale(
-    table: Table, row: int, column: int | None, cell: str | None, parse: Callable[[str], float]
+    table: SourceTable,
+    row: int,
+    column: int | None,
+    cell: str | None,
+    parse: Callable[[str], float],
 ) -> float | None:
     """A pixel size in um or an interval in s. A bare number has the header's unit, if any."""
     if column is None or cell is None or cell in MISSING_NUMBERS:

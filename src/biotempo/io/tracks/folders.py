@@ -42,7 +42,7 @@ def folder_labels(
     if not labels:
         return {}, []
     taken = " and ".join(f"{group}s" for group in labels)
-    note = f"Took {taken} from the folders, as {'/'.join(groups)}/file. Change this with --design."
+    note = f"Took {taken} from the folders, as {'/'.join(groups)}/file. Change this with `design=`."
     return labels, [note]
 
 
@@ -56,5 +56,6 @@ def _layout_error(sources: Sequence[Source]) -> InputError:
     )
     return InputError(
         f"{cause}, so the folders do not say which condition is which. Lay the files out as "
-        "condition/replicate/file, or give --design with the columns file, condition and replicate."
+        "condition/replicate/file, or give "
+        "`design=` with the columns file, condition and replicate."
     )

@@ -8,7 +8,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.core.units import FRAME, Unit
 from biotempo.data.tracks import AXES, SEEDS, PositionKind
-from biotempo.io.table import Columns, Table
+from biotempo.io.table import Columns, SourceTable
 from biotempo.io.tracks.headers import DIMENSIONS, NAME_ROLES, read_header, usual_role
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.points import Points
@@ -19,7 +19,7 @@ from biotempo.io.tracks.subheaders import split_units
 from biotempo.io.tracks.track_column import infer_track_column, possible_track_columns
 
 
-def read_long_table(table: Table, request: Request) -> Points:
+def read_long_table(table: SourceTable, request: Request) -> Points:
     """The points of a long table, in the table's own units."""
     table, units_below = split_units(table)
     choices = request.choices
@@ -56,7 +56,7 @@ def read_long_table(table: Table, request: Request) -> Points:
     )
 
 
-def _kind_of_position(table: Table, request: Request) -> PositionKind:
+def _kind_of_position(table: SourceTable, request: Request) -> PositionKind:
     """Cargo needs x and y, but beside a length they may be a filament's middle, not its tip."""
     has_length = any(
         usual_role(text) == "x" and read_header(text, "x").is_length for text in table.headers
@@ -64,7 +64,7 @@ def _kind_of_position(table: Table, request: Request) -> PositionKind:
     return "position beside length" if has_length and "x" not in request.choices else "position"
 
 
-def only_column(table: Table, columns: Columns, role: str, found: list[int]) -> int:
+def only_column(table: SourceTable, columns: Columns, role: str, found: list[int]) -> int:
     """The column for a role. Copies of one column, as trackpy writes for frames, are harmless."""
     first, *others = found
     for other in others:
@@ -76,7 +76,11 @@ def only_column(table: Table, columns: Columns, role: str, found: list[int]) -> 
         )
         if not (same_header and same_cells):
             headers = quoted([table.headers[column] for column in found])
-            remedy = "Rename all but one" if same_header else f"Choose with --columns {role}=NAME"
+            remedy = (
+                "Rename all but one"
+                if same_header
+                else f"Choose with `columns={{'{role}': 'NAME'}}`"
+            )
             raise InputError(
                 f"{table.name} has several columns that could be {role}: {headers}. {remedy}. "
                 "If they are different tracks, stack them, and add a track column."
@@ -84,7 +88,9 @@ def only_column(table: Table, columns: Columns, role: str, found: list[int]) -> 
     return first
 
 
-def stated_units(table: Table, roles: dict[str, int], below: list[str]) -> dict[str, Unit | None]:
+def stated_units(
+    table: SourceTable, roles: dict[str, int], below: list[str]
+) -> dict[str, Unit | None]:
     """The unit of each time and position, from its header or from the cell `below` that."""
     units = {
         _name_in_tracks(role): read_header(table.headers[column], role).unit
@@ -100,7 +106,7 @@ def stated_units(table: Table, roles: dict[str, int], below: list[str]) -> dict[
             header = table.headers[roles["frame"]]
             raise InputError(
                 f"{table.name}: the header {header!r} gives a unit of time to a column of frames. "
-                "If it holds times, give --columns time=NAME; if not, take the unit out."
+                "If it holds times, give `columns={'time': 'NAME'}`; if not, take the unit out."
             )
         units["time"] = FRAME
     return units
@@ -110,7 +116,7 @@ def _name_in_tracks(role: str) -> str:
     return "time" if role == "frame" else role
 
 
-def _points(table: Table, columns: Columns, roles: dict[str, int]) -> Points:
+def _points(table: SourceTable, columns: Columns, roles: dict[str, int]) -> Points:
     numbers = {
         _name_in_tracks(role): columns.numbers[column]
         for role, column in roles.items()
@@ -122,9 +128,9 @@ def _points(table: Table, columns: Columns, roles: dict[str, int]) -> Points:
     )
 
 
-def _describe_columns(table: Table, roles: dict[str, int]) -> list[str]:
+def _describe_columns(table: SourceTable, roles: dict[str, int]) -> list[str]:
     used = ", ".join(f"{role} from {table.headers[column]!r}" for role, column in roles.items())
-    notes = [f"Read {used}. Change this with --columns ROLE=NAME."]
+    notes = [f"Read {used}. Change this with `columns={{'ROLE': 'NAME'}}`."]
     used_headers = {table.headers[column] for column in roles.values()}
     if unused := [header for header in table.headers if header and header not in used_headers]:
         notes.append(f"Columns not used: {quoted(unused)}.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.units import Unit
 from biotempo.data.tracks import AXES, PositionKind
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.labels import Labels
 
 
@@ -29,7 +29,7 @@ class Points:
         The unit that the table states for the time and for each axis and seed, if any.
     """
 
-    source: Table
+    source: SourceTable
     rows: NDArray[np.integer]
     numbers: dict[str, NDArray[np.float64]]
     labels: dict[str, Labels]

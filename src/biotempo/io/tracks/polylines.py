@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.headers import read_header
 from biotempo.io.tracks.labels import joint_codes
 from biotempo.io.tracks.ordering import track_order
@@ -19,7 +19,7 @@ _JITTER = 0.05
 _MOST_VERTICAL = 1 / 3
 
 
-def event_columns(table: Table, used: Collection[int]) -> list[int]:
+def event_columns(table: SourceTable, used: Collection[int]) -> list[int]:
     """Columns that may number polylines, but may as well label the frames of a tracked tip."""
     return [
         column

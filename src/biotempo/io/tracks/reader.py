@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
+from biotempo.core.options import takes
 from biotempo.data.tracks import Tracks
 from biotempo.io.files import PathLike
 from biotempo.io.frames import as_pandas
+from biotempo.io.options import TrackFileOptions
 from biotempo.io.table import FrameTable
 from biotempo.io.tracks.batch import Batch, read_batch
 from biotempo.io.tracks.calibration import Calibration, calibrate, refuse_needless_pixel_size
@@ -19,22 +21,15 @@ from biotempo.io.tracks.folders import GROUPS
 from biotempo.io.tracks.formats.table_formats import read_table
 from biotempo.io.tracks.recording import Recording
 from biotempo.io.tracks.request import Request
-from biotempo.io.tracks.roles import ColumnChoices, check_choices
+from biotempo.io.tracks.roles import check_choices
 
 if TYPE_CHECKING:
     from narwhals.typing import IntoFrame
 
 
+@takes(TrackFileOptions)
 def read_tracks(
-    source: "PathLike | Iterable[PathLike] | pd.DataFrame | IntoFrame",
-    *,
-    pixel_size: str | float | None = None,
-    frame_interval: str | float | None = None,
-    length_unit: str | None = None,
-    time_unit: str | None = None,
-    columns: ColumnChoices | None = None,
-    design: "PathLike | pd.DataFrame | IntoFrame | None" = None,
-    encoding: str | None = None,
+    source: "PathLike | Iterable[PathLike] | pd.DataFrame | IntoFrame", **options: Any
 ) -> Tracks:
     """Read tracks from a tracker's export, a long or wide table, or a folder of them.
 
@@ -47,22 +42,6 @@ def read_tracks(
         A file, a folder, several of either, or a pandas or polars data frame, which is left as it
         is. With several files, each track's name starts with its file's. Folders laid out as
         ``condition/replicate/file`` or ``condition/file`` give those labels.
-    pixel_size
-        Size of a pixel, for positions in pixels: text such as ``"0.1um"``, or a number of um.
-    frame_interval
-        Time between frames, for times in frames: text such as ``"50ms"``, or a number of s.
-    length_unit, time_unit
-        Units of columns whose headers state none, such as ``"nm"``, ``"px"``, ``"min"`` or
-        ``"frame"``.
-    columns
-        The header for any of the roles track, time, frame, x, y, z, condition, replicate, movie,
-        polyline, seed_x, seed_y and polarity. None leaves a role unfilled. In a file with no
-        header, columns are ``"1"``, ``"2"``, ...
-    design
-        A file or data frame with the column file and any of condition, replicate, pixel_size and
-        frame_interval; or with track, condition and replicate. `design_sheet` gives one to fill in.
-    encoding
-        The files' text encoding, if it is not UTF-8, UTF-16 or cp1252.
 
     Returns
     -------
@@ -87,9 +66,10 @@ def read_tracks(
     >>> tracks.length_unit, tracks.time_unit
     ('um', 's')
     """
-    given = Calibration.from_options(pixel_size, frame_interval, length_unit, time_unit)
-    request = Request(check_choices(columns), given)
-    sheet = None if design is None else read_design_sheet(design, encoding)
+    settings = TrackFileOptions(**options)
+    given, encoding = Calibration.from_options(settings), settings.encoding
+    request = Request(check_choices(settings.columns), given)
+    sheet = None if settings.design is None else read_design_sheet(settings.design, encoding)
     if (frame := as_pandas(source)) is None:
         batch = read_batch(cast("PathLike | Iterable[PathLike]", source), request, sheet, encoding)
     else:

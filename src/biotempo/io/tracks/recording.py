@@ -136,7 +136,7 @@ def _spread_over_tracks(points: Points) -> Points:
         if column == "polarity" and (wrong := given & (np.abs(values) != 1)).any():
             raise InputError(
                 f"{points.source.name}, {points.locate(int(wrong.argmax()))}: a polarity is +1, -1 "
-                "or empty. Correct it, or leave the column out with --columns polarity=."
+                "or empty. Correct it, or leave the column out with `columns={'polarity': None}`."
             )
         of_track = np.full(len(track.names), np.nan)
         tracks, firsts = np.unique(track.codes[given], return_index=True)
@@ -158,7 +158,7 @@ def _in_order(points: Points, untangle: Untangler | None) -> Points:
         as_clicked = np.argsort(points.labels["track"].codes, kind="stable")
         return points.take(as_clicked).with_notes(
             "Times are uneven and a few repeat, so each track was taken for one traced polyline. "
-            "If it has several, name their column with --columns polyline=NAME."
+            "If it has several, name their column with `columns={'polyline': 'NAME'}`."
         )
     points = _sorted(untangle(by_time)) if untangle else by_time
     _refuse_repeated_times(points)
@@ -187,8 +187,9 @@ def _refuse_repeated_times(points: Points) -> None:
             f"{points.source.name} repeats times in {affected:,} of {counted(total, 'track')}: "
             f"track {track.at(first)!r} is at {points.numbers['time'][first]:g} in both "
             f"{' and '.join(map(points.locate, pair))}. Name the right columns with "
-            "--columns track=NAME or time=NAME. If several movies share track names, give "
-            "--columns movie=NAME, or a file for each; if rows were copied, delete the copies. "
+            "`columns={'track': 'NAME'}` or time=NAME. If several movies share track names, give "
+            "`columns={'movie': 'NAME'}`, or a file for each; if rows were copied, "
+            "delete the copies. "
             "If these are vertices traced by hand, add a column polyline that numbers the lines."
         )
 
@@ -200,7 +201,7 @@ def _no_points_error(points: Points, missing: Missing) -> InputError:
     worst = max(missing, key=lambda column: missing[column].sum())
     return InputError(
         f"{name} has no complete row: {worst} is missing most often. "
-        "Fill it in, or name another column with --columns ROLE=NAME."
+        "Fill it in, or name another column with `columns={'ROLE': 'NAME'}`."
     )
 
 

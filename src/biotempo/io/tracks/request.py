@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from biotempo.core.option_types import ColumnChoices
 from biotempo.io.tracks.calibration import Calibration
-from biotempo.io.tracks.roles import ColumnChoices
 
 _CLOCKS = {"time", "frame"}
 

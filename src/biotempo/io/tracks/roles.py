@@ -1,29 +1,25 @@
 """Which column of a long table plays each role."""
 
-from collections.abc import Mapping
-
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import NUMBER
 from biotempo.io.headers import words_of
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.errors import NoTracksError
 from biotempo.io.tracks.headers import ROLES, read_header, usual_role
-
-# Role to header. None or an empty header leaves the role unfilled.
-ColumnChoices = Mapping[str, str | None]
 
 
 def check_choices(columns: ColumnChoices | None) -> ColumnChoices:
     """The user's choice of columns, once it is known to name only real roles."""
     columns = {} if columns is None else columns
-    if not isinstance(columns, Mapping) or not set(columns) <= set(ROLES):
+    if not set(columns) <= set(ROLES):
         raise InputError(
-            f"--columns maps a role to a header, such as track=NAME, but {columns!r} was given. "
+            f"`columns=` maps a role to a header, such as track=NAME, but {columns!r} was given. "
             f"The roles are {', '.join(ROLES)}."
         )
     if columns.get("time") and columns.get("frame"):
-        raise InputError("--columns names both time and frame. Give only the one to use.")
+        raise InputError("`columns=` names both time and frame. Give only the one to use.")
     return columns
 
 
@@ -35,7 +31,7 @@ def count_known_headers(cells: list[str], choices: ColumnChoices) -> int:
 
 
 def find_roles(
-    table: Table, choices: ColumnChoices, *, prefer_frames: bool
+    table: SourceTable, choices: ColumnChoices, *, prefer_frames: bool
 ) -> dict[str, list[int]]:
     """The columns that could play each role; several only if their headers cannot decide.
 
@@ -44,7 +40,7 @@ def find_roles(
     if not table.has_header and not choices:
         raise InputError(
             f"{table.name} has no header row with names in it. Add one, or give the columns' "
-            "numbers, such as --columns track=1 time=2 x=3."
+            "numbers, such as `columns={'track': '1', 'time': '2', 'x': '3'}`."
         )
     chosen = {
         role: _columns_called(str(header), role, table)
@@ -54,7 +50,7 @@ def find_roles(
     taken = [column for columns in chosen.values() for column in columns]
     if len(set(taken)) < len(taken):
         raise InputError(
-            f"--columns gives one column of {table.name} two roles. Give each its own."
+            f"`columns=` gives one column of {table.name} two roles. Give each its own."
         )
 
     usual: dict[str, list[int]] = {}
@@ -71,28 +67,31 @@ def find_roles(
     return {role: roles[role] for role in ROLES if role in roles and role not in unused}
 
 
-def _columns_called(name: str, role: str, table: Table) -> list[int]:
+def _columns_called(name: str, role: str, table: SourceTable) -> list[int]:
     headers = list(enumerate(table.headers))
     exact = [column for column, header in headers if header == name.strip()]
     alike = [column for column, header in headers if words_of(header) == words_of(name)]
     if not (exact or alike):
         raise InputError(
             f"{table.name} has no column {name!r}. Its columns are {quoted(table.headers)}. "
-            f"Give one of them with --columns {role}=NAME."
+            f"Give one of them with `columns={{'{role}': 'NAME'}}`."
         )
     return exact or alike
 
 
-def _is_along_path(table: Table, column: int) -> bool:
+def _is_along_path(table: SourceTable, column: int) -> bool:
     return read_header(table.headers[column], "x").is_along_path
 
 
-def _physical(table: Table, role: str, columns: list[int]) -> list[int]:
+def _physical(table: SourceTable, role: str, columns: list[int]) -> list[int]:
     return [column for column in columns if read_header(table.headers[column], role).is_physical]
 
 
 def _spare_clock(
-    table: Table, roles: dict[str, list[int]], chosen: dict[str, list[int]], prefer_frames: bool
+    table: SourceTable,
+    roles: dict[str, list[int]],
+    chosen: dict[str, list[int]],
+    prefer_frames: bool,
 ) -> str:
     """Which of time and frame to leave out."""
     if "time" not in roles or "frame" in chosen:
@@ -102,15 +101,18 @@ def _spare_clock(
     return "time" if prefer_frames else "frame"
 
 
-def require_time_and_position(table: Table, roles: dict[str, list[int]]) -> None:
+def require_time_and_position(table: SourceTable, roles: dict[str, list[int]]) -> None:
     """Refuse a table in which these were not found."""
     if not roles.keys() & {"time", "frame"}:
-        lack, remedy = "time or frame", "--columns time=NAME or --columns frame=NAME"
+        lack, remedy = "time or frame", "`columns={'time': 'NAME'}` or `columns={'frame': 'NAME'}`"
     elif "x" not in roles:
-        lack, remedy = "position (x, length or position)", "--columns x=NAME"
+        lack, remedy = "position (x, length or position)", "`columns={'x': 'NAME'}`"
         remedy += ". In a wide table, each column but the time is one track, and no time repeats"
     elif "z" in roles and "y" not in roles:
-        lack, remedy = "y to go with z", "--columns y=NAME, or leave z out with --columns z="
+        lack, remedy = (
+            "y to go with z",
+            "`columns={'y': 'NAME'}`, or leave z out with `columns={'z': None}`",
+        )
     else:
         return
     error = InputError if roles.keys() & {"time", "frame", "x"} else NoTracksError

@@ -4,11 +4,11 @@ from copy import copy
 
 from biotempo.core.phrases import counted
 from biotempo.io.cells import NUMBER, is_text
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.headers import DIMENSIONS, usual_role
 
 
-def split_units(table: Table) -> tuple[Table, list[str]]:
+def split_units(table: SourceTable) -> tuple[SourceTable, list[str]]:
     """The table without such rows, and for each column the last of its cells in them, if any."""
     measured = [c for c, header in enumerate(table.headers) if usual_role(header) in DIMENSIONS]
 

@@ -8,7 +8,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NAMES, is_fractional
 from biotempo.io.headers import words_of
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.headers import MEASUREMENTS, usual_role
 from biotempo.io.tracks.labels import Labels, joint_codes
 from biotempo.io.tracks.ordering import repeated_rows
@@ -17,7 +17,7 @@ from biotempo.io.tracks.points import Points
 _IDENTIFIERS = {"id", "name", "track"}
 
 
-def possible_track_columns(table: Table, used: Collection[int]) -> list[int]:
+def possible_track_columns(table: SourceTable, used: Collection[int]) -> list[int]:
     """The columns that have no other role and do not look like measurements."""
     return [
         column
@@ -47,17 +47,18 @@ def infer_track_column(points: Points, candidates: dict[int, Labels]) -> tuple[i
     if len(fitting) == 1:
         return fitting[0], (
             f"Took {table.headers[fitting[0]]!r} as the track, since times do not repeat "
-            "within it. Choose another column with --columns track=NAME."
+            "within it. Choose another column with `columns={'track': 'NAME'}`."
         )
     if fitting:
         raise InputError(
             f"{table.name} has several columns that could name the track: {quoted(headers)}. "
-            "Choose one with --columns track=NAME."
+            "Choose one with `columns={'track': 'NAME'}`."
         )
     raise InputError(
         f"{table.name} repeats a time at {table.locate(min(repeats))}, but no column was "
         f"recognised as the track. Its columns are {quoted(table.headers)}. "
-        "Name one with --columns track=NAME, or add one. If these are vertices traced by hand, "
+        "Name one with `columns={'track': "
+        "'NAME'}`, or add one. If these are vertices traced by hand, "
         "add a column polyline that numbers the lines."
     )
 
@@ -83,5 +84,7 @@ def _one_track_note(alternatives: list[str], labels: list[str]) -> str:
     scope = f" for each {groups}" if groups else ""
     note = f"Read as one track{scope}, since there is no track column and no time repeats."
     if alternatives:
-        note += f" If tracks are named by {quoted(alternatives)}, give --columns track=NAME."
+        note += (
+            f" If tracks are named by {quoted(alternatives)}, give `columns={{'track': 'NAME'}}`."
+        )
     return note

@@ -9,7 +9,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted, quoted
 from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.headers import plain_header
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.headers import MEASUREMENTS, read_header, usual_role, without_unit
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import only_column, stated_units
@@ -32,7 +32,7 @@ _SERIAL = re.compile(r"\d|(^|[\W_])[a-z]$")
 _FEWEST_PADDING_ZEROS = 3
 
 
-def read_wide_table(table: Table, request: Request) -> Points | None:
+def read_wide_table(table: SourceTable, request: Request) -> Points | None:
     """The points of a wide table, or None if the table is not one."""
     if any(header for role, header in request.choices.items() if role not in ("time", "frame")):
         return None
@@ -75,7 +75,7 @@ def read_wide_table(table: Table, request: Request) -> Points | None:
     notes = [
         f"Read as a wide table: {clock} from {table.headers[clock_column]!r}, and "
         f"{counted(len(tracks), 'track')} from {quoted(names)}. If one column is the position, "
-        "give --columns x=NAME."
+        "give `columns={'x': 'NAME'}`."
     ]
     if padding.any():
         notes.append(
@@ -111,7 +111,7 @@ def _padding(positions: Floats) -> Flags:
     return np.asarray(padding & is_padded[:, None], bool)
 
 
-def _is_beside(table: Table, column: int) -> bool:
+def _is_beside(table: SourceTable, column: int) -> bool:
     """Whether a column is a row number, a summary of the tracks, or remarks."""
     header = plain_header(without_unit(table.headers[column]))
     cells = [cell for cell in table.preview(column) if cell]
@@ -119,7 +119,7 @@ def _is_beside(table: Table, column: int) -> bool:
     return bool(_BESIDE.fullmatch(header) or is_remarks)
 
 
-def _are_tracks(table: Table, columns: list[int]) -> bool:
+def _are_tracks(table: SourceTable, columns: list[int]) -> bool:
     """Whether columns hold numbers under headers that name things, rather than measures."""
     headers = [without_unit(table.headers[column]).casefold() for column in columns]
     words = {word for header in headers for word in re.findall(r"[^\W\d_]+", header)}

@@ -10,7 +10,7 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress, executor_or_threads, run_all, split_by_size
 from biotempo.phases._kernels import graphs
 from biotempo.phases.network.similarity import edge_threshold, similarities
-from biotempo.phases.settings import NetworkProperty, PhaseSettings, Similarity
+from biotempo.phases.options import NetworkProperty, PhaseOptions, Similarity
 
 # Networks are built in squares of this many nodes a side, a multiple of the word, so that memory
 # does not grow with the square of the features.
@@ -49,7 +49,7 @@ class _Networks:
 def segment_distances(
     values: Floats,
     min_length: int,
-    settings: PhaseSettings,
+    settings: PhaseOptions,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Floats:

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
-from biotempo.core.errors import InputError, require_count
+from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import takes
 from biotempo.phases.network.similarity import edge_threshold, similarities
+from biotempo.phases.options import FEWEST_FOR_CORRELATION, NetworkOptions, PhaseOptions
 from biotempo.phases.profiles import Profiles, z_scores
 from biotempo.phases.result import Phases
-from biotempo.phases.settings import FEWEST_FOR_CORRELATION, PhaseSettings
-
-MOST_NODES = 3000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,7 +41,7 @@ class PhaseNetworks(Summarised):
     nodes: pd.DataFrame
     summary: pd.DataFrame
     excluded: pd.DataFrame
-    settings: PhaseSettings
+    settings: PhaseOptions
 
     def across(self, break_number: int) -> pd.DataFrame:
         """The union of the two networks at a break: source, target, and change.
@@ -68,7 +68,8 @@ class PhaseNetworks(Summarised):
         )
 
 
-def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
+@takes(NetworkOptions)
+def phase_networks(phases: Phases, **options: Any) -> PhaseNetworks:
     """Join the features that vary together within each phase.
 
     Similarities are taken over a phase's times, or over its samples under the replicate rule. A
@@ -78,9 +79,6 @@ def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
     ----------
     phases
         From `find_phases`, whose `similarity` and `edge_level` define an edge.
-    max_nodes
-        The most features to include, up to 3,000: the best drivers of each break, or with no
-        break the most variable features.
 
     Examples
     --------
@@ -89,7 +87,7 @@ def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
     >>> list(phase_networks(phases).edges.columns)
     ['phase', 'source', 'target', 'similarity']
     """
-    require_node_count(max_nodes)
+    max_nodes = NetworkOptions(**options).max_nodes
     settings, profiles = phases.settings, Profiles.of(phases.course)
     by_sample = settings.rule == "replicate"
     values = z_scores(profiles.values) if by_sample else profiles.standardised
@@ -119,11 +117,6 @@ def phase_networks(phases: Phases, *, max_nodes: int = 300) -> PhaseNetworks:
         excluded=pd.DataFrame(excluded, columns=["phase", "reason"]),
         settings=settings,
     )
-
-
-def require_node_count(max_nodes: int) -> None:
-    """Refuse a number of nodes whose edge list would be empty or unwieldy."""
-    require_count("max-nodes", max_nodes, 2, MOST_NODES)
 
 
 def _leading_rows(phases: Phases, profiles: Profiles, count: int) -> Integers:

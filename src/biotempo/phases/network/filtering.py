@@ -5,9 +5,9 @@ import numpy as np
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
 from biotempo.phases.network.distances import neighbours, possible_segments
+from biotempo.phases.options import FEWEST_FOR_CORRELATION, PUBLISHED_MIN_CV, PhaseOptions
 from biotempo.phases.planning import FEWEST_FEATURES
 from biotempo.phases.profiles import Profiles
-from biotempo.phases.settings import FEWEST_FOR_CORRELATION, PUBLISHED_MIN_CV, PhaseSettings
 
 # Rough seconds on one core for each segment: a pair of nodes under each similarity, and a triple
 # of nodes under each property. They only have to tell minutes from days.
@@ -18,16 +18,16 @@ LONGEST_SECONDS = 1800
 MOST_BYTES = 2e9
 
 
-def network_features(course: TimeCourse, settings: PhaseSettings) -> tuple[TimeCourse, float]:
+def network_features(course: TimeCourse, settings: PhaseOptions) -> tuple[TimeCourse, float]:
     """The course with only the features that pass the filters, and the `min_cv` that was used."""
     has_gap = np.isnan(Profiles.of(course).means.sum(axis=1))
     course = course.exclude(has_gap, "no value at some time")
 
-    is_signed = course.before_log is None and bool((course.values.to_numpy() < 0).any())
+    is_signed = course.raw is None and bool((course.values.to_numpy() < 0).any())
     if is_signed and settings.min_cv:
         raise InputError(
             f"{course.name} has negative values, whose coefficient of variation means "
-            "nothing. Filter with --max-features in place of --min-cv."
+            "nothing. Filter with `max_features=` in place of `min_cv=`."
         )
     usual_cv = 0.0 if is_signed else PUBLISHED_MIN_CV
     min_cv = usual_cv if settings.min_cv is None else settings.min_cv
@@ -44,13 +44,13 @@ def network_features(course: TimeCourse, settings: PhaseSettings) -> tuple[TimeC
     return course, min_cv
 
 
-def _require_feasible(course: TimeCourse, settings: PhaseSettings, min_cv: float) -> None:
+def _require_feasible(course: TimeCourse, settings: PhaseOptions, min_cv: float) -> None:
     features, name = len(course.values), course.name
     if features < FEWEST_FEATURES:
         raise InputError(
             f"{name} has {features} features with a value at every time and a coefficient of "
             f"variation of {min_cv:g} or more, and a network needs {FEWEST_FEATURES}. Values that "
-            "are already logged seldom pass: try --min-cv 0 --max-features 500."
+            "are already logged seldom pass: try `min_cv=0` `max_features=500`."
         )
     segments = possible_segments(len(course.times), settings.min_length or FEWEST_FOR_CORRELATION)
     sizes = np.arange(features + 1.0)
@@ -65,6 +65,6 @@ def _require_feasible(course: TimeCourse, settings: PhaseSettings, min_cv: float
         raise InputError(
             f"{name} has {features:,} features, too many for networks compared by "
             f"{settings.network_property} over {len(course.times)} times: the limit is about half "
-            f"an hour of one core, or 2 GB. Give --max-features {most} or fewer, or a higher "
-            "--min-cv, or use --method subspace, which takes them all."
+            f"an hour of one core, or 2 GB. Give `max_features={most}` or fewer, or a higher "
+            "`min_cv=`, or use `method='subspace'`, which takes them all."
         )

@@ -10,9 +10,9 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress
 from biotempo.phases._kernels.paths import longest_paths
 from biotempo.phases.network.distances import segment_distances
+from biotempo.phases.options import Penalty, PhaseOptions
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.segmentation import COEXPRESSION, Limits, Proposal, bounds
-from biotempo.phases.settings import Penalty, PhaseSettings
 
 SWEEP_POINTS = 20
 
@@ -33,7 +33,7 @@ class _Paths:
 def by_networks(
     profiles: Profiles,
     limits: Limits,
-    settings: PhaseSettings,
+    settings: PhaseOptions,
     executor: Executor | None,
     progress: Progress | None,
 ) -> Proposal:

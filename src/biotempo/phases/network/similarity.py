@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.arrays import Floats
 from biotempo.phases._kernels.graphs import row_ranks, unit_rows
-from biotempo.phases.settings import Similarity
+from biotempo.phases.options import Similarity
 
 Strengths = NDArray[np.float32]
 

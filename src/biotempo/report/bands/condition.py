@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from biotempo.bands import Bands, Coverage, Suggestions, suggest_times, validate_bands
-from biotempo.bands.settings import Criterion
+from biotempo.bands.options import Criterion
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse

@@ -49,4 +49,4 @@ def _notes(condition: Condition) -> Iterator[str]:
             listed = ", ".join(f"{time:g}" for time in repeated)
             yield f"These candidates have been measured already: {listed}."
     if is_abridged(condition):
-        yield "To fit a spreadsheet, bands.csv has only the suggested times; --times gives others."
+        yield "To fit a spreadsheet, bands.csv has only the suggested times; `times=` gives others."

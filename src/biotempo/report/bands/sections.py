@@ -8,12 +8,13 @@ import numpy as np
 
 from biotempo import plot
 from biotempo.bands import Bands
+from biotempo.core.results import Table
 from biotempo.plot.labels import short_name
 from biotempo.plot.nested_bands import BAND_COLOURS
 from biotempo.report.bands.condition import Condition
 from biotempo.report.bands.tables import result_table
 from biotempo.report.charts import file_name_part
-from biotempo.report.content import Section, Table
+from biotempo.report.content import Section
 from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
 
 MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN = 12, 24
@@ -31,7 +32,7 @@ def next_times(conditions: Sequence[Condition]) -> Section | None:
     paragraph = (
         "Each suggestion allows for those before it. Stop where the gain is no longer worth an "
         "assay, and run the analysis again as results come in. To choose among the samples that "
-        "you have, list them after --candidates."
+        "you have, list them after `candidates=`."
     )
     tables = _shown(conditions, "suggestions")
     return Section("Measure next", [paragraph], charts=charts, tables=tables) if tables else None
@@ -74,7 +75,7 @@ def bands(conditions: Sequence[Condition]) -> Section:
     first = conditions[0].bands
     if len(first.rows) > count:
         which = "that change most" if first.settings.features is None else "named first"
-        paragraphs[0] += f" The {count} features {which} are drawn; --features chooses others."
+        paragraphs[0] += f" The {count} features {which} are drawn; `features=` chooses others."
     if len(conditions) > len(drawn):
         paragraphs.append(f"The first {len(drawn)} conditions are drawn.")
     key = {f"{region}% band": colour for region, colour in BAND_COLOURS.items()}

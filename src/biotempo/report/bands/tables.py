@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats
+from biotempo.core.results import Table
 from biotempo.report.bands.condition import Condition
-from biotempo.report.content import Table
 from biotempo.report.courses import stacked
 
 CAPTIONS = {

@@ -11,11 +11,12 @@ from matplotlib.figure import Figure
 
 from biotempo.comparison import Comparison, ConditionMap
 from biotempo.core.phrases import counted
+from biotempo.core.results import Table
 from biotempo.plot.conditions import effects, measure_label, shown_unit, superplot
 from biotempo.plot.labels import short_name
 from biotempo.plot.maps import sammon_map
 from biotempo.report.charts import file_name_part
-from biotempo.report.content import Chart, Section, Table
+from biotempo.report.content import Chart, Section
 from biotempo.report.maps import fidelity
 from biotempo.report.wording import number
 
@@ -32,7 +33,7 @@ INCHES_A_PAIR = 0.17
 
 def tests(comparison: Comparison) -> Section:
     """SuperPlots and effects of the main measures, and their tests."""
-    tested = comparison.settings.measures
+    tested = comparison.measures
     headlines = [name for name in HEADLINES if name in tested]
     wanted = dict.fromkeys([*headlines, *comparison.significant["measure"]] or tested)
     valued = set(comparison.per_replicate.dropna(subset="value")["measure"])
@@ -45,7 +46,7 @@ def tests(comparison: Comparison) -> Section:
     charts = [chart for measure in drawn for chart in _measure_charts(comparison, measure)]
     if len(charts) < 2 * len(drawn):
         paragraphs.append(
-            "There are too many conditions or pairs to draw. A --control makes fewer pairs."
+            "There are too many conditions or pairs to draw. A `control=` makes fewer pairs."
         )
     tables = [_tests_table(comparison.tests), _order_table(comparison.ranks, drawn)]
     return Section("Differences between conditions", paragraphs, charts=charts, tables=tables)
@@ -92,7 +93,7 @@ def replicate_maps(comparison: Comparison) -> Section | None:
 
 def _measure_charts(comparison: Comparison, measure: str) -> list[Chart]:
     name, label = measure.replace("_", "-"), measure_label(measure, "")
-    pairs = len(comparison.tests) // len(comparison.settings.measures)
+    pairs = len(comparison.tests) // len(comparison.measures)
     charts = []
     if len(comparison.conditions) <= MOST_CONDITIONS_DRAWN:
         draw = partial(_with_room, partial(superplot, comparison, measure), 0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from biotempo.comparison import Comparison, ConditionMap
-from biotempo.report.content import Table
+from biotempo.core.results import Table
 
 CAPTIONS = {
     "tests": "Each measure for each pair: the effect of b against a, its 95% interval and test.",

@@ -8,12 +8,13 @@ import pandas as pd
 
 from biotempo import plot
 from biotempo.core.phrases import counted
+from biotempo.core.results import Table
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.plot.conditions import shown_unit
 from biotempo.plot.labels import short_name
 from biotempo.plot.style import MEASURED_COLOUR
 from biotempo.report.charts import file_name_part
-from biotempo.report.content import Chart, Section, Table
+from biotempo.report.content import Chart, Section
 from biotempo.report.microtubules.findings import HEADLINES
 from biotempo.report.wording import number, quantity
 

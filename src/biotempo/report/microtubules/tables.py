@@ -1,7 +1,7 @@
 """The tables of microtubule events and of their agreement with a tracing, with their units."""
 
+from biotempo.core.results import Table
 from biotempo.microtubules import Agreement, MicrotubuleEvents
-from biotempo.report.content import Table
 
 # Each of these attributes of the result is written as a CSV file.
 CAPTIONS = {

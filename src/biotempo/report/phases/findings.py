@@ -18,7 +18,7 @@ NO_BREAK = {
     "steady": "No phases. The course does not change by more than its noise.",
     "smooth": (
         "No phases. The course changes, but a smooth curve explains it better than steps. "
-        "To divide it all the same, give --n-breaks."
+        "To divide it all the same, give `n_breaks=`."
     ),
     "irregular": (
         "No phases. The times differ by more than their replicates do, but neither in steps nor "
@@ -34,7 +34,7 @@ UNDECIDED = {
     "surrogate": (
         "No break stands out from chance ({test}), which does not rule out phases. The test "
         "allows for trends and rhythms, so the stages of a regular cycle do not count as breaks. "
-        "To divide a cycle, give --n-breaks or --method network."
+        "To divide a cycle, give `n_breaks=` or `method='network'`."
     ),
 }
 

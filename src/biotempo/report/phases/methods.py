@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from biotempo.core.phrases import counted
 from biotempo.core.version import __version__
-from biotempo.phases import PhaseSettings, replicate_rule, support, surrogate_rule
+from biotempo.phases import replicate_rule, support, surrogate_rule
 from biotempo.phases.network.method import SWEEP_POINTS
+from biotempo.phases.options import PhaseOptions
 from biotempo.phases.result import SIGNIFICANCE
 from biotempo.report.courses import NOT_COMPARED, TRANSFORMS
 from biotempo.report.phases.condition import Condition
@@ -88,7 +89,7 @@ def caveats(conditions: Sequence[Condition]) -> Iterator[str]:
         yield NOT_COMPARED
 
 
-def _segmentation(settings: PhaseSettings) -> str:
+def _segmentation(settings: PhaseOptions) -> str:
     shortest = f"A phase held at least {counted(settings.min_length or 1, 'time')}."
     if settings.method == "subspace":
         return f"{RULES[settings.rule]} {shortest}"

@@ -6,8 +6,9 @@ from functools import partial
 from typing import get_args
 
 from biotempo import plot
+from biotempo.core.results import Table
 from biotempo.plot.networks import View
-from biotempo.report.content import Chart, Section, Table
+from biotempo.report.content import Chart, Section
 from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
 from biotempo.report.phases.condition import Condition
 from biotempo.report.phases.tables import TIME_COLUMNS, result_table

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from biotempo.core.results import Table
 from biotempo.phases.result import DIVISION
 from biotempo.phases.segmentation import LEVEL
-from biotempo.report.content import Table
 from biotempo.report.courses import stacked
 from biotempo.report.phases.condition import Condition
 

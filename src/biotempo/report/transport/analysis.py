@@ -16,24 +16,13 @@ from biotempo.transport import (
     run_statistics,
 )
 from biotempo.transport.diffusion import diffusion_summary
+from biotempo.transport.options import RunLengthOptions, VelocityOptions
 from biotempo.transport.validation import DetectionLimits, detection_limits
 from biotempo.transport.visibility import main_groups
 from biotempo.transport.wander import with_wander
 
 # Each group's limits take a dozen simulations, so with more groups only the noisiest have them.
 MOST_LIMITS = 12
-
-
-@dataclass(frozen=True, kw_only=True)
-class StatisticsOptions:
-    """The arguments of `run_statistics`, `fit_run_lengths` and `preferred_velocities`."""
-
-    min_length: float | str | None = None
-    max_rms: float | str | None = None
-    min_duration: float | str | None = None
-    censor: bool = True
-    pool: bool = True
-    seed: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,24 +38,17 @@ class Analysis:
     noise: pd.DataFrame
 
     @classmethod
-    def of(cls, parsed: ParsedTracks, options: StatisticsOptions) -> Self:
+    def of(
+        cls, parsed: ParsedTracks, lengths: RunLengthOptions, velocities: VelocityOptions
+    ) -> Self:
         """Measure a parse."""
-        pool, seed = options.pool, options.seed
         noisiest = main_groups(parsed.noise).nlargest(MOST_LIMITS, "step_sd").sort_index()
         return cls(
             parsed,
-            run_statistics(parsed, censor=options.censor),
-            fit_run_lengths(
-                parsed, min_length=options.min_length, censor=options.censor, pool=pool, seed=seed
-            ),
-            preferred_velocities(
-                parsed,
-                max_rms=options.max_rms,
-                min_duration=options.min_duration,
-                pool=pool,
-                seed=seed,
-            ),
-            detection_limits(replace(parsed, noise=noisiest), seed=seed),
+            run_statistics(parsed, censor=lengths.censor),
+            fit_run_lengths(parsed, **vars(lengths)),
+            preferred_velocities(parsed, **vars(velocities)),
+            detection_limits(replace(parsed, noise=noisiest), seed=lengths.seed),
             diffusion_summary(parsed),
             with_wander(parsed),
         )

@@ -19,7 +19,7 @@ from biotempo.transport.statistics import ANY_RUN
 
 Row = Mapping[Any, Any]
 
-NO_RUNS = "Runs were not told from pauses: that needs the tracks' units, or --pause-speed."
+NO_RUNS = "Runs were not told from pauses: that needs the tracks' units, or `pause_speed=`."
 MOST_NAMED = 4
 
 

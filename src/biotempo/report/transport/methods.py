@@ -38,13 +38,13 @@ def caveats(analysis: Analysis) -> Iterator[str]:
     if analysis.parsed.runs["kind"].isin(UNORIENTED).any():
         yield (
             "Forward is a track's own net direction, not an end of a filament, so forward and "
-            "backward runs cannot be compared. For plus and minus, give --polarity, --minus-end "
-            "or --plus-end."
+            "backward runs cannot be compared. For plus and minus, give `polarity=`, `minus_end=` "
+            "or `plus_end=`."
         )
     if not analysis.parsed.settings.drift_corrected:
         yield (
             "Drift was not corrected, and can look like slow runs. Give tracks of still particles "
-            "from the same movies as --drift."
+            "from the same movies as `drift=`."
         )
 
 

@@ -7,14 +7,13 @@ from biotempo.report import comparison
 from biotempo.report.content import Report
 from biotempo.report.corrections import EDITS_TABLE, with_corrections
 from biotempo.report.transport import noise_sections, run_sections, sections
-from biotempo.report.transport.analysis import Analysis, StatisticsOptions
+from biotempo.report.transport.analysis import Analysis
 from biotempo.report.transport.findings import findings
 from biotempo.report.transport.methods import caveats, methods
 from biotempo.report.transport.tables import CAPTIONS, tables
 from biotempo.transport import ParsedTracks
 from biotempo.transport.noise_check import noise_notes, walk_notes
-
-DEFAULTS = StatisticsOptions()
+from biotempo.transport.options import RunLengthOptions, VelocityOptions
 
 # Every file that the report may write, so that a folder can be checked before the analysis.
 FILE_PATTERNS = (
@@ -38,9 +37,11 @@ FILE_PATTERNS = (
 )
 
 
-def transport_report(parsed: ParsedTracks, options: StatisticsOptions = DEFAULTS) -> Report:
+def transport_report(
+    parsed: ParsedTracks, lengths: RunLengthOptions, velocities: VelocityOptions
+) -> Report:
     """Say what was found in a batch of cargo tracks."""
-    analysis = Analysis.of(parsed, options)
+    analysis = Analysis.of(parsed, lengths, velocities)
     files = tables(analysis)
     parts = [
         run_sections.statistics(analysis),
@@ -76,7 +77,7 @@ def transport_report(parsed: ParsedTracks, options: StatisticsOptions = DEFAULTS
 
 def standalone(parsed: ParsedTracks) -> tuple[tuple[str, ...], tuple[str, ...], Report]:
     """A result's input files, file patterns and report, with any conditions compared."""
-    report = transport_report(parsed)
+    report = transport_report(parsed, RunLengthOptions(), VelocityOptions())
     if parsed.tracks.labels["condition"].nunique() == 1:
         return parsed.tracks.sources, FILE_PATTERNS, report
     patterns = (*FILE_PATTERNS, *comparison.FILE_PATTERNS)

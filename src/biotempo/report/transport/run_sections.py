@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 
 from biotempo import plot
 from biotempo.core.phrases import counted
+from biotempo.core.results import Table
 from biotempo.plot.labels import short_name
 from biotempo.plot.selection import moving_runs
 from biotempo.report.charts import file_name_part
-from biotempo.report.content import Chart, Section, Table
+from biotempo.report.content import Chart, Section
 from biotempo.report.transport.analysis import Analysis
 from biotempo.report.transport.tables import page_table, run_measures
 from biotempo.report.wording import number, quantity
@@ -118,7 +119,7 @@ def run_lengths(analysis: Analysis) -> Section | None:
         "its adjusted p is at most 0.05."
     )
     explanation = (
-        "Runs under the min length (--min-length) may hide in the noise, so they are left out and "
+        "Runs under the min length (`min_length=`) may hide in the noise, so they are left out and "
         "the fit allows for that, taking the shorter ones to follow the same law."
     )
     charts = _for_each_condition(
@@ -163,15 +164,15 @@ def _filter(analysis: Analysis) -> str:
         return "Only well-measured segments count, and without units there is no default for that."
     text = (
         f"A moving segment counts if it lasts over {quantity(settings.min_duration, units.time)} "
-        f"(--min-duration) and its points lie within {quantity(settings.max_rms, units.length)} "
-        "RMS of its line (--max-rms)."
+        f"(`min_duration=`) and its points lie within {quantity(settings.max_rms, units.length)} "
+        "RMS of its line (`max_rms=`)."
     )
     segments = analysis.parsed.segments
     usual = segments["rms"][segments["kind"].isin(moving_runs(analysis.parsed)["kind"])].median()
     if usual > settings.max_rms:
         text += (
             f" Here their median RMS is {quantity(usual, units.length)}, so most fail. Raise "
-            "--max-rms above that to use them."
+            "`max_rms=` above that to use them."
         )
     return text
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from biotempo.report.content import Table
+from biotempo.core.results import Table
 from biotempo.report.transport.analysis import Analysis
 from biotempo.transport.lengths import ESTIMATES
 from biotempo.transport.statistics import MEASURES

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from biotempo.bands import Bands
-from biotempo.bands.settings import region_levels
+from biotempo.bands.options import region_levels
 from biotempo.core.arrays import Floats, Integers
 from biotempo.plot.nested_bands import BAND_COLOURS
 from biotempo.report.content import Section, Viewer

@@ -1,6 +1,6 @@
 """The method of Petrov et al.: merge segments, and stop by a calibration curve."""
 
 from biotempo.transport.merge.fit import fit_by_merging
-from biotempo.transport.merge.result import Band, MergeCurves, MergeSettings
+from biotempo.transport.merge.result import MergeCurves
 
-__all__ = ["Band", "MergeCurves", "MergeSettings", "fit_by_merging"]
+__all__ = ["MergeCurves", "fit_by_merging"]

@@ -13,7 +13,7 @@ from biotempo.piecewise.polylines import Polylines
 from biotempo.transport.merge.curve import Curve, classes_of, lengths_of
 from biotempo.transport.merge.family import Family, families_of, project
 from biotempo.transport.merge.lines import polylines
-from biotempo.transport.merge.result import MergeSettings
+from biotempo.transport.options import MergeSettings
 
 WIDE_BAND = 3.0  # standard deviations of single still tracks
 

@@ -12,8 +12,9 @@ from biotempo.piecewise.corrections import UNCORRECTED, Corrections
 from biotempo.piecewise.engine import CHUNK_POINTS, Fit, fit_groups, prepare
 from biotempo.transport.merge.choice import Choice, Chooser
 from biotempo.transport.merge.curve import FEWEST_RECORDED, curves_for, lengths_of
-from biotempo.transport.merge.result import MergeCurves, MergeSettings
+from biotempo.transport.merge.result import MergeCurves
 from biotempo.transport.merge.tables import calibration_table, track_tables
+from biotempo.transport.options import MergeSettings
 
 DEFAULTS = MergeSettings()
 

@@ -1,49 +1,11 @@
 """The settings of the published method, and the curves that it chose by."""
 
-import math
 from dataclasses import dataclass
-from numbers import Real
-from typing import Literal, get_args
 
 import pandas as pd
 
-from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
-
-Band = Literal["wide", "narrow"]
-
-
-@dataclass(frozen=True)
-class MergeSettings:
-    """How `method="merge"` chooses the number of segments.
-
-    Attributes
-    ----------
-    band
-        How near the calibration curve a fit must come. "wide" is three standard deviations of
-        single still tracks. "narrow" is the paper's, one standard error of their mean; it splits
-        about half of all still tracks.
-    prior
-        Above zero, a prior chooses in place of the curve: each further segment makes a fit
-        exp(prior) times less probable. It assumes white noise, for which 10 is a fair value.
-
-    Examples
-    --------
-    >>> MergeSettings(band="narrow")
-    MergeSettings(band='narrow', prior=0.0)
-    """
-
-    band: Band = "wide"
-    prior: float = 0.0
-
-    def __post_init__(self) -> None:
-        if self.band not in get_args(Band):
-            raise InputError(f"There is no band {self.band!r}. Use {' or '.join(get_args(Band))}.")
-        if not (isinstance(self.prior, Real) and 0 <= float(self.prior) < math.inf):
-            raise InputError(
-                f"The prior is the cost of a segment, such as 10, not {self.prior!r}. "
-                "Leave it at 0 to choose by the calibration curve."
-            )
+from biotempo.transport.options import MergeSettings
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -13,9 +13,10 @@ import pandas as pd
 from biotempo.core.batches import executor_or_threads, run_all
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
+from biotempo.core.options import Seeded, takes
 from biotempo.data import Tracks
 from biotempo.simulate import Noise
-from biotempo.transport.merge import MergeSettings
+from biotempo.transport.options import MergeSettings
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import DIRECTIONS, clearly_moves
 from biotempo.transport.selection import require_parsed
@@ -75,12 +76,13 @@ class DetectionLimits(Summarised):
         return f"DetectionLimits({units})\n{table}"
 
 
+@takes(Seeded)
 def detection_limits(
     parsed: ParsedTracks,
     *,
     speed: float | None = None,
-    seed: int = 0,
     executor: Executor | None = None,
+    **options: Any,
 ) -> DetectionLimits:
     """Find the shortest reversal and the least change of speed that this parse would detect.
 
@@ -95,8 +97,6 @@ def detection_limits(
     speed
         Of the simulated runs, in the tracks' units. The default is each condition's median speed
         while it moves.
-    seed
-        For the simulations.
     executor
         Where each group's simulations run; by default a thread for each core.
 
@@ -108,7 +108,8 @@ def detection_limits(
     >>> bool(0.005 < limits["reversal_length"][0] < 0.04)
     True
     """
-    require_parsed(parsed, seed)
+    require_parsed(parsed)
+    seed = Seeded(**options).seed
     if speed is not None and not (isinstance(speed, int | float) and 0 < speed < math.inf):
         raise InputError(f"The speed must be a number above zero, such as 0.5, not {speed!r}.")
     groups = parsed.noise.to_dict("records")

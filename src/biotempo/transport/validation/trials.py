@@ -19,9 +19,9 @@ from biotempo.piecewise.engine import Fitter
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.polylines import fit_polylines
 from biotempo.simulate.cargo import RUN_DURATION, RUN_SPEED
-from biotempo.transport.merge import MergeSettings
 from biotempo.transport.merge.choice import Chooser
 from biotempo.transport.merge.curve import curves_for
+from biotempo.transport.options import MergeSettings
 from biotempo.transport.validation.accuracy import parsing_accuracy
 
 RUNS_A_TRACK = 20

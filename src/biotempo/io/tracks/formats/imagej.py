@@ -15,13 +15,13 @@ def uncalibrated_as_frames(recording: Recording, request: Request) -> Recording:
     if recording.units["x"] in (PIXEL, None) and given.time_unit != SECOND:
         note = (
             "Pixels and steps of 1 s mark an uncalibrated image, so times were taken as frames. "
-            "If the step is right, give --frame-interval 1s."
+            "If the step is right, give `frame_interval='1s'`."
         )
         units = recording.units | {"time": FRAME}
     else:
         note = (
             "Frames are 1 s apart, which is also ImageJ's default. If that is wrong, give the "
-            "true --frame-interval."
+            "true `frame_interval=`."
         )
         units = recording.units | ({"time": FRAME} if given.frame_interval else {})
     return replace(recording, units=units, notes=(*recording.notes, note))

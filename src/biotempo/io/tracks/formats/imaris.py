@@ -8,7 +8,7 @@ from biotempo.core.phrases import quoted
 from biotempo.core.units import LENGTH
 from biotempo.data.tracks import AXES
 from biotempo.io.headers import matching_header, plain_header
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
@@ -19,7 +19,7 @@ _TIMES = r"(birth|time) \w{1,3}"
 _MOVIES = r"(original )?(image|component|file|movie|dataset) ?(name|id)?|surpass object"
 
 
-def read_positions(table: Table, request: Request) -> Points:
+def read_positions(table: SourceTable, request: Request) -> Points:
     """The points, with their unit, and with the movie that each is from."""
     columns = {axis: matching_header(table.headers, f"position {axis}( .*)?") for axis in AXES}
     time = matching_header(table.headers, _TIMES)
@@ -63,5 +63,5 @@ def _with_movies(points: Points) -> Points:
         return points
     headers = quoted([table.headers[column] for column in parts])
     return points.with_labels(movie=Labels.joined(list(parts.values()))).with_notes(
-        f"Told movies apart by {headers}. Change this with --columns movie=NAME."
+        f"Told movies apart by {headers}. Change this with `columns={{'movie': 'NAME'}}`."
     )

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.io.table import FrameTable, Table
+from biotempo.io.table import FrameTable, SourceTable
 from biotempo.io.tracks.errors import CompanionError
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 _LISTS = ("tracks", "ant", "ret", "anterograde", "retrograde")
 
 
-def as_table(text: str, name: str) -> Table:
+def as_table(text: str, name: str) -> SourceTable:
     """A row for each point. Tracks are numbered from 1, after their direction if they have one."""
     lists = _track_lists(_parse(text, name))
     if not lists:

@@ -5,14 +5,14 @@ import re
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.io.table import FrameTable, Table
+from biotempo.io.table import FrameTable, SourceTable
 
 START = re.compile(r"\s*MTrackJ \S+ Data File")
 _END = "End of MTrackJ Data File"
 _POINT_HEADERS = ["x (px)", "y (px)", "z", "frame"]
 
 
-def as_table(text: str, name: str) -> Table:
+def as_table(text: str, name: str) -> SourceTable:
     """A row for each point. Track numbers restart in each cluster, as they would in a movie."""
     if _END not in text:
         raise InputError(

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from biotempo.core.units import LENGTH, SECOND
 from biotempo.io.headers import matching_header
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.request import Request
 
 
-def read_coordinates(table: Table, request: Request) -> Points:
+def read_coordinates(table: SourceTable, request: Request) -> Points:
     """The calibrated columns, or the pixels where a pixel size is given and they are not in um."""
     time = matching_header(table.headers, "time( seconds)?")
     x = matching_header(table.headers, "position( .*)?")

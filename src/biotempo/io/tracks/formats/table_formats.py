@@ -7,7 +7,7 @@ from typing import Literal
 
 from biotempo.core.units import PIXEL
 from biotempo.io.headers import matching_header
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.errors import CompanionError
 from biotempo.io.tracks.formats import imaris, manual_tracking, pylake, trackmate_table
 from biotempo.io.tracks.formats.imagej import uncalibrated_as_frames
@@ -44,7 +44,7 @@ class TableFormat:
     columns: Mapping[str, str] = field(default_factory=dict)
     pixels: Literal["always", "by default", "unknown"] = "unknown"
     is_imagej: bool = False
-    read: Callable[[Table, Request], Points] = read_long_table
+    read: Callable[[SourceTable, Request], Points] = read_long_table
     untangle: Untangler | None = None
     refusal: str = ""
 
@@ -118,14 +118,14 @@ FORMATS = (
         "a trackpy table", ("particle", "frame", "mass", "raw mass|ecc|ep"), pixels="by default"
     ),
     TableFormat(
-        "a design sheet, which counts only if it is given with --design",
+        "a design sheet, which counts only if it is given with `design=`",
         ("file( ?name)?", "condition|replicate|pixel size.*|frame interval.*"),
         refusal="Name the files of tracks too.",
     ),
 )
 
 
-def read_table(table: Table, request: Request) -> Recording:
+def read_table(table: SourceTable, request: Request) -> Recording:
     """The tracks of a table of any program, or of none."""
     known = _recognise(tuple(table.headers))
     if known is None or (known.refusal and request.choices.get("x")):
@@ -136,7 +136,7 @@ def read_table(table: Table, request: Request) -> Recording:
     return read_as(known, table, request)
 
 
-def read_as(known: TableFormat, table: Table, request: Request) -> Recording:
+def read_as(known: TableFormat, table: SourceTable, request: Request) -> Recording:
     """The tracks of a table whose format is known."""
     columns = {
         role: matching_header(table.headers, pattern) for role, pattern in known.columns.items()

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from biotempo.core.phrases import counted
 from biotempo.io.cells import NUMBER
 from biotempo.io.headers import matching_header
-from biotempo.io.table import Table
+from biotempo.io.table import SourceTable
 from biotempo.io.tracks.formats.branches import unbranched_pieces
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.ordering import stalls
@@ -18,7 +18,7 @@ from biotempo.io.tracks.track_names import name_pieces
 _MOST_BRANCHES = 1000
 
 
-def read_spots(table: Table, request: Request) -> Points:
+def read_spots(table: SourceTable, request: Request) -> Points:
     """The spots, timed by their frames if the image had a frame interval of zero."""
     time, frame = (matching_header(table.headers, mark) for mark in ("position t|t", "frame"))
     if _first_numbers(table, time) == 1 < _first_numbers(table, frame):
@@ -58,7 +58,7 @@ def separate_branches(points: Points) -> Points:
     )
 
 
-def _first_numbers(table: Table, header: str | None) -> int:
+def _first_numbers(table: SourceTable, header: str | None) -> int:
     """How many different numbers a column starts with."""
     cells = table.preview(table.headers.index(header)) if header else []
     return len(set(filter(NUMBER.fullmatch, set(cells))))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted
 from biotempo.core.units import LENGTH, TIME
-from biotempo.io.table import FrameTable, Table
+from biotempo.io.table import FrameTable, SourceTable
 from biotempo.io.tracks.errors import CompanionError
 from biotempo.io.tracks.formats.branches import unbranched_pieces
 from biotempo.io.tracks.formats.table_formats import TRACKMATE_SPOTS, read_as
@@ -165,7 +165,7 @@ def _read_spots(
     if not spots["POSITION_T"].abs().max() > 0:
         request = request.with_defaults({"frame": "FRAME"})
 
-    def read(table: Table, request: Request) -> Points:
+    def read(table: SourceTable, request: Request) -> Points:
         points = read_long_table(table, request)
         length = LENGTH.stated_unit(f"({contents.length_unit})")
         units = {column: length for column in points.units if column != "time"}

@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from biotempo import simulate
-from biotempo.report.content import Table
-from biotempo.workflow.microtubules_settings import MicrotubulesSettings
+from biotempo.comparison.options import ComparisonOptions
+from biotempo.core.results import Table
+from biotempo.workflow.commands.base import Command
+from biotempo.workflow.commands.microtubules import MicrotubulesCommand
 
+TITLE = "Simulated microtubules"
 FOLDER, CONTROL = "simulated-microtubules", "no tau"
 CAPTION = (
     "Microtubule lengths, as condition/replicate/file. Two isoforms of tau at rising ratios to "
@@ -13,7 +16,7 @@ CAPTION = (
 )
 
 
-def experiment_tables() -> list[Table]:
+def tables() -> list[Table]:
     """A table for each replicate, named for its path."""
     table = simulate.microtubule_experiment(count=6, rng=5).tracks.table
     table = table.assign(microtubule=table["track"].str.split("/").str[-1], length=table["x"])
@@ -29,11 +32,11 @@ def experiment_tables() -> list[Table]:
     ]
 
 
-def experiment_settings(examples: Path, output: Path) -> MicrotubulesSettings:
-    """The settings that test each condition against the control, once they are in `examples`."""
-    return MicrotubulesSettings(
+def command(examples: Path, output: Path) -> Command:
+    """Test each condition against the control."""
+    measures = ("growth_rate", "catastrophe_frequency")
+    return MicrotubulesCommand(
         files=(examples / FOLDER,),
-        control=CONTROL,
-        measures=("growth_rate", "catastrophe_frequency"),
-        output=output,
+        output=output / "microtubules",
+        comparing=ComparisonOptions(control=CONTROL, measures=measures),
     )

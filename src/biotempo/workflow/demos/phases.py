@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from biotempo import simulate
-from biotempo.report.content import Table
-from biotempo.workflow.phases_settings import PhasesSettings
+from biotempo.core.results import Table
+from biotempo.workflow.commands.base import Command
+from biotempo.workflow.commands.phases import PhasesCommand
 
+TITLE = "Simulated time course"
 COUNTS, SAMPLES = "simulated-counts", "simulated-samples"
 HOURS = (0, 1, 2, 4, 6, 8, 12, 24)
 GENES = 2000
 
 
-def course_tables() -> list[Table]:
+def tables() -> list[Table]:
     """Counts and their sample sheet, for a treatment with three phases and a drifting control."""
     rng = np.random.default_rng(3)
     courses = {
@@ -42,8 +44,7 @@ def course_tables() -> list[Table]:
     ]
 
 
-def course_settings(examples: Path, output: Path) -> PhasesSettings:
-    """The settings that analyse those tables, once they are in the folder `examples`."""
-    return PhasesSettings(
-        files=(examples / f"{COUNTS}.csv",), samples=examples / f"{SAMPLES}.csv", output=output
-    )
+def command(examples: Path, output: Path) -> Command:
+    """Find the phases of both conditions."""
+    counts, sheet = (examples / f"{name}.csv" for name in (COUNTS, SAMPLES))
+    return PhasesCommand.of({"files": [counts], "output": output / "phases", "samples": sheet})

@@ -1,0 +1,86 @@
+"""The types that options may have: how a value is given each, and what each is called."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from numbers import Integral, Real
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
+
+from biotempo.core.units import Quantity
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+ColumnChoices = Mapping[str, str | None]
+
+_NOUNS: Mapping[object, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    Path: "a path",
+    Quantity: "a number, or text with a unit",
+    tuple[float, ...]: "a list of numbers",
+    tuple[str, ...]: "a list of names",
+    tuple[Path, ...]: "a list of paths",
+    ColumnChoices: "a header for each role",
+}
+
+
+def without_none(kind: Any) -> Any:
+    """The type of an optional value that is there."""
+    if get_origin(kind) not in (Union, UnionType):
+        return kind
+    return Union[*(member for member in get_args(kind) if member is not NoneType)]
+
+
+def described(kind: Any) -> str:
+    """A type in plain words.
+
+    Examples
+    --------
+    >>> described(Literal["wide", "narrow"]), described(int | None)
+    ('wide or narrow', 'a whole number')
+    """
+    if get_origin(kind := without_none(kind)) is not Literal:
+        return _NOUNS[kind]
+    *others, last = get_args(kind)
+    return f"{', '.join(others)} or {last}"
+
+
+def converted(value: object, kind: Any) -> Any:
+    """A value as the given type. Raises ValueError if that would take a guess."""
+    if value is None and NoneType in get_args(kind):
+        return None
+    kind = without_none(kind)
+    if get_origin(kind) is tuple and (isinstance(value, str) or not isinstance(value, Iterable)):
+        value = [value]
+    try:
+        return _converter().structure(value, kind)
+    except Exception as error:  # cattrs lets through whatever a type's own constructor raises
+        raise ValueError(value) from error
+
+
+@cache
+def _converter() -> "Converter":
+    from cattrs import Converter
+
+    converter = Converter(detailed_validation=False)
+    # By itself cattrs would make 2 of 2.5, and True of "no". A name may be a number, as a dose is.
+    for kind, accepted in {int: Integral, float: Real, str: str | Real}.items():
+        converter.register_structure_hook(kind, _only(accepted))
+    converter.register_structure_hook(bool, lambda value, _: {True: True, False: False}[value])
+    converter.register_structure_hook(
+        Quantity, lambda value, _: value if isinstance(value, str) else _only(Real)(value, float)
+    )
+    return converter
+
+
+def _only(accepted: Any) -> Callable[[object, Any], Any]:
+    def structure(value: object, kind: Any) -> Any:
+        if isinstance(value, bool) or not isinstance(value, accepted):
+            raise TypeError(value)
+        return kind(value)
+
+    return structure

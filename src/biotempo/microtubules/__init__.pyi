@@ -1,0 +1,9 @@
+from .agreement import Agreement as Agreement
+from .agreement import microtubule_agreement as microtubule_agreement
+from .cutoffs import KINDS as KINDS
+from .events import microtubule_events as microtubule_events
+from .measures import MEASURES as MEASURES
+from .measures import tally as tally
+from .options import PUBLISHED as PUBLISHED
+from .options import Cutoffs as Cutoffs
+from .result import MicrotubuleEvents as MicrotubuleEvents

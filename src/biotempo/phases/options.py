@@ -1,0 +1,79 @@
+"""The options of the analyses of phases."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from biotempo.core.options import Options
+from biotempo.core.rules import OnlyWith, Within
+
+Rule = Literal["auto", "replicate", "surrogate"]
+NetworkProperty = Literal["density", "degree", "closeness", "betweenness"]
+Similarity = Literal["pearson", "spearman", "euclidean", "mutual_information"]
+Penalty = Literal["count", "length", "none"]
+
+# The paper's shortest segment. Over fewer points, almost any two features correlate.
+FEWEST_FOR_CORRELATION = 4
+PUBLISHED_MIN_CV = 1.0
+_NETWORK = OnlyWith("method", "network")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PhaseOptions(Options):
+    """How phases are found. In a result, `rule`, `min_length` and `min_cv` hold what was used.
+
+    Parameters
+    ----------
+    n_breaks
+        The number of breaks. By default the data choose it, and may choose none.
+    min_length
+        The fewest times in a phase. The default is 1 under the replicate rule, a quarter of the
+        course but at most 4 under the surrogate rule, and 4 for the network method.
+    method
+        subspace finds changes of level and of co-expression, and tests them. network is the method
+        of Omranian et al. (2013), which makes neighbouring phases' networks differ most.
+    rule
+        How subspace judges a break. replicate compares steps in level with the noise among
+        replicates and with smooth curves. surrogate averages the replicates and compares level and
+        co-expression with surrogate courses. auto takes the first for replicated courses of under
+        20 times.
+    similarity
+        What joins two features in a network.
+    edge_level
+        The share of unrelated pairs that get an edge by chance.
+    network_property
+        With the network method, what is compared between two networks.
+    penalty
+        With the network method, a break costs more the more there are (count), or the shorter its
+        phase (length), or nothing (none).
+    min_cv
+        With the network method, keep features whose sd is at least this multiple of their mean,
+        before any log. The default is 1, or no filter for signed data.
+    max_features
+        With the network method, then keep only this many, the most variable.
+    """
+
+    n_breaks: Annotated[int | None, Within(0)] = None
+    min_length: Annotated[int | None, Within(1)] = None
+    method: Literal["subspace", "network"] = "subspace"
+    rule: Annotated[Rule, OnlyWith("method", "subspace")] = "auto"
+    similarity: Similarity = "pearson"
+    # The surrogates hold about 16,000 pairs, which cannot place a threshold further out.
+    edge_level: Annotated[float, Within(0.001, 0.5)] = 0.01
+    network_property: Annotated[NetworkProperty, _NETWORK] = "degree"
+    penalty: Annotated[Penalty, _NETWORK] = "count"
+    min_cv: Annotated[float | None, Within(0), _NETWORK] = None
+    max_features: Annotated[int | None, Within(3), _NETWORK] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkOptions(Options):
+    """How each phase's network is exported.
+
+    Parameters
+    ----------
+    max_nodes
+        The most features in the exported networks: the best drivers of each break, or with no
+        break the most variable features.
+    """
+
+    max_nodes: Annotated[int, Within(2, 3000)] = 300

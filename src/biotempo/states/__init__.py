@@ -1,0 +1,1 @@
+"""What cargo and microtubules share, with one rule for each thing."""

@@ -1,0 +1,19 @@
+"""Options that several analyses of states share."""
+
+from dataclasses import dataclass
+
+from biotempo.core.options import Options
+
+
+@dataclass(frozen=True, kw_only=True)
+class Censoring(Options):
+    """For whatever counts the ends of runs.
+
+    Parameters
+    ----------
+    censor
+        Whether a track's ends cut its runs short. Turn it off if each track is a motor's whole
+        visit, from landing to release.
+    """
+
+    censor: bool = True

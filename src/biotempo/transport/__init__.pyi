@@ -1,0 +1,11 @@
+from .lengths import RunLengths as RunLengths
+from .lengths import fit_run_lengths as fit_run_lengths
+from .merge import MergeCurves as MergeCurves
+from .options import MergeSettings as MergeSettings
+from .parse import parse_tracks as parse_tracks
+from .result import ParsedTracks as ParsedTracks
+from .result import ParseSettings as ParseSettings
+from .statistics import RunStatistics as RunStatistics
+from .statistics import run_statistics as run_statistics
+from .velocities import PreferredVelocities as PreferredVelocities
+from .velocities import preferred_velocities as preferred_velocities

@@ -1,0 +1,32 @@
+"""Write every demo's files."""
+
+from pathlib import Path
+
+from biotempo.core.results import Table
+from biotempo.report.folder import OutputFolder
+from biotempo.report.tables import write_csv
+from biotempo.workflow.commands.base import Command
+from biotempo.workflow.demos import bands, microtubules, phases, transport
+
+DEMOS = (transport, microtubules, phases, bands)
+
+
+def write_examples(folder: Path) -> dict[str, Command]:
+    """Write the files to `folder/examples`. Returns each demo's command, under its title."""
+    tables = [table for demo in DEMOS for table in demo.tables()]
+    examples = OutputFolder(folder / "examples")
+    examples.check(["README.txt", *(f"{table.name}.csv" for table in tables)])
+    with examples.replacing() as staged:
+        for table in tables:
+            file = staged / f"{table.name}.csv"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_csv(table, file)
+        (staged / "README.txt").write_text(_readme(tables), encoding="utf-8")
+    return {demo.TITLE: demo.command(examples.path, folder) for demo in DEMOS}
+
+
+def _readme(tables: list[Table]) -> str:
+    # A folder of files gets one entry.
+    captions = {Path(f"{table.name}.csv").parts[0]: table.caption for table in tables}
+    files = "".join(f"{name}\n    {caption}\n" for name, caption in captions.items())
+    return f"These files were simulated by biotempo demo. They are not measurements.\n\n{files}"

@@ -1,0 +1,21 @@
+"""Run a command: check its folder, analyse, and write."""
+
+from concurrent.futures import Executor
+from importlib import import_module
+
+from biotempo.core.batches import Progress
+from biotempo.report.content import Report
+from biotempo.workflow.commands.base import Command
+from biotempo.workflow.output import RunOutput
+
+
+def run(
+    command: Command, *, executor: Executor | None = None, progress: Progress | None = None
+) -> Report:
+    """Write the command's output folder, and return what its report says."""
+    output = RunOutput.checked(command)
+    # Only the analysis that is wanted is imported, as each takes a while to load.
+    workflow = import_module(f"biotempo.workflow.{command.name}")
+    report: Report = workflow.analyse(command, executor, progress)
+    output.write(report)
+    return report
