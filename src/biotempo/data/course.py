@@ -46,6 +46,11 @@ class TimeCourse(Summarised):
         What each sample's raw values were divided by, for its depth or loading; None if nothing.
     standard_errors
         Given errors of `values`, with their shape and on their scale, or None. NaN is not given.
+    log_offset
+        What was added to the scaled values before the log; 0 if nothing was, or no log was taken.
+    symbols
+        The gene symbol of each row of `values`, where the source has them beside the features'
+        names; else None. It is empty for a feature that has none.
     excluded
         Features of the source that were left out: feature, reason.
     sources
@@ -65,6 +70,8 @@ class TimeCourse(Summarised):
     excluded: pd.DataFrame = field(default_factory=no_features_excluded)
     sources: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    log_offset: float = 0.0
+    symbols: NDArray[np.object_] | None = None
 
     @property
     def conditions(self) -> list[str]:
@@ -153,6 +160,7 @@ class TimeCourse(Summarised):
             raw=cut(self.raw),
             scale_factors=None if self.scale_factors is None else self.scale_factors[columns],
             standard_errors=cut(self.standard_errors),
+            symbols=None if self.symbols is None else self.symbols[rows],
         )
 
     def _listed(self) -> str:

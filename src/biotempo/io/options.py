@@ -80,8 +80,8 @@ class CourseFileOptions(TextOptions):
         The unit of times, such as min, if the file does not say. Times are never converted to it.
     columns
         The header of each column that was not recognised, by its role: sample, time, replicate,
-        condition, feature, value or standard_error. A role with no header is left unfilled, and
-        strain+diet joins two columns into one condition.
+        condition, subject, batch, feature, symbol, value or standard_error. A role with no header
+        is left unfilled, and strain+diet joins two columns into one condition.
     worksheet
         The sheet with the values, in a workbook that has several.
     """

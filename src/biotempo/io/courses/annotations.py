@@ -13,7 +13,7 @@ from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NAMES, NUMBER
 from biotempo.io.courses.design import Design, NoDesignError
-from biotempo.io.courses.headers import candidates, chosen_columns, kind_of, split_unit
+from biotempo.io.courses.headers import BLOCKS, candidates, chosen_columns, kind_of, split_unit
 from biotempo.io.courses.names import design_from_names
 from biotempo.io.courses.times import Amount, Times, find_unit, in_one_unit, parse_label
 from biotempo.io.table import FrameTable, SourceTable
@@ -64,7 +64,12 @@ class Annotations:
         replicates = self._replicates(times.numbers, conditions)
         if inferred and column is None and not replicates:
             replicates = inferred.replicates
-        return Design(times, replicates, conditions, notes)
+        blocks = {
+            role: self._cells[found[0]].to_list()
+            for role in BLOCKS
+            if (found := self._candidates(role))
+        }
+        return Design(times, replicates, conditions, notes, blocks)
 
     def _candidates(self, role: str, *kinds: str) -> list[int]:
         found = candidates(self._table, self._choices, role, *kinds)
@@ -150,7 +155,7 @@ class Annotations:
         if (chosen := chosen_columns(self._table, self._choices, "condition")) is not None:
             return chosen
         familiar = [c for c in self._candidates("condition", "dose") if c != time_column]
-        other_roles = ("sample", "time", "replicate", "feature", "value", "standard_error")
+        other_roles = ("sample", "time", "replicate", *BLOCKS, "feature", "value", "standard_error")
         taken = {column for role in other_roles for column in self._candidates(role)}
         unfamiliar = [
             column
@@ -211,7 +216,7 @@ class Annotations:
         """The first column that tells replicates apart. One headed "replicate" must."""
         stated = self._candidates("replicate")
         groups = pd.DataFrame({"time": times, "condition": conditions or "all"})
-        for column in self._candidates("replicate", "subject"):
+        for column in [*stated, *self._candidates("subject")]:
             labels = self._cells[column].to_list()
             kept = groups.assign(replicate=labels).dropna()
             if not kept.duplicated().any() and all(kept["replicate"]):

@@ -1,6 +1,6 @@
 """What is known of each sample, and a matrix of values with or without that knowledge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -18,13 +18,14 @@ MAX_VALUES = 200_000_000
 class Design:
     """Each sample's time, and its replicate and condition where the source gives them.
 
-    A sample whose time is NaN is to be left out.
+    A sample whose time is NaN is to be left out. `blocks` has any subjects and batches.
     """
 
     times: Times
     replicates: list[str] | None = None
     conditions: list[str] | None = None
     notes: tuple[str, ...] = ()
+    blocks: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Matrix:
     design: Design | None = None
     errors: NDArray[np.float64] | None = None
     aliases: list[str] | None = None
+    symbols: NDArray[np.object_] | None = None
     notes: tuple[str, ...] = ()
 
 
@@ -74,7 +76,7 @@ def sample_table(names: list[str], design: Design, source: str) -> pd.DataFrame:
     """The samples that have a time, by condition and time. The index is their place in `names`."""
     table = pd.DataFrame({"sample": names, "time": design.times.numbers + 0.0})
     table = table.assign(replicate=design.replicates or "", condition=design.conditions or "all")
-    table = table.dropna(subset="time")
+    table = table.assign(**design.blocks).dropna(subset="time")
     if design.replicates is None:
         table["replicate"] = (table.groupby(["condition", "time"]).cumcount() + 1).astype(str)
     twins = table.duplicated(["condition", "time", "replicate"], keep=False)

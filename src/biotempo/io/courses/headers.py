@@ -8,10 +8,12 @@ from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_text
 from biotempo.io.courses.times import find_unit, is_dose, parse_label
-from biotempo.io.headers import words_of
+from biotempo.io.headers import plain_header, words_of
 from biotempo.io.table import SourceTable
 
-ROLES = ("sample", "time", "replicate", "condition", "feature", "value", "standard_error")
+BLOCKS = ("subject", "batch")
+ROLES: tuple[str, ...] = ("sample", "time", "replicate", "condition", *BLOCKS)
+ROLES += ("feature", "symbol", "value", "standard_error")
 
 _SERIAL = "( ?(ids?|index|number|num|nr|no|names?))?"
 # Patterns for a header's words in lower case. The first kind that matches holds.
@@ -24,7 +26,8 @@ _KINDS = {
     "subject": f"(subject|donor|patient|animal|mouse|individual|participant){_SERIAL}",
     "condition": "(condition|strain|genotype( variation)?|treatment|group|cell ?(line|type)|tissue"
     f"|drug|agent|stimulus|infection|diet|medium|media|cultivar|ecotype){_SERIAL}",
-    "technical": "(batch|lane|run|plate|well|flow ?cell|file|fastq|bam|path|date|operator|library"
+    "batch": r"batch( .*|\d+|name|id)?",
+    "technical": "(lane|run|plate|well|flow ?cell|file|fastq|bam|path|date|operator|library"
     r"|lib|barcode|rin|size ?factor|tech(nical)? ?rep(licate)?)( .*|\d+|name)?",
     "feature": "(ensembl |entrez )?(feature|gene|probe( ?set)?|transcript|protein|peptide|orf"
     f"|metabolite|compound|analyte|otu|asv|taxon|target|variable){_SERIAL}|(gene ?)?symbol|id ref",
@@ -35,6 +38,7 @@ _KINDS = {
     "|(gene |effective |eff )?length|gc( content)?|base ?mean|log2 ?fold ?change|log ?fc|lfc ?se"
     "|stat|p ?val(ue)?|p ?adj|fdr|g?weight",
 }
+_SYMBOL = re.compile(r"(\w+ )?(gene ?)?symbols?|(external )?gene( ?(short )?names?)?|feature name")
 _LONGEST_HEADER = 60
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
@@ -80,6 +84,14 @@ def columns_of_kind(table: SourceTable, *kinds: str) -> list[int]:
     """The columns whose headers are of these kinds, in the order of the kinds."""
     found = [kind_of(header) for header in table.headers]
     return [column for kind in kinds for column, each in enumerate(found) if each == kind]
+
+
+def symbol_column(table: SourceTable, choices: ColumnChoices, names: int | None) -> int | None:
+    """The column of gene symbols, if there is one beside that of the features' names."""
+    found = chosen_columns(table, choices, "symbol")
+    if found is None:
+        found = [c for c, text in enumerate(table.headers) if _SYMBOL.fullmatch(plain_header(text))]
+    return next((column for column in found if column != names), None)
 
 
 def check_choices(columns: ColumnChoices | None) -> ColumnChoices:

@@ -27,7 +27,9 @@ def read_table(table: SourceTable, choices: ColumnChoices, sheet: Sheet | None) 
         )
     # With a sheet, the choices that describe samples are about the sheet's columns.
     if sheet:
-        choices = {r: choices[r] for r in ("feature", "value", "standard_error") if r in choices}
+        choices = {
+            r: choices[r] for r in ("feature", "symbol", "value", "standard_error") if r in choices
+        }
     listed = sheet.listed(table.headers) if sheet else set()
     if len(listed) > 1:
         matrix = read_features_by_samples(table, choices, listed.__contains__)

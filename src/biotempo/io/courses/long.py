@@ -12,7 +12,7 @@ from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.courses.annotations import Annotations
 from biotempo.io.courses.design import Design, Matrix, numbered_apart, refuse_too_large
-from biotempo.io.courses.headers import candidates, columns_of_kind, kind_of
+from biotempo.io.courses.headers import BLOCKS, candidates, columns_of_kind, kind_of
 from biotempo.io.courses.wide import holds_text
 from biotempo.io.table import SourceTable
 
@@ -32,7 +32,7 @@ def find_long_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns
     places = [*candidates(table, choices, "time", "dose"), *candidates(table, choices, "sample")]
     if not places:
         return None
-    groups = candidates(table, choices, "replicate", "subject")
+    groups = [c for role in ("replicate", *BLOCKS) for c in candidates(table, choices, role)]
     design = list(
         dict.fromkeys([*places, *groups, *candidates(table, choices, "condition", "dose")])
     )

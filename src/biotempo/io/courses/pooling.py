@@ -11,7 +11,7 @@ from biotempo.io.courses.annotations import covers_times, divides, first_design
 from biotempo.io.courses.headers import kind_of
 
 # Kinds of column, and of word, that tell apart samples of one condition.
-REPEAT_KINDS = ("replicate", "subject", "technical")
+REPEAT_KINDS = ("replicate", "subject", "batch", "technical")
 # One letter is as likely to be a replicate or a well, and so is "repA".
 _WORD = re.compile(r"(?<![^\W\d_])(?!rep[a-z]?(?![^\W\d_]))[^\W\d_]{2,}")
 

@@ -164,6 +164,7 @@ def _assemble(matrix: Matrix, design: Design) -> TimeCourse:
         time_unit=design.times.unit,
         standard_errors=None if matrix.errors is None else table(matrix.errors),
         notes=tuple(notes),
+        symbols=matrix.symbols,
     )
 
 

@@ -155,6 +155,7 @@ def _logged(course: TimeCourse, offset: float, transform: AppliedTransform) -> T
         # To first order, an error in x is an error of 1 / (x ln 2) times it in log2 x.
         standard_errors=None if errors is None else errors / (shifted * np.log(2)),
         transform=transform,
+        log_offset=offset,
     )
 
 

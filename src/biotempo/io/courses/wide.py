@@ -19,6 +19,7 @@ from biotempo.io.courses.headers import (
     columns_of_kind,
     kind_of,
     split_unit,
+    symbol_column,
 )
 from biotempo.io.courses.times import to_number
 from biotempo.io.table import SourceTable
@@ -64,7 +65,10 @@ def read_features_by_samples(
         )
     features = [names[row] or f"row {row + 1}" for row in kept]
     samples = [table.headers[column] for column in columns]
-    return Matrix(table.name, features, samples, values[kept], notes=tuple(notes))
+    symbols = None
+    if (column := symbol_column(table, choices, name_column)) is not None:
+        symbols = np.asarray(table.read([], [column]).names[column], object)[kept]
+    return Matrix(table.name, features, samples, values[kept], symbols=symbols, notes=tuple(notes))
 
 
 def read_samples_by_features(

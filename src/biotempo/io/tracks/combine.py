@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from biotempo.core.arrays import starts_of
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted, quoted
 from biotempo.core.units import FRAME, MICROMETRE, PIXEL, SECOND, LengthUnit, TimeUnit, Unit
@@ -17,7 +18,7 @@ from biotempo.io.tracks.calibration import symbol_of
 from biotempo.io.tracks.folders import DEFAULT_LABELS
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.recording import Recording
-from biotempo.io.tracks.track_names import distinct_labels
+from biotempo.io.tracks.track_names import distinct_labels, name_movies
 
 _LENGTH_UNITS: dict[Unit | None, LengthUnit] = {MICROMETRE: "um", PIXEL: "px"}
 _TIME_UNITS: dict[Unit | None, TimeUnit] = {SECOND: "s", FRAME: "frame"}
@@ -45,7 +46,7 @@ _SHARED: tuple[tuple[Callable[[Recording], str], str], ...] = (
 )
 
 
-def combine(recordings: Sequence[Recording]) -> Tracks:
+def combine(recordings: Sequence[Recording], *, are_files: bool) -> Tracks:
     """One batch, in which each track's name starts with its file's, if there are several."""
     _require_alike(recordings)
     first = recordings[0]
@@ -87,7 +88,18 @@ def combine(recordings: Sequence[Recording]) -> Tracks:
         excluded=pd.DataFrame(excluded, columns=["track", "reason"], dtype=object),
         notes=(*_merge_notes(recordings), *group_notes, *_describe_copies(recordings)),
         position_kind=max(kinds, key=get_args(PositionKind).index),
+        origins=_origins(recordings, are_files=are_files),
     )
+
+
+def _origins(recordings: Sequence[Recording], *, are_files: bool) -> pd.DataFrame:
+    """Each track's file, and its movie: the file, and then any name that the file gives it."""
+    rows = []
+    for each in recordings:
+        file = each.name if are_files else ""
+        movies = name_movies(each.labels, starts_of(each.labels["track"].codes))
+        rows += [(file, f"{file}/{movie}" if file and movie else file or movie) for movie in movies]
+    return pd.DataFrame(rows, columns=["file", "movie"], dtype=object)
 
 
 def _tracks(recordings: Sequence[Recording], prefixes: list[str]) -> Labels:

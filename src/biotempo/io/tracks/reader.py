@@ -76,7 +76,7 @@ def read_tracks(
         batch = Batch([Entry(read_table(FrameTable(frame), request), None, None, given)], {})
 
     recordings, design_notes = assign_groups(batch.entries, sheet, has_folders=batch.has_folders)
-    tracks = combine(_calibrate_each(recordings, batch.entries))
+    tracks = combine(_calibrate_each(recordings, batch.entries), are_files=frame is None)
     return replace(
         tracks,
         sources=batch.paths,

@@ -1,6 +1,7 @@
 """Giving each track of a table a name of its own."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +16,25 @@ _QUALIFIERS = ("condition", "replicate", "movie")
 def name_tracks(points: Points) -> Points:
     """Call tracks "condition/replicate/movie/track" if the table's names alone are reused."""
     track = points.labels.get("track") or Labels.constant("1", len(points))
-    groups = [points.labels[column] for column in _QUALIFIERS if column in points.labels]
-    parts = [*(group for group in groups if len(group.used()) > 1), track]
-    if len(parts) > 1:
-        joined = Labels.joined(parts)
-        if len(joined.names) > len(track.used()):
-            track = distinct_labels(joined.codes, joined.names, points.source.name)
+    if joined := _qualified(track, [points.labels.get(column) for column in _QUALIFIERS]):
+        track = distinct_labels(joined.codes, joined.names, points.source.name)
     return points.with_labels(track=track.sorted())
+
+
+def name_movies(labels: dict[str, Labels], rows: NDArray[np.bool_]) -> list[str]:
+    """The movie of some rows, after its condition and replicate if its name alone is reused."""
+    if "movie" not in labels:
+        return [""] * int(rows.sum())
+    *groups, movie = (labels[column][rows] for column in _QUALIFIERS if column in labels)
+    movie = _qualified(movie, groups) or movie
+    return [movie.names[code] for code in movie.codes.tolist()]
+
+
+def _qualified(names: Labels, groups: Sequence[Labels | None]) -> Labels | None:
+    """The names after those of their groups, or None if no name is reused between groups."""
+    varying = [group for group in groups if group and len(group.used()) > 1]
+    joined = Labels.joined([*varying, names]) if varying else None
+    return joined if joined and len(joined.names) > len(names.used()) else None
 
 
 def name_pieces(points: Points, piece: NDArray[np.integer]) -> Points:
