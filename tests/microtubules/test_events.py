@@ -135,7 +135,7 @@ def test_the_interval_of_the_shortening_rate_allows_for_brief_falls():
 def test_a_filaments_middle_beside_its_length_is_not_taken_for_its_tip():
     table = filmed((0, 2), (300, 12)).assign(x=lambda rows: rows["length"] / 2, y=0.0)
     units = {"length_unit": "um", "time_unit": "s"}
-    with pytest.raises(bt.InputError, match="columns=.'x': 'NAME'"):
+    with pytest.raises(bt.InputError, match=r"columns=.'x': 'NAME'"):
         microtubule_events(bt.read_tracks(table, **units))
     for column, rate in (("length", 2), ("x", 1)):
         found = microtubule_events(bt.read_tracks(table, columns={"x": column}, **units))
