@@ -13,14 +13,13 @@ from biotempo.bands.options import Scale
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.core.option_types import converted
+from biotempo.data.by_time import ROUNDING, ByTime
 from biotempo.data.course import TimeCourse, require_course
 
 FEWEST_TIMES = 3
 MOST_TIMES = 500
 # Both methods keep some results in single precision.
 LARGEST_VALUE = 1e30
-# Variation below this share of a feature's size is rounding error.
-ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,15 +59,19 @@ class Measurements:
         return measurements
 
     @cached_property
+    def by_time(self) -> ByTime:
+        """The course's summary by time."""
+        return self.course.by_time
+
+    @property
     def counts(self) -> Floats:
         """Number of replicates with a value."""
-        return self._by_time(self.course.values.notna().to_numpy())
+        return self.by_time.replicates
 
-    @cached_property
+    @property
     def means(self) -> Floats:
         """Mean of those replicates; NaN where there is none."""
-        with np.errstate(invalid="ignore"):
-            return self._by_time(np.nan_to_num(self.course.values.to_numpy())) / self.counts
+        return self.by_time.means
 
     @cached_property
     def usable(self) -> Flags:
@@ -121,27 +124,17 @@ class Measurements:
         They come from the replicates at that time, else from a given standard error (which is
         taken as exact), else from the feature's replicates at other times. Otherwise they are 0.
         """
-        residuals = self.course.values.to_numpy() - self.means[:, self._time_of_sample]
-        squares, freedom = self._by_time(np.nan_to_num(residuals) ** 2), self.counts - 1
-        is_alone = freedom < 1
-        pooled_freedom = np.maximum(np.maximum(freedom, 0).sum(axis=1, keepdims=True), 1)
-        squares = np.where(is_alone, squares.sum(axis=1, keepdims=True), squares)
-        freedom = np.where(is_alone, pooled_freedom, freedom)
-        errors = np.sqrt(squares / freedom / np.maximum(self.counts, 1))
+        by_time, is_alone = self.by_time, self.counts < 2
+        freedom = np.where(is_alone, np.maximum(by_time.freedom, 1)[:, None], self.counts - 1)
+        pooled = np.nan_to_num(by_time.variance)[:, None]
+        variance = np.where(is_alone, pooled, by_time.scatter / freedom)
+        errors = np.sqrt(variance / np.maximum(self.counts, 1))
         if self.course.standard_errors is None:
             return errors, freedom
-        given = np.where(np.isnan(residuals), np.nan, self.course.standard_errors.to_numpy())
-        is_given = is_alone & (self._by_time(~np.isnan(given)) > 0)
-        errors = np.where(is_given, self._by_time(np.nan_to_num(given)), errors)
+        given = np.where(np.isnan(by_time.values), np.nan, self.course.standard_errors.to_numpy())
+        is_given = is_alone & (by_time.sums(~np.isnan(given)) > 0)
+        errors = np.where(is_given, by_time.sums(np.nan_to_num(given)), errors)
         return errors, np.where(is_given, np.inf, freedom)
-
-    @cached_property
-    def _time_of_sample(self) -> Integers:
-        return np.searchsorted(self.axis.times, self.course.samples["time"].to_numpy())
-
-    def _by_time(self, values: Floats | Flags) -> Floats:
-        firsts = np.searchsorted(self._time_of_sample, np.arange(len(self.axis.times)))
-        return np.add.reduceat(values, firsts, axis=1, dtype=np.float64)
 
 
 def nearest_present(present: Flags) -> tuple[Integers, Integers]:

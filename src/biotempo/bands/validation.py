@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from biotempo.bands.estimate import fit_bands
-from biotempo.bands.measurements import FEWEST_TIMES, ROUNDING, Measurements
+from biotempo.bands.measurements import FEWEST_TIMES, Measurements
 from biotempo.bands.options import REGIONS, BandOptions, CoverageOptions, region_levels
 from biotempo.bands.result import Bands, require_result
 from biotempo.core.arrays import Floats, Integers
@@ -17,6 +17,7 @@ from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.data.by_time import ROUNDING
 from biotempo.data.course import TimeCourse
 from biotempo.stats.intervals import share_interval
 

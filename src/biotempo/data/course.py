@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
+from biotempo.data.by_time import ByTime
 
 AppliedTransform = Literal["none", "log2", "counts"]
 
@@ -107,6 +108,13 @@ class TimeCourse(Summarised):
     def unlogged(self) -> pd.DataFrame:
         """The values before any log that reading took; counts are scaled for library size."""
         return self.values if (before := self.before_log) is None else before
+
+    @property
+    def by_time(self) -> ByTime:
+        """Replicates, means and noise at each time, of a course with one condition."""
+        self.require_one_condition("A summary by time")
+        times, firsts = np.unique(self.samples["time"].to_numpy(np.float64), return_index=True)
+        return ByTime(self.values.to_numpy(np.float64), times, np.append(firsts, len(self.samples)))
 
     def select(self, name: str) -> Self:
         """The samples of one of `conditions`, with every feature."""

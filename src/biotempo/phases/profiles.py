@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
+from biotempo.data.by_time import ROUNDING, ByTime, zero_gaps
 from biotempo.data.course import TimeCourse
 
 # A sample with a smaller share of the features says more about what was lost than about its time.
 LEAST_SHARE_OF_SAMPLE = 0.1
-# Variation below this share of a feature's size is rounding error.
-ROUNDING = 1e-12
 
 
 def usable_part(course: TimeCourse) -> tuple[TimeCourse, tuple[str, ...]]:
@@ -32,39 +31,24 @@ def usable_part(course: TimeCourse) -> tuple[TimeCourse, tuple[str, ...]]:
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
-    """Features x samples, sorted by time, with NaN in the gaps.
+class Profiles(ByTime):
+    """A course by time, with the scalings that phases are found on.
 
-    The samples of time ``i`` are the columns ``offsets[i] : offsets[i + 1]``. Samples with the
-    same number in `series` come from the same culture or animal, as far as the labels tell.
+    Samples with the same number in `series` come from the same culture or animal, as far as the
+    labels tell.
     """
 
-    values: Floats
-    times: Floats
-    offsets: Integers
     series: Integers
 
     @classmethod
     def of(cls, course: TimeCourse) -> Self:
         """The arrays of a course with one condition."""
-        sample_times = course.samples["time"].to_numpy(np.float64)
-        times, firsts, time_of = np.unique(sample_times, return_index=True, return_inverse=True)
+        by_time = course.by_time
         series, labels = pd.factorize(course.samples["replicate"])
         if 2 * len(labels) > len(series):
             # Labels that hardly recur name samples, not series.
-            series = np.arange(len(series)) - firsts[time_of]
-        values = course.values.to_numpy(np.float64)
-        return cls(values, times, np.append(firsts, len(series)), series)
-
-    @cached_property
-    def counts(self) -> Integers:
-        """Number of samples at each time."""
-        return np.diff(self.offsets)
-
-    @cached_property
-    def time_of_sample(self) -> Integers:
-        """Position in `times` of each sample."""
-        return np.repeat(np.arange(len(self.times)), self.counts)
+            series = np.arange(len(series)) - by_time.offsets[by_time.time_of_sample]
+        return cls(by_time.values, by_time.times, by_time.offsets, series)
 
     @cached_property
     def membership(self) -> Floats:
@@ -72,23 +56,9 @@ class Profiles:
         return np.eye(len(self.times))[self.time_of_sample]
 
     @cached_property
-    def means(self) -> Floats:
-        """Features x times: the mean of the replicates that are present."""
-        if len(self.times) == len(self.series):
-            return self.values
-        present = ~np.isnan(self.values)
-        with np.errstate(invalid="ignore"):
-            return (zero_gaps(self.values) @ self.membership) / (present @ self.membership)
-
-    @cached_property
     def standardised(self) -> Floats:
         """Features x times: z-scores of `means`, with 0 in the gaps."""
         return z_scores(self.means)
-
-    @cached_property
-    def scatter(self) -> Floats:
-        """Features x times: the summed squares of the replicates about their mean."""
-        return zero_gaps(self.values - self.means[:, self.time_of_sample]) ** 2 @ self.membership
 
     @cached_property
     def noise_scale(self) -> Floats:
@@ -96,22 +66,15 @@ class Profiles:
 
         Without that floor, features whose few replicates agree by chance would lead.
         """
-        freedom = (~np.isnan(self.values)).sum(axis=1) - (~np.isnan(self.means)).sum(axis=1)
-        variance = self.scatter.sum(axis=1) / np.maximum(freedom, 1)
+        variance = self.variance
         varies = variance > ROUNDING**2 * sum_of_squares(zero_gaps(self.means))
         typical = np.median(variance[varies]) if varies.any() else 1.0
-        scale: Floats = np.sqrt(np.where(freedom > 0, variance, typical) + typical)
+        scale: Floats = np.sqrt(np.where(self.freedom > 0, variance, typical) + typical)
         return scale
 
     def most_variable(self, count: int) -> Integers:
         """Rows of the features whose means vary most over time."""
         return np.argsort(-np.nanvar(self.means, axis=1), kind="stable")[:count]
-
-
-def zero_gaps(values: Floats) -> Floats:
-    """The values with 0 for NaN; the same array if it has none."""
-    gaps = np.isnan(values)
-    return np.where(gaps, 0.0, values) if gaps.any() else values
 
 
 def sum_of_squares(values: Floats) -> Floats:
