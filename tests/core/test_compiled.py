@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 
 from biotempo.core.compiled import kernel, on_compiling
@@ -17,3 +21,29 @@ def test_only_a_call_that_compiles_is_announced():
         announced.clear()
         doubled(2.0)
     assert not announced
+
+
+def test_a_cache_that_is_stale_full_or_damaged_changes_nothing(tmp_path):
+    folder, cache = tmp_path / "_kernels", tmp_path / "cache"
+    folder.mkdir()
+    imports = "from biotempo.core.compiled import kernel, step\n"
+    (folder / "outer.py").write_text(
+        f"{imports}from _kernels.inner import inner\n@kernel\ndef outer():\n    return inner()\n"
+    )
+
+    def answer(inner, before=""):
+        (folder / "inner.py").write_text(f"{imports}@step\ndef inner():\n    return {inner}\n")
+        code = f"{before}from _kernels.outer import outer as f; print(f(), len(f.stats.cache_hits))"
+        paths = os.pathsep.join([str(tmp_path), *sys.path])
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": paths}
+        command = [sys.executable, "-B", "-c", code]
+        return subprocess.check_output(command, env=environment, text=True).split()
+
+    full = "import pathlib; pathlib.Path.write_bytes = lambda *_: open('', 'w'); "
+    assert answer(1) == ["1", "0"]
+    assert answer(2, before=full) == ["2", "0"]
+    assert answer(2) == ["2", "0"]
+    (stored,) = cache.rglob("*.nbz")
+    stored.write_bytes(stored.read_bytes()[:-9] + bytes(9))
+    assert answer(2) == ["2", "0"]
+    assert answer(2) == ["2", "1"]

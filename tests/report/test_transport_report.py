@@ -12,6 +12,7 @@ from biotempo import parse_tracks, simulate, write_report
 from biotempo.report import comparison
 from biotempo.report.transport import FILE_PATTERNS, sections, transport_report
 from biotempo.report.writing import in_every_format
+from biotempo.transport.options import RunLengthOptions, VelocityOptions
 
 FORMULA = '=cmd|"<b>$x_$</b>"/../細胞'
 MARKUP = "<script>alert(1)</script>"
@@ -24,11 +25,17 @@ def folder(make_result, tmp_path_factory):
 
 
 def section(result, title):
-    return next(each for each in transport_report(result).sections if each.title == title)
+    return next(
+        each
+        for each in transport_report(result, RunLengthOptions(), VelocityOptions()).sections
+        if each.title == title
+    )
 
 
 def findings(result):
-    return " ".join(transport_report(result).findings).replace("\u00a0", " ")
+    return " ".join(
+        transport_report(result, RunLengthOptions(), VelocityOptions()).findings
+    ).replace("\u00a0", " ")
 
 
 def test_the_findings_are_those_worked_out_by_hand(make_result):

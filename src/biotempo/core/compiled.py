@@ -7,6 +7,8 @@ from typing import ParamSpec, TypeVar, cast
 import numba
 from numba.core import event
 
+from biotempo.core.kernel_cache import KernelCache
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -18,13 +20,13 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
     compiled = numba.njit(function, nogil=True, fastmath=_ARITHMETIC, error_model="numpy")
     # With nowhere to write, each process compiles for itself.
-    with suppress(RuntimeError):
-        compiled.enable_caching()
+    with suppress(RuntimeError, OSError):
+        compiled._cache = KernelCache(function)
     return cast("Callable[Arguments, Result]", compiled)
 
 
 def step(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """A part of a kernel, merged into it. They share a file, or the cache would go stale."""
+    """A part of a kernel, merged into it. They share a file, or a `_kernels` folder."""
     compiled = numba.njit(
         function,
         forceinline=True,
