@@ -36,9 +36,9 @@ def test_one_step_has_the_size_that_headers_and_options_give(read, header, optio
 @pytest.mark.parametrize(
     ("header", "options", "message"),
     [
-        ("frame,x", {"time_unit": "s"}, "conflicts with time_unit='s'.*frame_interval='50ms'"),
-        ("time_min,x", {"time_unit": "s"}, "'min', which conflicts with time_unit='s'"),
-        ("t,x (nm)", {"length_unit": "um"}, "'nm', which conflicts with length_unit='um'"),
+        ("frame,x", {"time_unit": "s"}, "conflicts with `time_unit='s'.*frame_interval='50ms'"),
+        ("time_min,x", {"time_unit": "s"}, "'min', which conflicts with `time_unit='s'"),
+        ("t,x (nm)", {"length_unit": "um"}, "'nm', which conflicts with `length_unit='um'"),
         ("t,x (px)", {"length_unit": "um"}, "pixel_size='0.1um'"),
         ("t,x (um)", {"pixel_size": 0.1}, "scale them twice"),
         ("t,x", {"length_unit": "um", "pixel_size": 0.1}, "scale them twice"),

@@ -39,8 +39,8 @@ class TimeCourse(Summarised):
     time_unit
         Their unit, such as "min", "h", "day" or "uM"; "unknown" where the source states none.
     transform
-        What reading did to the values: "none"; "log2"; or "counts", which is log2 after scaling
-        for library size.
+        What reading did to the values: "none"; "counts", which is log2 of whole or estimated counts
+        after scaling for library size; or "log2" of any other values, after any `scale_factors`.
     raw
         The values as the source gave them, or None if those are `values`.
     scale_factors
@@ -98,6 +98,18 @@ class TimeCourse(Summarised):
         return f"{source} (condition {self.conditions[0]})" if is_named else source
 
     @property
+    def transform_sentence(self) -> str:
+        """What reading did to the values, as a methods paragraph says it."""
+        if self.transform == "none":
+            return "Values were used as given."
+        noun, scale = (
+            ("count", "library size") if self.transform == "counts" else ("value", "loading")
+        )
+        scaled = "" if self.scale_factors is None else f"scaled for each sample's {scale} and "
+        offset = f", as log2({noun} + {self.log_offset:g})" if self.log_offset else ""
+        return f"{noun.capitalize()}s were {scaled}log2-transformed{offset}."
+
+    @property
     def before_log(self) -> pd.DataFrame | None:
         """The values before the log, or None if none was taken. `unlogged` serves both cases."""
         if self.raw is None or self.scale_factors is None:
@@ -106,7 +118,7 @@ class TimeCourse(Summarised):
 
     @property
     def unlogged(self) -> pd.DataFrame:
-        """The values before any log that reading took; counts are scaled for library size."""
+        """The values before any log that reading took, divided by any `scale_factors`."""
         return self.values if (before := self.before_log) is None else before
 
     @property

@@ -9,7 +9,7 @@ from biotempo.core.options import Options
 from biotempo.core.rules import Written
 from biotempo.core.units import Quantity
 
-Transform = Literal["auto", "counts", "log2", "none"]
+Transform = Literal["auto", "counts", "intensities", "log2", "none"]
 # A path, or in Python a data frame too.
 Sheet = Annotated[Any, Written(Path | None)]
 
@@ -70,8 +70,9 @@ class CourseFileOptions(TextOptions):
         A sheet with each sample's name and time, and any replicate and condition. It is matched by
         name. Without one, they come from the source's annotations, or from names such as wt_2h_r1.
     transform
-        counts scales for library size, drops barely detected features and takes log2. log2 only
-        takes logs. auto chooses one of them, or leaves logged values alone. All three exclude
+        counts scales for library size, drops barely detected features and takes log2. intensities
+        scales for loading and takes log2. log2 only takes logs, and so keeps a change that most
+        features share. auto chooses one, or leaves logged values alone. All of these exclude
         constant features; none keeps those, and the values as they are.
     standard_errors
         A table of the values' standard errors, with the same features and samples. A long table

@@ -16,11 +16,6 @@ from biotempo.report.content import Chart
 
 MOST_CONDITIONS_DRAWN = 8
 NOT_COMPARED = "Conditions are shown side by side. No difference between them was tested."
-TRANSFORMS = {
-    "none": "Values were used as given.",
-    "log2": "Values were log2-transformed.",
-    "counts": "Counts were scaled for library size and log2-transformed.",
-}
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,6 @@ from biotempo.io.tracks.sources import list_sources
 from biotempo.workflow.commands.inspect import InspectCommand
 
 UNIT_NAMES = {"px": "pixels", "frame": "frames", "unknown": "an unknown unit"}
-TRANSFORMS = {"none": "as in the file", "log2": "log2", "counts": "log2 of scaled counts"}
 MOST_LISTED = 10
 
 Rows = list[tuple[str, str]]
@@ -119,7 +118,7 @@ def describe_course(course: TimeCourse) -> Rows:
             f"{course.time_name.capitalize()}s",
             f"{len(times):,}, from {times[0]:g} to {times[-1]:g}, in {unit}",
         ),
-        ("Values", f"{TRANSFORMS[course.transform]}. Change this with `transform=`."),
+        ("Values", f"{course.transform_sentence} Change this with `transform=`."),
         *_groups(course.samples, "sample"),
         *(("Note", note) for note in course.notes),
     ]

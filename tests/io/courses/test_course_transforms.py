@@ -87,3 +87,48 @@ def test_standard_errors_are_matched_by_name_and_follow_the_log():
 def test_an_impossible_transform_is_refused(values, transform, message):
     with pytest.raises(InputError, match=message):
         read_time_course(frame(values), transform=transform)
+
+
+def reads(depths=(1, 1, 1, 3, 3, 3)):
+    rng = np.random.default_rng(1)
+    return rng.poisson(rng.lognormal(4, 2.5, (3000, 1)) * rng.gamma(30, 1 / 30, (3000, 6)) * depths)
+
+
+def late_shift(course):
+    values = course.values
+    return (values.iloc[:, 3:].mean(axis=1) - values.iloc[:, :3].mean(axis=1)).median()
+
+
+@pytest.mark.parametrize("cell", [0.5, -1, 0, 1e9, np.nan])
+@pytest.mark.parametrize("values", [reads(), levels() * 1e6, np.log2(levels())])
+def test_one_cell_cannot_change_the_transform(values, cell):
+    changed = values.astype(float)
+    changed[7, 2] = cell
+    before, after = (read_time_course(frame(each)) for each in (values, changed))
+    assert after.transform == before.transform
+    assert (after.scale_factors is None) == (before.scale_factors is None)
+
+
+def test_estimated_counts_are_scaled_and_filtered_as_counts_are():
+    course = read_time_course(frame(reads() * np.random.default_rng(2).uniform(0.9, 1, (3000, 6))))
+    assert (course.transform, course.log_offset) == ("counts", 1)
+    assert abs(late_shift(course)) < 0.05
+    assert "barely detected" in set(course.excluded["reason"])
+    assert not course.values.isna().any(axis=None)
+
+
+@pytest.mark.parametrize("normalise", [lambda x: x / x.sum(axis=0) * 1e6, lambda x: x / 23.7])
+def test_normalised_values_keep_every_feature(normalise):
+    course = read_time_course(frame(normalise(reads())))
+    assert course.transform == "log2"
+    assert set(course.excluded["reason"]) <= {"constant"}
+    assert f"log2(value + {course.log_offset:g})" in course.transform_sentence
+
+
+def test_intensities_are_scaled_for_loading_and_their_zeros_are_missing():
+    is_seen = np.random.default_rng(3).random((500, 6)) > 0.2
+    table = frame(np.rint(levels() * 1e6 * [1, 1, 1, 2, 2, 2]) * is_seen)
+    scaled, logged = (read_time_course(table, transform=each) for each in ("auto", "log2"))
+    assert late_shift(scaled) == pytest.approx(0, abs=0.06)
+    assert late_shift(logged) == pytest.approx(1, abs=0.06)
+    assert scaled.values.isna().equals(table.loc[scaled.values.index] == 0)

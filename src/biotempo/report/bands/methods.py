@@ -7,7 +7,7 @@ from biotempo.bands.gp.model import TAIL_FREEDOM
 from biotempo.bands.inflexion.solvers import CONFIDENCE, CYCLES, STRATA
 from biotempo.core.version import __version__
 from biotempo.report.bands.condition import Condition
-from biotempo.report.courses import NOT_COMPARED, TRANSFORMS
+from biotempo.report.courses import NOT_COMPARED
 
 CRITERIA = {
     "change": "to remove the most variance from Brownian bridges scaled to the local change",
@@ -29,7 +29,7 @@ def methods(conditions: Sequence[Condition]) -> str:
     apart = ", each condition apart" if len(conditions) > 1 else ""
     sentences = [
         f"Bands were estimated with biotempo {__version__}{apart}.",
-        TRANSFORMS[first.course.transform],
+        first.course.transform_sentence,
     ]
     if first.components is not None:
         sentences.append("Samples were reduced to principal components of the centred features.")

@@ -8,7 +8,7 @@ from biotempo.phases import replicate_rule, support, surrogate_rule
 from biotempo.phases.network.method import SWEEP_POINTS
 from biotempo.phases.options import PhaseOptions
 from biotempo.phases.result import SIGNIFICANCE
-from biotempo.report.courses import NOT_COMPARED, TRANSFORMS
+from biotempo.report.courses import NOT_COMPARED
 from biotempo.report.phases.condition import Condition
 
 RULES = {
@@ -40,7 +40,7 @@ def methods(conditions: Sequence[Condition]) -> str:
     sentences = [
         f"The time course was analysed with biotempo {__version__}"
         f"{', each condition apart' if len(conditions) > 1 else ''}.",
-        TRANSFORMS[first.course.transform],
+        first.course.transform_sentence,
     ]
     described = [(each, _segmentation(each.phases.settings)) for each in conditions]
     if len({text for _, text in described}) == 1:
