@@ -28,7 +28,6 @@ from .phases import PhaseNetworks as PhaseNetworks
 from .phases import Phases as Phases
 from .phases import find_phases as find_phases
 from .phases import phase_networks as phase_networks
-from .report import write_report as write_report
 from .transport import MergeSettings as MergeSettings
 from .transport import ParsedTracks as ParsedTracks
 from .transport import PreferredVelocities as PreferredVelocities
@@ -40,3 +39,4 @@ from .transport import preferred_velocities as preferred_velocities
 from .transport import run_statistics as run_statistics
 from .transport.validation import detection_limits as detection_limits
 from .transport.validation import parsing_accuracy as parsing_accuracy
+from .workflow.results import write_report as write_report

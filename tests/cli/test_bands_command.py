@@ -4,7 +4,7 @@ import pytest
 from biotempo.bands import estimate_bands, suggest_times
 from biotempo.cli import main
 from biotempo.io.courses import read_time_course
-from biotempo.report import write_report
+from biotempo.workflow.results import write_report
 
 CURVE = "gene,0h,1h,2h,4h,8h\n=<b>$a^$,0,2,1,2.5,3\n"
 

@@ -19,8 +19,8 @@ def files(tmp_path, monkeypatch):
     course.values.set_axis([f"{time:g}h" for time in course.times], axis=1).to_csv("course.csv")
 
 
-def empty_chart(chart, folder):
-    (folder / f"{chart.name}.svg").touch()
+def empty_chart(chart, file):
+    file.touch()
 
 
 @pytest.fixture(scope="module")

@@ -119,7 +119,7 @@ def test_the_filter_reads_values_before_the_log_and_lists_what_it_drops():
         ["gene0001", "no value at some time"],
         ["gene0006", "coefficient of variation below 1"],
     ]
-    with pytest.raises(InputError, match="min_cv= 0"):
+    with pytest.raises(InputError, match="min_cv=0"):
         find_phases(replace(course, values=course.values + 20), method="network")
     with pytest.raises(InputError, match="negative values"):
         find_phases(course, method="network", min_cv=1)

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from fnmatch import fnmatch
 
 import numpy as np
 import pandas as pd
@@ -8,8 +7,9 @@ from matplotlib.figure import Figure
 
 from biotempo import plot, simulate, write_report
 from biotempo.comparison import compare
+from biotempo.core.errors import InputError
 from biotempo.microtubules import microtubule_events
-from biotempo.report.comparison import FILE_PATTERNS, comparison_report, with_comparison
+from biotempo.report.comparison import comparison_report, with_comparison
 
 RATES = {"<b>": 2, "$\\x$": 4, **{f"dose {number}": 2.2 for number in range(6)}}
 
@@ -21,11 +21,8 @@ def comparison():
     return compare(events, control="<b>", measures=["growth_rate"], models=["histogram"])
 
 
-def test_the_report_writes_what_it_announces_and_names_every_condition(comparison, tmp_path):
+def test_the_report_names_every_condition(comparison, tmp_path):
     page = write_report(comparison, tmp_path).read_text(encoding="utf-8")
-    written = [*tmp_path.glob("tables/*.csv"), *tmp_path.glob("figures/*.svg")]
-    files = [file.relative_to(tmp_path).as_posix() for file in written]
-    assert all(any(fnmatch(file, pattern) for pattern in FILE_PATTERNS) for file in files)
     assert "8 conditions were compared with &lt;b&gt;" in page
     for figure in ("superplot-growth-rate", "effects-growth-rate", "map-01-histogram"):
         drawn = (tmp_path / "figures" / f"{figure}.svg").read_text(encoding="utf-8")
@@ -63,3 +60,16 @@ def test_a_map_has_equal_axes_and_an_ellipse_for_each_condition(comparison):
     ax = plot.sammon_map(found, ax=Figure().subplots())
     assert ax.get_aspect() == 1
     assert [patch.width / 2 for patch in ax.patches] == found.regions["major"].tolist()
+
+
+def test_a_report_takes_the_options_of_its_command_and_refuses_others(tmp_path):
+    tracks = simulate.microtubule_experiment({"a": 2, "b": 3, "c": 4}, count=3, rng=0).tracks
+    events = microtubule_events(tracks, method="rules")
+    options = {"control": "b", "measures": "growth_rate", "models": "histogram"}
+    write_report(events, tmp_path, figures="png", **options)
+    assert pd.read_csv(tmp_path / "tables" / "tests.csv")["a"].tolist() == ["b", "b"]
+    assert (tmp_path / "figures" / "superplot-growth-rate.png").exists()
+    with pytest.raises(InputError, match="does not take `max_nodes=`"):
+        write_report(events, tmp_path, max_nodes=3)
+    with pytest.raises(InputError, match="no report on a Tracks"):
+        write_report(tracks, tmp_path)

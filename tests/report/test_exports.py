@@ -11,7 +11,6 @@ from biotempo.core.results import Table
 from biotempo.report import charts, workbook
 from biotempo.report.content import Chart
 from biotempo.report.tables import write_csv
-from biotempo.report.writing import in_every_format
 
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 
@@ -44,8 +43,7 @@ def test_in_the_workbook_text_is_text_and_numbers_are_numbers(tmp_path):
     assert "<hyperlink" not in markup
 
 
-def test_rows_of_every_type_keep_their_place_across_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr("biotempo.report.sheet_rows.CELLS_AT_ONCE", 6)
+def test_rows_of_every_type_keep_their_place(tmp_path):
     frame = pd.DataFrame(
         {
             "mixed": [1, True, None],
@@ -63,7 +61,7 @@ def test_a_table_too_long_for_a_sheet_is_left_out_and_said_to_be(tmp_path):
     long = Table("points", "Points.", pd.DataFrame({"x": np.zeros(2**20)}))
     book = sheets([long, TABLE], tmp_path)
     assert list(book) == ["contents", "names"]
-    assert "only 1,048,575 rows" in book["contents"][1][3]
+    assert "Too large" in book["contents"][1][3]
     assert "tables/points.csv" in book["contents"][1][3]
 
 
@@ -78,26 +76,19 @@ def test_a_header_in_a_csv_file_is_no_formula(tmp_path):
         assert next(csv.reader(file))[0] == "'=name"
 
 
-def test_a_figure_has_three_formats_with_editable_text_and_is_the_same_each_time(
-    tmp_path, monkeypatch
-):
+def test_a_figure_has_three_formats_with_editable_text_and_is_the_same_each_time(tmp_path):
     def draw(ax):
         ax.set_title("細胞 $x$ <b>", parse_math=False)
         return ax
 
     def saved():
-        charts.write_chart(Chart("a", "", draw), tmp_path)
+        for suffix in ("svg", "pdf", "png"):
+            charts.write_chart(Chart("a", "", draw), tmp_path / f"a.{suffix}")
         return {file.suffix: file.read_bytes() for file in tmp_path.iterdir()}
 
-    monkeypatch.setattr(charts, "FORMATS", ("svg", "pdf", "png"))
     files = saved()
     assert "細胞 $x$ <b>" in ElementTree.fromstring(files[".svg"]).itertext()
     assert b"/CIDFontType2" in files[".pdf"]
     assert b"/Type3" not in files[".pdf"]
     assert int.from_bytes(files[".png"][16:20]) == 1320  # 4.4 inches at 300 to the inch
     assert saved() == files
-
-
-def test_every_format_is_checked_before_a_run():
-    checked = {*in_every_format(["figures/a.svg"])}
-    assert checked == {"tables.xlsx", "figures/a.svg", "figures/a.pdf", "figures/a.png"}

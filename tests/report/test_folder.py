@@ -1,8 +1,9 @@
 import hashlib
 import os
-import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from operator import methodcaller
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -10,8 +11,7 @@ import pytest
 
 from biotempo import InputError
 from biotempo.core.manifest import MANIFEST
-from biotempo.report import swap
-from biotempo.report.folder import OutputFolder
+from biotempo.report.folder import LOCK, OutputFolder
 
 FIRST = {"page": "1", "tables/a": "1", "tables/b": "1"}
 SECOND = {"page": "2", "tables/a": "2", "figures/c": "2"}
@@ -24,12 +24,14 @@ def put(folder, files):
 
 
 def publish(folder, files, inputs=()):
-    with OutputFolder(folder, inputs).replacing() as staged:
-        put(staged, files)
+    writers = {name: methodcaller("write_text", text) for name, text in files.items()}
+    OutputFolder(folder, inputs).replace(writers)
 
 
 def contents(folder):
-    files = (file for file in folder.rglob("*") if file.is_file() and file.name != MANIFEST)
+    files = (
+        file for file in folder.rglob("*") if file.is_file() and file.name not in (MANIFEST, LOCK)
+    )
     return {file.relative_to(folder).as_posix(): file.read_text() for file in files}
 
 
@@ -52,7 +54,7 @@ def test_new_output_replaces_all_of_the_old_and_none_of_the_users(folder):
 def test_a_users_file_in_the_way_is_refused_both_early_and_late(folder, name, reason):
     put(folder, {name: "mine"})
     with pytest.raises(InputError, match=reason):
-        OutputFolder(folder).check(["tables/*", "figures/*"])
+        OutputFolder(folder).check(SECOND)
     with pytest.raises(InputError, match=reason):
         publish(folder, SECOND)
     assert contents(folder) == FIRST | {name: "mine"}
@@ -78,21 +80,16 @@ def test_a_link_in_the_way_is_the_users(folder):
 
 
 def test_a_failure_while_writing_leaves_the_previous_output(folder):
-    def fill_the_disk():
-        with OutputFolder(folder).replacing() as staged:
-            put(staged, SECOND)
-            raise OSError("No space left on device")
-
-    with pytest.raises(OSError, match="No space"):
-        fill_the_disk()
+    fill_the_disk = Mock(side_effect=OSError(28, "No space left on device"))
+    with pytest.raises(OSError, match="No space") as failure:
+        OutputFolder(folder).replace({"page": Path.touch, "tables/a": fill_the_disk})
+    assert failure.value.filename == str(folder / "tables/a")
     assert contents(folder) == FIRST
 
 
 # One rename records the manifest, three move old files out, and three move new files in.
 @pytest.mark.parametrize("renames", range(7))
-def test_with_no_second_process_an_interrupt_after_any_rename_is_undone(
-    folder, monkeypatch, renames
-):
+def test_an_interrupt_after_any_rename_is_undone(folder, monkeypatch, renames):
     replace, calls = Path.replace, iter(range(100))
 
     def interrupted(source, target):
@@ -100,7 +97,6 @@ def test_with_no_second_process_an_interrupt_after_any_rename_is_undone(
         if next(calls) == renames:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(sys, "executable", str(folder / "no such program"))
     monkeypatch.setattr(Path, "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
         publish(folder, SECOND)
@@ -109,42 +105,34 @@ def test_with_no_second_process_an_interrupt_after_any_rename_is_undone(
     assert contents(folder) == SECOND
 
 
-def test_a_rename_that_fails_is_undone_and_its_cause_reported(folder):
+def test_a_file_in_place_of_a_subfolder_is_kept(folder):
     put(folder, {"figures": "mine, where a folder must go"})
     before = contents(folder)
-    with pytest.raises(FileExistsError, match="figures"):
+    with pytest.raises(InputError, match="figures is not a folder"):
         publish(folder, SECOND)
     assert contents(folder) == before
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-def test_killing_a_run_and_its_whole_group_during_the_renames_leaves_no_mixture(tmp_path):
-    folder, scratch = tmp_path / "out", tmp_path / "scratch"
-    names = [f"file{number:04}" for number in range(500)]
-    put(scratch, dict.fromkeys(names, "new"))
-    put(folder, dict.fromkeys(names, "old"))
+@pytest.mark.parametrize("renames", [2, 5])
+def test_the_next_run_repairs_one_that_was_killed_between_renames(folder, renames):
     code = f"""
-import os, runpy, signal, subprocess
-from pathlib import Path
-folder, scratch = Path({str(folder)!r}), Path({str(scratch)!r})
-
-def die_once_the_renames_begin(process):
-    while (folder / "file0000").exists() and (scratch / "file0000").exists():
-        pass
-    os.killpg(0, signal.SIGKILL)
-
-subprocess.Popen.wait = die_once_the_renames_begin
-renames = [(folder / name, scratch / "old" / name) for name in {names}]
-renames += [(scratch / name, folder / name) for name in {names}]
-runpy.run_path({swap.__file__!r})["rename_detached"](renames, scratch)
+import os, pathlib
+from biotempo.report.folder import OutputFolder
+replace, calls = pathlib.Path.replace, iter(range(100))
+pathlib.Path.replace = lambda *paths: os._exit(9) if next(calls) == {renames} else replace(*paths)
+OutputFolder(pathlib.Path({str(folder)!r})).replace(dict.fromkeys({[*SECOND]}, pathlib.Path.touch))
 """
-    # The output pipe closes only when the process that renames has ended too.
-    run = subprocess.run(
-        [sys.executable, "-c", code], start_new_session=True, stdout=subprocess.PIPE, timeout=60
-    )
-    assert run.returncode == -signal.SIGKILL
-    assert contents(folder) == dict.fromkeys(names, "new")
-    assert not scratch.exists()
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == 9
+    publish(folder, FIRST)
+    assert contents(folder) == FIRST
+
+
+def test_runs_into_one_folder_take_turns(folder):
+    outputs = [{f"{name}{run % 2}": str(run) for name in "abcdefgh"} for run in range(8)]
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda files: publish(folder, files), outputs))
+    assert contents(folder) in outputs
 
 
 def test_a_manifest_gives_no_right_to_files_outside_its_folder(folder):
@@ -162,9 +150,8 @@ def test_a_file_where_a_folder_must_go_is_refused(folder):
 
 def test_a_folder_that_cannot_be_written_is_refused(folder, monkeypatch):
     # File permissions would not stop the root user, who runs the tests in containers.
-    denied = Mock(side_effect=PermissionError(13, "Permission denied"))
-    monkeypatch.setattr("biotempo.report.folder.TemporaryFile", denied)
-    with pytest.raises(InputError, match=r"Cannot write to .*out: Permission denied"):
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(InputError, match=r"Cannot write to .*out: no permission"):
         OutputFolder(folder).check(["report.html"])
 
 

@@ -9,10 +9,9 @@ import matplotlib as mpl
 import pytest
 
 from biotempo import parse_tracks, simulate, write_report
-from biotempo.report import comparison
-from biotempo.report.transport import FILE_PATTERNS, sections, transport_report
-from biotempo.report.writing import in_every_format
-from biotempo.transport.options import RunLengthOptions, VelocityOptions
+from biotempo.report.transport import sections
+from biotempo.workflow.commands.transport import TransportReportOptions
+from biotempo.workflow.transport import report_on
 
 FORMULA = '=cmd|"<b>$x_$</b>"/../細胞'
 MARKUP = "<script>alert(1)</script>"
@@ -27,15 +26,15 @@ def folder(make_result, tmp_path_factory):
 def section(result, title):
     return next(
         each
-        for each in transport_report(result, RunLengthOptions(), VelocityOptions()).sections
+        for each in report_on(result, TransportReportOptions(), None).sections
         if each.title == title
     )
 
 
 def findings(result):
-    return " ".join(
-        transport_report(result, RunLengthOptions(), VelocityOptions()).findings
-    ).replace("\u00a0", " ")
+    return " ".join(report_on(result, TransportReportOptions(), None).findings).replace(
+        "\u00a0", " "
+    )
 
 
 def test_the_findings_are_those_worked_out_by_hand(make_result):
@@ -119,15 +118,6 @@ def test_tables_have_units_and_names_stay_text_while_numbers_stay_numbers(folder
 def test_names_stay_text_in_figures_and_their_file_names(folder):
     svg = ElementTree.parse(folder / "figures/track-01-cmd-b-x_-b-細胞.svg")
     assert f"Track {FORMULA}" in svg.getroot().itertext()
-
-
-def test_every_file_written_was_foreseen_by_the_early_check(folder):
-    foreseen = {
-        file
-        for pattern in in_every_format([*FILE_PATTERNS, *comparison.FILE_PATTERNS])
-        for file in folder.glob(pattern)
-    }
-    assert foreseen == set(folder.rglob("[!.]*.*"))
 
 
 def test_the_report_neither_follows_nor_changes_matplotlib_settings(make_result, tmp_path):

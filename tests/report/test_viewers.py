@@ -33,8 +33,8 @@ def chromium():
 def page(chromium, tmp_path, monkeypatch):
     """A page that must log no error and ask for nothing. Its report has blank figures."""
 
-    def blank(chart, folder):
-        (folder / f"{chart.name}.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    def blank(chart, file):
+        file.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
 
     monkeypatch.setattr(writing, "write_chart", blank)
     monkeypatch.chdir(tmp_path)

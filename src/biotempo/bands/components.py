@@ -1,14 +1,14 @@
 """Principal components, which sum up a whole course in a few features."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import Result, Saved
 from biotempo.data.course import TimeCourse
 
 # A component with a smaller share of the variance is rounding error.
@@ -16,7 +16,7 @@ NEGLIGIBLE = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Components(Summarised):
+class Components(Result):
     """Principal components of a course's samples. Features are centred, and not scaled.
 
     Attributes
@@ -31,8 +31,10 @@ class Components(Summarised):
         Their positions in the course's values.
     """
 
-    explained: pd.DataFrame
-    loadings: pd.DataFrame
+    explained: Annotated[pd.DataFrame, Saved("Each principal component's share of the variance.")]
+    loadings: Annotated[
+        pd.DataFrame, Saved("The weight of each feature in the principal components.")
+    ]
     centre: Floats
     rows: Integers
 

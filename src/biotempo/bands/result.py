@@ -1,9 +1,9 @@
 """The result of estimating bands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Protocol
+from typing import Annotated, Protocol
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from biotempo.bands.measurements import Measurements, rows_named
 from biotempo.bands.options import REGIONS, BandOptions, region_levels
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import PART, Result, Saved
 from biotempo.data.course import TimeCourse
 
 # 2 GB of quantiles.
@@ -30,7 +30,7 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bands(Summarised):
+class Bands(Result):
     """What may lie between the measured times, for each feature.
 
     Times are in the unit of `course`, and values on the scale of `course.values`: after any log.
@@ -55,8 +55,8 @@ class Bands(Summarised):
     """
 
     course: TimeCourse
-    components: Components | None
-    excluded: pd.DataFrame
+    components: Annotated[Components | None, PART]
+    excluded: Annotated[pd.DataFrame, Saved("Features that were left out.")]
     notes: tuple[str, ...]
     settings: BandOptions
     measurements: Measurements
@@ -165,6 +165,11 @@ class Bands(Summarised):
             "means": self.means,
             "excluded": self.excluded,
         }
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.course.unit_names
 
     def __repr__(self) -> str:
         times, kind = self.course.times, "components" if self.components else "features"

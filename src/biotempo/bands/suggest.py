@@ -1,8 +1,9 @@
 """Choose the times whose measurement would teach the most."""
 
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,8 @@ from biotempo.bands.options import (
 from biotempo.bands.result import Bands
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.core.results import TIME, VALUE, Result, Saved
 from biotempo.data.course import TimeCourse
 
 # Without candidates, each interval is cut into this many parts, which hold its halves and thirds.
@@ -33,7 +34,7 @@ BATCH = 4_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Suggestions(Summarised):
+class Suggestions(Result):
     """The times to measure next, best first.
 
     Uncertainty is the features' mean variance about straight lines under the criterion "change",
@@ -58,8 +59,20 @@ class Suggestions(Summarised):
         The input, and how the times were chosen.
     """
 
-    suggestions: pd.DataFrame
-    uncertainty: pd.DataFrame
+    suggestions: Annotated[
+        pd.DataFrame,
+        Saved(
+            "What to measure next. Gain and remaining are shares of today's uncertainty.",
+            {TIME: "time"},
+        ),
+    ]
+    uncertainty: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The uncertainty at each candidate, before and after the suggested assays.",
+            {TIME: "time", VALUE: "before after"},
+        ),
+    ]
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     course: TimeCourse
@@ -79,6 +92,11 @@ class Suggestions(Summarised):
         lengths = np.diff(measured)[np.searchsorted(measured, self.times) - 1]
         decimals = np.ceil(3 - np.log10(lengths)).astype(int)
         return [f"{time:.15g}" for time in map(round, self.times.tolist(), decimals.tolist())]
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.course.unit_names
 
     def __repr__(self) -> str:
         listed = ", ".join(self.labels[:10])

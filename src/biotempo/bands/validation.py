@@ -1,8 +1,9 @@
 """Withhold measured times, and count how often the bands hold them."""
 
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,8 @@ from biotempo.bands.result import Bands, require_result
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.core.results import TIME, Result, Saved
 from biotempo.data.by_time import ROUNDING
 from biotempo.data.course import TimeCourse
 from biotempo.stats.intervals import share_interval
@@ -25,7 +26,7 @@ COLUMNS = [f"covered_{region}" for region in REGIONS]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Coverage(Summarised):
+class Coverage(Result):
     """How often bands held measurements that were withheld from them.
 
     Attributes
@@ -42,12 +43,19 @@ class Coverage(Summarised):
         Those of the bands.
     """
 
-    coverage: pd.DataFrame
-    by_time: pd.DataFrame
-    by_feature: pd.DataFrame
+    coverage: Annotated[
+        pd.DataFrame, Saved("The share of withheld means within each band, with its 95% interval.")
+    ]
+    by_time: Annotated[pd.DataFrame, Saved("The coverage at each withheld time.", {TIME: "time"})]
+    by_feature: Annotated[pd.DataFrame, Saved("The coverage of each feature.")]
     excluded: pd.DataFrame
     course: TimeCourse
     settings: BandOptions
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.course.unit_names
 
     def __repr__(self) -> str:
         pairs = zip(self.coverage["band"], self.coverage["covered"], strict=True)

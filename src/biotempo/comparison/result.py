@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 
 from biotempo.comparison.maps import SammonMap
 from biotempo.comparison.options import ComparisonOptions
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import Result, Saved
 from biotempo.stats import SIGNIFICANCE
 
 
@@ -50,7 +51,7 @@ class ConditionMap(SammonMap):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Summarised):
+class Comparison(Result):
     """How the conditions of an experiment differ.
 
     Attributes
@@ -86,13 +87,30 @@ class Comparison(Summarised):
         How the comparison was made.
     """
 
-    tests: pd.DataFrame
-    ranks: pd.DataFrame
-    per_replicate: pd.DataFrame
-    per_track: pd.DataFrame
+    tests: Annotated[
+        pd.DataFrame,
+        Saved("Each measure for each pair: the effect of b against a, its 95% interval and test."),
+    ]
+    ranks: Annotated[pd.DataFrame, Saved("The conditions from lowest to highest in each measure.")]
+    per_replicate: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The values that were tested, and their ranks in each replicate.",
+            name="comparison_per_replicate",
+        ),
+    ]
+    per_track: Annotated[
+        pd.DataFrame, Saved("Each track's own value of each measure.", name="comparison_per_track")
+    ]
     maps: Mapping[str, ConditionMap]
     replicate_maps: Mapping[str, Mapping[str, ConditionMap]]
-    excluded: pd.DataFrame
+    excluded: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each track that all or part of the comparison left out, and why.",
+            name="comparison_excluded",
+        ),
+    ]
     notes: tuple[str, ...]
     sources: tuple[str, ...]
     settings: ComparisonOptions

@@ -5,7 +5,7 @@ from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
 
 from biotempo.core.units import Quantity
 
@@ -43,8 +43,10 @@ def described(kind: Any) -> str:
     >>> described(Literal["wide", "narrow"]), described(int | None)
     ('wide or narrow', 'a whole number')
     """
-    if get_origin(kind := without_none(kind)) is not Literal:
+    if (kind := without_none(kind)) in _NOUNS:
         return _NOUNS[kind]
+    if get_origin(kind) is tuple:
+        return f"a list of any of {described(get_args(kind)[0])}"
     *others, last = get_args(kind)
     return f"{', '.join(others)} or {last}"
 

@@ -27,6 +27,8 @@ class Table:
 class Saved:
     """Marks a result's field, in `Annotated`, as a table that a report saves.
 
+    A field that holds another result, whose tables are saved too, is marked `PART`.
+
     Attributes
     ----------
     caption
@@ -42,6 +44,9 @@ class Saved:
     name: str | None = None
 
 
+PART = Saved("")
+
+
 class Result(Summarised):
     """The base of a frozen dataclass whose fields hold what an analysis found."""
 
@@ -52,20 +57,29 @@ class Result(Summarised):
 
     @property
     def tables(self) -> dict[str, Table]:
-        """Each table that it has, with its caption and units, by the name of its file."""
-        tables = {}
+        """Each table that it or a result within it has, with caption and units, by name."""
+        return self._tables(self.unit_names)
+
+    def _tables(self, unit_names: Mapping[str, str]) -> dict[str, Table]:
+        tables: dict[str, Table] = {}
         for each in fields(self):  # type: ignore[arg-type]
-            frame = getattr(self, each.name)
-            if get_origin(each.type) is Annotated and frame is not None:
-                saved: Saved = get_args(each.type)[1]
-                name = saved.name or each.name
-                tables[name] = Table(name, saved.caption, frame, self._units(saved))
+            value = getattr(self, each.name)
+            if get_origin(each.type) is not Annotated or value is None:
+                continue
+            if isinstance(value, Result):
+                tables |= value._tables(unit_names)
+                continue
+            saved: Saved = get_args(each.type)[1]
+            name, frame = saved.name or each.name, value.reset_index(drop=value.index.name is None)
+            tables[name] = Table(name, saved.caption, frame, units_of(saved.columns, unit_names))
         return tables
 
-    def _units(self, saved: Saved) -> dict[str, str]:
-        return {
-            column: unit
-            for template, columns in saved.columns.items()
-            if (unit := template.format_map(self.unit_names))
-            for column in columns.split()
-        }
+
+def units_of(columns: Mapping[str, str], unit_names: Mapping[str, str]) -> dict[str, str]:
+    """Each column's unit, from `Saved.columns` and `Result.unit_names`."""
+    return {
+        column: unit
+        for template, names in columns.items()
+        if (unit := template.format_map(unit_names))
+        for column in names.split()
+    }

@@ -91,6 +91,12 @@ class TimeCourse(Summarised):
         return f"{self.time_name} ({self.time_unit})" if has_unit else self.time_name
 
     @property
+    def unit_names(self) -> dict[str, str]:
+        """The units of its times and values, or nothing for one that is not known."""
+        time = "" if self.time_unit == "unknown" else self.time_unit
+        return {"time": time, "value": "" if self.transform == "none" else "log2"}
+
+    @property
     def name(self) -> str:
         """How a message begins: the file of values, and the condition if there is just one."""
         source = self.sources[0] if self.sources else "The course"

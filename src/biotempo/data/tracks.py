@@ -87,6 +87,13 @@ class Tracks(Summarised):
         """Whether the table is in um and s."""
         return (self.length_unit, self.time_unit) == ("um", "s")
 
+    @property
+    def unit_names(self) -> dict[str, str]:
+        """How a reader knows its unit of length, of time, and of time after "per"."""
+        length = {"um": "µm", "unknown": "length units"}.get(self.length_unit, self.length_unit)
+        per = "time unit" if self.time_unit == "unknown" else self.time_unit
+        return {"length": length, "time": per if per == "s" else f"{per}s", "per": per}
+
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
         """Row at which each track starts, and then the number of rows."""

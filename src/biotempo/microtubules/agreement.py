@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,8 @@ from scipy.special import stdtr
 
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.core.results import Result, Saved
 from biotempo.data import Tracks
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import SLACK
@@ -31,7 +31,7 @@ TRANSITIONS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement(Summarised):
+class Agreement(Result):
     """Found events beside traced ones, over the time that each tracing spans.
 
     Attributes
@@ -57,14 +57,43 @@ class Agreement(Summarised):
         How transitions were matched.
     """
 
-    rates: pd.DataFrame
-    per_microtubule: pd.DataFrame
-    transitions: pd.DataFrame
-    scores: pd.DataFrame
+    rates: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Mean rates as found and as marked. The deviation is found over marked, less 1.",
+            {"µm/min": "found marked"},
+            name="agreement_rates",
+        ),
+    ]
+    per_microtubule: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The same for each microtubule.",
+            {"µm/min": "found marked"},
+            name="agreement_per_microtubule",
+        ),
+    ]
+    transitions: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each found or marked transition, with its partner if it has one.",
+            {"s": "found_time marked_time"},
+            name="agreement_transitions",
+        ),
+    ]
+    scores: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Precision is the share of found transitions that match; recall, that of the marked.",
+            name="agreement_scores",
+        ),
+    ]
     found: MicrotubuleEvents
     marked: MicrotubuleEvents
     names: "pd.Series[str]"
-    excluded: pd.DataFrame
+    excluded: Annotated[
+        pd.DataFrame, Saved("Each microtubule that only one side has.", name="agreement_excluded")
+    ]
     settings: AgreementOptions
 
     def __repr__(self) -> str:

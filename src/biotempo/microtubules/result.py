@@ -1,11 +1,11 @@
 """The result of finding events in microtubule life histories."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 import pandas as pd
 
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import Result, Saved
 from biotempo.data import Edits, Tracks
 from biotempo.data.edits import NO_EDITS
 from biotempo.microtubules.cutoffs import KINDS
@@ -13,7 +13,7 @@ from biotempo.microtubules.options import EventOptions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MicrotubuleEvents(Summarised):
+class MicrotubuleEvents(Result):
     """Life histories cut into growth, shortening and attenuation, and the dynamics that follow.
 
     Lengths are in um, times in s, and rates in um/min. Growth is positive. A bare position has no
@@ -59,16 +59,49 @@ class MicrotubuleEvents(Summarised):
         The corrections by hand that were applied.
     """
 
-    events: pd.DataFrame
-    transitions: pd.DataFrame
-    per_microtubule: pd.DataFrame
-    per_replicate: pd.DataFrame
-    per_condition: pd.DataFrame
-    conventions: pd.DataFrame
-    microtubules: pd.DataFrame
-    points: pd.DataFrame
-    vertices: pd.DataFrame
-    excluded: pd.DataFrame
+    events: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each growth, shortening, attenuation and unclassified stretch, and how it ended.",
+            {
+                "s": "start end duration start_se",
+                "µm": "start_length end_length change",
+                "µm/min": "rate rate_se",
+            },
+        ),
+    ]
+    transitions: Annotated[
+        pd.DataFrame,
+        Saved("Each catastrophe, rescue and return to the seed.", {"s": "time", "µm": "length"}),
+    ]
+    per_microtubule: Annotated[
+        pd.DataFrame, Saved("The dynamics of each microtubule, with 95% intervals and counts.")
+    ]
+    per_replicate: Annotated[pd.DataFrame, Saved("The same for each replicate.")]
+    per_condition: Annotated[pd.DataFrame, Saved("The same for each condition.")]
+    conventions: Annotated[pd.DataFrame, Saved("How each measure is defined.")]
+    microtubules: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each microtubule's method, direction, seed and scatter about its fit.",
+            {"s": "observed", "µm": "seed_level scatter"},
+        ),
+    ]
+    points: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each measured point, as a length that rises with growth.",
+            {"s": "time", "µm": "length"},
+        ),
+    ]
+    vertices: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The fitted or traced lines: the time and length of each corner.",
+            {"s": "time", "µm": "length"},
+        ),
+    ]
+    excluded: Annotated[pd.DataFrame, Saved("Each track that was left out, with the reason.")]
     notes: tuple[str, ...]
     tracks: Tracks
     settings: EventOptions

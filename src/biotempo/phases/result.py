@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import pandas as pd
 
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import TIME, VALUE, Result, Saved
 from biotempo.data.course import TimeCourse
 from biotempo.phases.options import PhaseOptions
 
@@ -19,7 +19,7 @@ DIVISION = ("phases", "breaks", "drivers")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Phases(Summarised):
+class Phases(Result):
     """A time course cut into phases, with the evidence for the cuts and the features behind them.
 
     Times are in the unit of `course`.
@@ -71,15 +71,38 @@ class Phases(Summarised):
         of its own with breaks and drivers. These phases are a hypothesis. Otherwise None.
     """
 
-    phases: pd.DataFrame
-    breaks: pd.DataFrame
+    phases: Annotated[
+        pd.DataFrame, Saved("Each phase, from its first time to its last.", {TIME: "start end"})
+    ]
+    breaks: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each break, the times on its two sides, and how well the features agree on it.",
+            {TIME: "last_time next_time"},
+        ),
+    ]
     p_value: float
     verdict: Verdict
-    evidence: pd.DataFrame
-    segmentations: pd.DataFrame
-    drivers: pd.DataFrame
-    sweep: pd.DataFrame
-    excluded: pd.DataFrame
+    evidence: Annotated[pd.DataFrame, Saved("The gain and the penalty of each number of breaks.")]
+    segmentations: Annotated[
+        pd.DataFrame,
+        Saved("The best segmentation for every number of breaks.", {TIME: "last_time next_time"}),
+    ]
+    drivers: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Every feature at every break, by rank. The difference is later less earlier.",
+            {VALUE: "difference within_sd"},
+        ),
+    ]
+    sweep: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The breaks at each weight of the network method's penalty.",
+            {TIME: "last_time next_time"},
+        ),
+    ]
+    excluded: Annotated[pd.DataFrame, Saved("Features that were left out.")]
     notes: tuple[str, ...]
     course: TimeCourse
     settings: PhaseOptions
@@ -96,6 +119,11 @@ class Phases(Summarised):
         if self.candidate is not None:
             tables |= {f"candidate.{name}": getattr(self.candidate, name) for name in DIVISION}
         return tables
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.course.unit_names
 
     def __repr__(self) -> str:
         test = "" if math.isnan(self.p_value) else f", p = {self.p_value:.3g}"

@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+from biotempo.core.results import DIFFUSIVITY, FREQUENCY, LENGTH, SPEED, TIME
 from biotempo.data import Tracks
-
-LENGTHS = {"um": "µm", "px": "px", "unknown": "length units"}
-TIMES = {"s": "s", "frame": "frames", "unknown": "time units"}
-PER_TIME = {"s": "s", "frame": "frame", "unknown": "time unit"}
 
 
 @dataclass(frozen=True)
@@ -23,10 +20,8 @@ class UnitLabels:
     @classmethod
     def of(cls, tracks: Tracks) -> Self:
         """The labels for a batch of tracks and for whatever is measured from it."""
-        length, per = LENGTHS[tracks.length_unit], PER_TIME[tracks.time_unit]
-        return cls(
-            length, TIMES[tracks.time_unit], f"{length}/{per}", f"{length}²/{per}", f"1/{per}"
-        )
+        kinds = LENGTH, TIME, SPEED, DIFFUSIVITY, FREQUENCY
+        return cls(*(kind.format_map(tracks.unit_names) for kind in kinds))
 
 
 def short_name(name: object, width: int = 32) -> str:

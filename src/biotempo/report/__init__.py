@@ -1,5 +1,1 @@
-"""The output folder: an offline page, tables and figures."""
-
-from biotempo.report.writing import write_report
-
-__all__ = ["write_report"]
+"""The output folder: an offline page, tables and figures. It renders results, and computes none."""

@@ -14,7 +14,6 @@ from biotempo.plot import save
 from biotempo.plot.saving import MISSING_GLYPH
 from biotempo.report.content import Chart
 
-FORMATS = ("svg", "pdf", "png")
 INCHES = (4.4, 2.9)
 # Left, bottom, width, height. Fixed, because working out margins would draw every figure twice.
 AXES_BOX = (0.2, 0.17, 0.76, 0.71)
@@ -38,8 +37,8 @@ MOST_TICK_INTERVALS = 6
 LONGEST_FILE_NAME = 40
 
 
-def write_chart(chart: Chart, folder: Path) -> None:
-    """Draw a chart in the report's own style, whatever the user's, and save it in each format."""
+def write_chart(chart: Chart, file: Path) -> None:
+    """Draw a chart in the report's own style, whatever the user's, and save it."""
     style = STYLE | {"font.family": _fonts()}
     with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", MISSING_GLYPH)
@@ -48,8 +47,7 @@ def write_chart(chart: Chart, folder: Path) -> None:
         for axis in (ax.xaxis, ax.yaxis):
             if isinstance(locator := axis.get_major_locator(), MaxNLocator):
                 locator.set_params(nbins=MOST_TICK_INTERVALS)
-        for suffix in FORMATS:
-            save(figure, folder / f"{chart.name}.{suffix}")
+        save(figure, file)
 
 
 @cache

@@ -11,8 +11,6 @@ from biotempo.plot.labels import UnitLabels
 from biotempo.report.content import Report
 from biotempo.report.viewers.tracks import Result, tracks_section
 
-EDITS_TABLE = "tables/edits.csv"
-
 
 def with_corrections(report: Report, result: Result) -> Report:
     """The report with its viewer, and any edits in its findings, tables and methods."""

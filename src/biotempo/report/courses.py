@@ -53,13 +53,17 @@ class CourseCondition(ABC):
         return Chart(self.file_name(kind), self.about(caption), titled)
 
 
-def stacked(frames: Mapping[str, pd.DataFrame], table_name: str) -> pd.DataFrame:
-    """The conditions' tables as one, with a column of their names."""
-    parts = [frame.assign(condition=name) for name, frame in frames.items()]
-    frame = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-    # The page names what was excluded after the first column.
-    frame.insert(int(table_name == "excluded"), "condition", frame.pop("condition"))
-    return frame
+def stacked(tables: Mapping[str, Mapping[str, Table]]) -> dict[str, Table]:
+    """From each condition's tables, one of each name, with a column of the conditions."""
+    joined = {}
+    for name in dict.fromkeys(name for own in tables.values() for name in own):
+        holders = {condition: own[name] for condition, own in tables.items() if name in own}
+        parts = [table.frame.assign(condition=condition) for condition, table in holders.items()]
+        frame = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+        # The page names what was excluded after the first column.
+        frame.insert(int(name == "excluded"), "condition", frame.pop("condition"))
+        joined[name] = replace(next(iter(holders.values())), frame=frame)
+    return joined
 
 
 def without_unnamed_condition(table: Table) -> Table:

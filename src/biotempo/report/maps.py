@@ -16,12 +16,6 @@ from biotempo.plot.maps import MOST_LABELS, map_fidelity, sammon_map
 from biotempo.report.content import Chart, Report, Section
 from biotempo.report.wording import number
 
-FILE_PATTERNS = (
-    "report.html",
-    *(f"tables/{name}.csv" for name in ("coordinates", "pairs", "excluded")),
-    "figures/map.svg",
-    "figures/fidelity.svg",
-)
 # These have 499,500 pairs. Many more would not fit a spreadsheet.
 MOST_POINTS_PAIRED = 1000
 WORST_SHOWN = 10
@@ -51,7 +45,7 @@ def map_report(found: SammonMap) -> Report:
             partial(map_fidelity, found),
         ),
     ]
-    excluded = Table("excluded", "Each point that was left out, with the reason.", found.excluded)
+    excluded = found.tables["excluded"]
     coordinates = found.coordinates.rename_axis("point").reset_index()
     files = [Table("coordinates", "Each point's place, in the unit of the distances.", coordinates)]
     findings, notes, tables = [_fit(found)], list(found.notes), []

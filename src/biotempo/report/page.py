@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from importlib import resources
 from numbers import Integral, Real
 from pathlib import Path
@@ -11,7 +12,6 @@ import jinja2
 from biotempo.core.phrases import counted
 from biotempo.core.spelling import as_flags
 from biotempo.core.version import __version__
-from biotempo.report.charts import FORMATS
 from biotempo.report.content import Chart, Report
 from biotempo.report.references import references
 from biotempo.report.wording import number
@@ -23,11 +23,13 @@ MOST_CHARTS = 8
 OPTION = re.compile(r"(?<![^\s(])(--[a-z][a-z-]*)")
 
 
-def write_page(report: Report, figures: Path, file: Path) -> None:
-    """Write the page, embedding the charts that were saved in `figures`."""
+def write_page(report: Report, formats: Sequence[str], file: Path) -> None:
+    """Write the page, embedding the charts that were saved beside it."""
 
     def embedded(chart: Chart) -> str:
-        return _data_url("image/svg+xml", (figures / f"{chart.name}.svg").read_bytes())
+        return _data_url(
+            "image/svg+xml", (file.parent / "figures" / f"{chart.name}.svg").read_bytes()
+        )
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("biotempo.report"),
@@ -44,7 +46,7 @@ def write_page(report: Report, figures: Path, file: Path) -> None:
         split_at_options=_around_flags,
     )
     environment.tests["in_workbook"] = fits_a_sheet
-    environment.globals.update(formats=FORMATS, workbook=WORKBOOK, import_map=_import_map)
+    environment.globals.update(formats=formats, workbook=WORKBOOK, import_map=_import_map)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     template = environment.get_template("report.html")
     page = template.render(

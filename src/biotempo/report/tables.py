@@ -4,6 +4,7 @@ from pathlib import Path
 
 from biotempo.core.formulas import guarded
 from biotempo.core.results import Table
+from biotempo.core.spelling import as_flags
 
 
 def write_csv(table: Table, file: Path) -> None:
@@ -12,7 +13,8 @@ def write_csv(table: Table, file: Path) -> None:
     titles = headers(table)
     is_ascii = all(title.isascii() for title in titles)
     for column in frame.select_dtypes(exclude=["number", "bool"]):
-        texts = {value: _as_text(value) for value in frame[column].dropna().unique()}
+        distinct = frame[column].dropna().unique()
+        texts = {value: _as_text(value, column == "reason") for value in distinct}
         frame[column] = frame[column].map(texts)
         is_ascii &= all(str(text).isascii() for text in texts)
     frame.to_csv(
@@ -33,5 +35,7 @@ def _header(column: str, unit: str | None) -> str:
     return f"{column} ({unit.replace('µ', 'u')})" if unit else column
 
 
-def _as_text(value: object) -> object:
-    return guarded(value) if isinstance(value, str) else value
+def _as_text(value: object, names_options: bool) -> object:
+    if not isinstance(value, str):
+        return value
+    return guarded(as_flags(value) if names_options else value)

@@ -1,5 +1,6 @@
 """Every table of a report as one Excel workbook, in which text is never a formula or a link."""
 
+import math
 from collections.abc import Sequence
 from datetime import datetime
 from io import BytesIO
@@ -10,20 +11,19 @@ import pandas as pd
 from xlsxwriter import Workbook
 
 from biotempo.core.results import Table
-from biotempo.report.sheet_rows import write_with_rows
 from biotempo.report.tables import headers
 
 WORKBOOK = "tables.xlsx"
-# Excel's own limits. The first row holds the headers.
-MOST_ROWS, MOST_COLUMNS, LONGEST_SHEET_NAME = 1_048_575, 16_384, 31
+# This many take about a second, and hold a row for each gene of a genome.
+MOST_CELLS, MOST_COLUMNS = 300_000, 16_384
+LONGEST_SHEET_NAME = 31
 CONTENTS = "contents"
 NARROWEST, WIDEST = 11, 40
 
 
 def fits_a_sheet(table: Table) -> bool:
-    """Whether Excel can hold all of a table. One that it cannot is left out, rather than cut."""
-    rows, columns = table.frame.shape
-    return rows <= MOST_ROWS and columns <= MOST_COLUMNS
+    """Whether a table goes in the workbook. A larger one is left out, rather than cut."""
+    return table.frame.size <= MOST_CELLS and table.frame.shape[1] <= MOST_COLUMNS
 
 
 def write_workbook(tables: Sequence[Table], file: Path) -> None:
@@ -39,9 +39,9 @@ def write_workbook(tables: Sequence[Table], file: Path) -> None:
         book.set_properties({"created": datetime(2000, 1, 1)})
         bold = book.add_format({"bold": True})
         for name, table in sheets.items():
-            _add_sheet(book, name, headers(table), bold)
+            _add_sheet(book, name, table, bold)
         book.get_worksheet_by_name(CONTENTS).set_column(0, 1, LONGEST_SHEET_NAME)
-    write_with_rows(content.getvalue(), [table.frame for table in sheets.values()], file)
+    file.write_bytes(content.getvalue())
 
 
 def _contents(tables: Sequence[Table]) -> Table:
@@ -50,10 +50,7 @@ def _contents(tables: Sequence[Table]) -> Table:
         name, caption = _sheet_name(table.name, number), table.caption
         if not fits_a_sheet(table):
             name = ""
-            caption = (
-                f"Not in this workbook, as a sheet holds only {MOST_ROWS:,} rows and "
-                f"{MOST_COLUMNS:,} columns. All of it is in tables/{table.name}.csv. {caption}"
-            )
+            caption = f"Too large for this workbook; see tables/{table.name}.csv. {caption}"
         rows.append((table.name, name, len(table.frame), caption))
     frame = pd.DataFrame(rows, columns=["table", "sheet", "rows", "what it holds"])
     return Table(CONTENTS, "The tables of this workbook.", frame)
@@ -65,15 +62,23 @@ def _sheet_name(name: str, number: int) -> str:
     return name if is_short else f"{number} {name}"[:LONGEST_SHEET_NAME]
 
 
-def _add_sheet(book: Any, name: str, titles: Sequence[str], bold: Any) -> None:
+def _add_sheet(book: Any, name: str, table: Table, bold: Any) -> None:
     sheet = book.add_worksheet(name)
     sheet.freeze_panes(1, 0)
-    for column, title in enumerate(titles):
+    for column, title in enumerate(headers(table)):
         sheet.set_column(column, column, min(max(len(title) + 2, NARROWEST), WIDEST))
         _write_text(sheet, 0, column, title, bold)
+        values = table.frame.iloc[:, column].reset_index(drop=True).dropna()
+        for row, value in zip((values.index + 1).tolist(), values.tolist(), strict=True):
+            if isinstance(value, bool):
+                sheet.write_boolean(row, column, value)
+            elif isinstance(value, float | int) and math.isfinite(value):
+                sheet.write_number(row, column, value)
+            else:
+                _write_text(sheet, row, column, str(value))
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
     # XlsxWriter takes text in these tags for its own markup, and would write it unescaped.
     if text.startswith("<r>") and text.endswith("</r>"):
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])

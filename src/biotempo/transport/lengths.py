@@ -1,14 +1,15 @@
 """Run lengths: one exponential against two."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.core.results import LENGTH, Result, Saved
 from biotempo.stats import (
     SIGNIFICANCE,
     Estimate,
@@ -75,7 +76,7 @@ class RunLengthSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RunLengths(Summarised):
+class RunLengths(Result):
     """One exponential and two, fitted to the run lengths of each condition and direction.
 
     Attributes
@@ -108,12 +109,31 @@ class RunLengths(Summarised):
         How it was computed.
     """
 
-    fits: pd.DataFrame
-    curves: pd.DataFrame
+    fits: Annotated[
+        pd.DataFrame,
+        Saved(
+            "One exponential and two, for each condition and direction.",
+            {LENGTH: " ".join(["min_length", *(column for column in COLUMNS if "mean" in column)])},
+            name="run_length_fits",
+        ),
+    ]
+    curves: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The share of runs that outlast each length: observed, and by each fit.",
+            {LENGTH: "length"},
+            name="run_length_curves",
+        ),
+    ]
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     parsed: ParsedTracks
     settings: RunLengthSettings
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.parsed.unit_names
 
     def __repr__(self) -> str:
         shown = ["condition", "direction", "runs", "exponentials", "p_adjusted", *ESTIMATES]

@@ -1,10 +1,12 @@
 """The result of parsing cargo tracks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Annotated
 
 import pandas as pd
 
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import DIFFUSIVITY, LENGTH, PART, SPEED, TIME, Result, Saved
 from biotempo.data import Edits, Tracks
 from biotempo.data.edits import NO_EDITS
 from biotempo.transport.merge import MergeCurves
@@ -45,7 +47,7 @@ class ParseSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ParsedTracks(Summarised):
+class ParsedTracks(Result):
     """Cargo tracks cut into segments of constant velocity, and those joined into runs and pauses.
 
     Lengths and times are in the units of `tracks`. Velocities and distances are signed along the
@@ -98,29 +100,80 @@ class ParsedTracks(Summarised):
         The corrections by hand that were applied.
     """
 
-    segments: pd.DataFrame
-    runs: pd.DataFrame
-    vertices: pd.DataFrame
-    points: pd.DataFrame
-    noise: pd.DataFrame
-    excluded: pd.DataFrame
+    segments: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each stretch of constant velocity, with its standard error.",
+            {
+                TIME: "start end duration start_se",
+                SPEED: "velocity velocity_se",
+                LENGTH: "displacement rms",
+            },
+        ),
+    ]
+    runs: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each run and pause. It is censored if a track's start, end or gap cuts it short.",
+            {TIME: "start end duration", LENGTH: "length", SPEED: "speed"},
+        ),
+    ]
+    vertices: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The fitted paths: the time and position of each end of a segment.",
+            {TIME: "time", LENGTH: "x y z distance"},
+        ),
+    ]
+    points: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each measured point, with its measured and fitted distance along the path.",
+            {TIME: "time", LENGTH: "x y z distance fitted_distance"},
+        ),
+    ]
+    noise: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The noise model of each group of tracks.",
+            {
+                TIME: "frame_interval tether_time",
+                LENGTH: "localisation_sd tether_sd step_sd",
+                DIFFUSIVITY: "wander_coefficient",
+            },
+        ),
+    ]
+    excluded: Annotated[pd.DataFrame, Saved("Each track that was left out, with the reason.")]
     notes: tuple[str, ...]
     tracks: Tracks
     settings: ParseSettings
-    diagnostics: pd.DataFrame = field(
-        default_factory=lambda: pd.DataFrame({"track": [], "diffusive": []})
-    )
-    polarity: pd.DataFrame = field(
-        default_factory=lambda: pd.DataFrame({"track": [], "polarity": []})
-    )
-    curves: MergeCurves | None = None
-    drift: pd.DataFrame | None = None
+    diagnostics: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each track's noise check, and its diffusion coefficient if it has one.",
+            {DIFFUSIVITY: "diffusion_coefficient diffusion_coefficient_se"},
+        ),
+    ] = field(default_factory=lambda: pd.DataFrame({"track": [], "diffusive": []}))
+    polarity: Annotated[
+        pd.DataFrame,
+        Saved("The sign of a velocity towards the plus end, for each track; empty if unknown."),
+    ] = field(default_factory=lambda: pd.DataFrame({"track": [], "polarity": []}))
+    curves: Annotated[MergeCurves | None, PART] = None
+    drift: Annotated[
+        pd.DataFrame | None,
+        Saved("The drift that was subtracted from each movie.", {TIME: "time", LENGTH: "x y z"}),
+    ] = None
     edits: Edits = NO_EDITS
 
     @property
     def diffusive_tracks(self) -> list[object]:
         """The names of the tracks that a random walk explains."""
         return self.diagnostics["track"][self.diagnostics["diffusive"].astype(bool)].tolist()
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.tracks.unit_names
 
     def __repr__(self) -> str:
         counts = {

@@ -5,17 +5,17 @@ that were seen to end, which is how runs that a track cuts short count without b
 track's first or last moments would be missed, so changes are counted over the watched time between.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.arrays import Flags, Floats, Integers
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.core.results import FREQUENCY, LENGTH, SPEED, TIME, Result, Saved
 from biotempo.data.tracks import LABELS
 from biotempo.states.options import Censoring
 from biotempo.stats import (
@@ -80,7 +80,7 @@ class StatisticsSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RunStatistics(Summarised):
+class RunStatistics(Result):
     """Lengths, durations, speeds, pauses, reversals and the time in each state.
 
     A state is "run" (in any direction), a direction, "pause" or "diffusive". The observed time
@@ -112,11 +112,35 @@ class RunStatistics(Summarised):
         How it was computed.
     """
 
-    conditions: pd.DataFrame
-    tracks: pd.DataFrame
+    conditions: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each measure of runs and pauses in each condition, with its 95% interval.",
+            name="run_statistics",
+        ),
+    ]
+    tracks: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The same measures for each track, with the totals that they come from.",
+            {
+                LENGTH: "length distance watched_distance",
+                TIME: "duration time observed watched watched_time",
+                SPEED: "speed",
+                FREQUENCY: "frequency reversal_frequency",
+            },
+            name="track_statistics",
+        ),
+    ]
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     settings: StatisticsSettings
+    parsed: ParsedTracks
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.parsed.unit_names
 
     def __repr__(self) -> str:
         shown = self.conditions[self.conditions["state"].isin([ANY_RUN, PAUSE, DIFFUSIVE])]
@@ -154,6 +178,7 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
         excluded=parsed.excluded,
         notes=diffusion_notes(parsed) + _notes(totals),
         settings=StatisticsSettings(parsed.settings.pause_speed, censor),
+        parsed=parsed,
     )
 
 

@@ -1,14 +1,15 @@
 """Preferred velocities: whether well-measured segments gather at more than one speed."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.core.results import SPEED, Result, Saved
 from biotempo.stats import SIGNIFICANCE
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION
 from biotempo.transport.options import VelocityOptions
@@ -56,7 +57,7 @@ class VelocitySettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PreferredVelocities(Summarised):
+class PreferredVelocities(Result):
     """The speeds of well-measured segments, and whether they have more than one peak.
 
     Attributes
@@ -83,14 +84,40 @@ class PreferredVelocities(Summarised):
         How it was computed.
     """
 
-    tests: pd.DataFrame
-    peaks: pd.DataFrame
-    histogram: pd.DataFrame
+    tests: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Whether the filtered speeds have more than one peak.",
+            {SPEED: "median_se"},
+            name="velocity_tests",
+        ),
+    ]
+    peaks: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The speed at each peak. A lone peak is just the highest point.",
+            {SPEED: "speed"},
+            name="velocity_peaks",
+        ),
+    ]
+    histogram: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The histogram of the speeds that pass the filter.",
+            {SPEED: "low high"},
+            name="velocity_histogram",
+        ),
+    ]
     segments: pd.DataFrame
     excluded: pd.DataFrame
     notes: tuple[str, ...]
     parsed: ParsedTracks
     settings: VelocitySettings
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.parsed.unit_names
 
     def __repr__(self) -> str:
         shown = [*GROUP, "segments", "tracks", "peaks", "p_adjusted", "reason"]

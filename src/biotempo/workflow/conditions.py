@@ -27,23 +27,28 @@ def check_conditions(tracks: Tracks, options: ComparisonOptions) -> None:
 def with_conditions(
     report: Report,
     result: MicrotubuleEvents | ParsedTracks,
-    command: TrackCommand,
+    options: ComparisonOptions,
     *,
     executor: Executor | None,
     censor: bool = True,
 ) -> Report:
-    """Add the comparison if there are several conditions, and a design sheet if one is wanted."""
-    if _is_compared(result.tracks, command.comparing):
-        found = compare(result, censor=censor, executor=executor, **vars(command.comparing))
-        report = comparison.with_comparison(report, found)
-    if command.reading.design or not _lacks_replicates(result.tracks):
+    """Add the comparison if there are several conditions."""
+    if not _is_compared(result.tracks, options):
+        return report
+    found = compare(result, censor=censor, executor=executor, **vars(options))
+    return comparison.with_comparison(report, found)
+
+
+def with_design_sheet(report: Report, tracks: Tracks, command: TrackCommand) -> Report:
+    """Add a design sheet to fill in, if the experiment names no replicates."""
+    if command.reading.design or not _lacks_replicates(tracks):
         return report
     caption = "A design sheet to fill in with conditions and replicates, and give as `design=`."
     note = (
         "A file or a track is not a replicate by itself. To name conditions and replicates, fill "
         f"in tables/{SHEET}.csv and run again with `design=` and that file."
     )
-    sheet = Table(SHEET, caption, design_sheet(result.tracks))
+    sheet = Table(SHEET, caption, design_sheet(tracks))
     return replace(report, notes=[*report.notes, note], files=[*report.files, sheet])
 
 

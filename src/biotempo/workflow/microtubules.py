@@ -4,16 +4,19 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
 
+from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.io.options import TrackFileOptions
 from biotempo.io.tracks.reader import read_tracks
 from biotempo.microtubules import microtubule_agreement, microtubule_events
+from biotempo.microtubules.agreement import Agreement
+from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.report.content import Report
 from biotempo.report.microtubules import microtubules_report
 from biotempo.workflow.commands.microtubules import MicrotubulesCommand
-from biotempo.workflow.conditions import check_conditions, with_conditions
+from biotempo.workflow.conditions import check_conditions, with_conditions, with_design_sheet
 from biotempo.workflow.reading import read_beside, read_experiment
 
 
@@ -26,8 +29,16 @@ def analyse(
     found = microtubule_events(
         tracks, edits=command.edits, executor=executor, progress=progress, **vars(command.finding)
     )
-    agreement = microtubule_agreement(found, marked, **vars(command.matching)) if marked else None
-    return with_conditions(microtubules_report(found, agreement), found, command, executor=executor)
+    result = microtubule_agreement(found, marked, **vars(command.matching)) if marked else found
+    return with_design_sheet(report_on(result, command.comparing, executor), tracks, command)
+
+
+def report_on(
+    result: MicrotubuleEvents | Agreement, options: ComparisonOptions, executor: Executor | None
+) -> Report:
+    """The report on events, or on their agreement with a tracing, with any conditions compared."""
+    found, agreement = (result.found, result) if isinstance(result, Agreement) else (result, None)
+    return with_conditions(microtubules_report(found, agreement), found, options, executor=executor)
 
 
 def _read_marked(command: MicrotubulesCommand) -> Tracks | None:

@@ -7,8 +7,9 @@ from typing import Self
 from biotempo.core.errors import InputError
 from biotempo.report.content import Report
 from biotempo.report.folder import PAGE, OutputFolder
+from biotempo.report.options import WritingOptions
 from biotempo.report.workbook import WORKBOOK
-from biotempo.report.writing import write_files
+from biotempo.report.writing import files_of
 from biotempo.workflow.checksums import checksums_of, input_paths
 from biotempo.workflow.commands.base import Command
 from biotempo.workflow.settings_file import FILE_NAME, read_settings, settings_text
@@ -33,12 +34,12 @@ class RunOutput:
         folder.check([FILE_NAME])
         return cls(folder, settings_text(command, checksums_of(inputs)))
 
-    def write(self, report: Report) -> None:
+    def write(self, report: Report, options: WritingOptions) -> None:
         """Replace the previous output."""
-        with self.folder.replacing() as staged:
-            write_files(report, staged)
-            if self.settings_text is not None:
-                (staged / FILE_NAME).write_text(self.settings_text, "utf-8", errors="replace")
+        files = files_of(report, options.figures)
+        if (text := self.settings_text) is not None:
+            files[FILE_NAME] = lambda file: file.write_text(text, "utf-8", errors="replace")
+        self.folder.replace(files)
 
 
 def _repeats(file: Path, command: Command) -> bool:

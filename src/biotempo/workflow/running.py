@@ -17,5 +17,5 @@ def run(
     # Only the analysis that is wanted is imported, as each takes a while to load.
     workflow = import_module(f"biotempo.workflow.{command.name}")
     report: Report = workflow.analyse(command, executor, progress)
-    output.write(report)
+    output.write(report, command.writing)
     return report

@@ -9,23 +9,34 @@ from biotempo.data import Tracks
 from biotempo.io.tracks.polarity_sheet import read_track_values
 from biotempo.report.content import Report
 from biotempo.report.transport import transport_report
-from biotempo.transport import parse_tracks
+from biotempo.report.transport.analysis import TransportResults
+from biotempo.transport import parse_tracks, preferred_velocities
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION, MIN_LENGTH
-from biotempo.workflow.commands.transport import TransportCommand
-from biotempo.workflow.conditions import check_conditions, with_conditions
+from biotempo.transport.diffusion import diffusion_summary
+from biotempo.transport.lengths import fit_run_lengths
+from biotempo.transport.result import ParsedTracks
+from biotempo.transport.statistics import run_statistics
+from biotempo.transport.validation import detection_limits
+from biotempo.transport.visibility import main_groups
+from biotempo.transport.wander import with_wander
+from biotempo.workflow.commands.transport import TransportCommand, TransportReportOptions
+from biotempo.workflow.conditions import check_conditions, with_conditions, with_design_sheet
 from biotempo.workflow.reading import read_beside, read_experiment
+
+# Each group's limits take a dozen simulations, so with more groups only the noisiest have them.
+MOST_LIMITS = 12
 
 
 def analyse(
     command: TransportCommand, executor: Executor | None, progress: Progress | None
 ) -> Report:
     """Read the tracks, parse them, and compare."""
-    tracks = read_experiment(command)
-    check_conditions(tracks, command.comparing)
+    tracks, options = read_experiment(command), command.reporting
+    check_conditions(tracks, options.comparing)
     # A bad cut-off is refused before the tracks are parsed.
-    MIN_LENGTH.resolve(command.lengths.min_length, tracks)
-    MAX_RMS.resolve(command.velocities.max_rms, tracks)
-    MIN_DURATION.resolve(command.velocities.min_duration, tracks)
+    MIN_LENGTH.resolve(options.lengths.min_length, tracks)
+    MAX_RMS.resolve(options.velocities.max_rms, tracks)
+    MIN_DURATION.resolve(options.velocities.min_duration, tracks)
     parsed = parse_tracks(
         tracks,
         calibration=read_beside(command.calibration, command.reading),
@@ -36,15 +47,31 @@ def analyse(
         **vars(command.parsing),
         **_orientation(command, tracks),
     )
-    report = transport_report(parsed, command.lengths, command.velocities)
-    report = with_conditions(
-        report, parsed, command, executor=executor, censor=command.lengths.censor
-    )
+    report = with_design_sheet(report_on(parsed, options, executor), tracks, command)
     if not command.calibration:
         return report
     names = ", ".join(file.name for file in command.calibration)
     note = f"The noise was measured in {names}, whose cargo is taken not to move."
     return replace(report, notes=[*report.notes, note])
+
+
+def report_on(
+    parsed: ParsedTracks, options: TransportReportOptions, executor: Executor | None
+) -> Report:
+    """The report on parsed tracks, with their statistics and any conditions compared."""
+    censor = options.lengths.censor
+    noisiest = main_groups(parsed.noise).nlargest(MOST_LIMITS, "step_sd").sort_index()
+    results = TransportResults(
+        parsed,
+        run_statistics(parsed, censor=censor),
+        fit_run_lengths(parsed, **vars(options.lengths)),
+        preferred_velocities(parsed, **vars(options.velocities)),
+        detection_limits(replace(parsed, noise=noisiest), seed=options.lengths.seed),
+        diffusion_summary(parsed),
+        with_wander(parsed),
+    )
+    report = transport_report(results)
+    return with_conditions(report, parsed, options.comparing, executor=executor, censor=censor)
 
 
 def _orientation(command: TransportCommand, tracks: Tracks) -> dict[str, Any]:

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 from biotempo.comparison.options import MapOptions
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import Result, Saved
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SammonMap(Summarised):
+class SammonMap(Result):
     """Points whose distances on the map are close to those given. The axes mean nothing.
 
     Attributes
@@ -40,7 +41,7 @@ class SammonMap(Summarised):
     stress: float
     distortion: float
     distances: pd.DataFrame
-    excluded: pd.DataFrame
+    excluded: Annotated[pd.DataFrame, Saved("Each point that was left out, with the reason.")]
     notes: tuple[str, ...]
     settings: MapOptions
 

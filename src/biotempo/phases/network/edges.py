@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import takes
+from biotempo.core.results import Result, Saved
 from biotempo.phases.network.similarity import edge_threshold, similarities
 from biotempo.phases.options import FEWEST_FOR_CORRELATION, NetworkOptions, PhaseOptions
 from biotempo.phases.profiles import Profiles, z_scores
@@ -18,7 +18,7 @@ from biotempo.phases.result import Phases
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PhaseNetworks(Summarised):
+class PhaseNetworks(Result):
     """The network of each phase, over one set of features.
 
     Attributes
@@ -37,9 +37,15 @@ class PhaseNetworks(Summarised):
         Those of the phases, which give the similarity and the level of an edge.
     """
 
-    edges: pd.DataFrame
+    edges: Annotated[pd.DataFrame, Saved("The network of each phase, as a list of edges.")]
     nodes: pd.DataFrame
-    summary: pd.DataFrame
+    summary: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The size of each phase's network, beside the edges expected by chance.",
+            name="networks",
+        ),
+    ]
     excluded: pd.DataFrame
     settings: PhaseOptions
 

@@ -1,6 +1,6 @@
 """The report on the bands of a time course."""
 
-from biotempo.report.bands.condition import Condition
-from biotempo.report.bands.outline import FILE_PATTERNS, bands_report
+from biotempo.report.bands.condition import ConditionBands
+from biotempo.report.bands.outline import bands_report
 
-__all__ = ["FILE_PATTERNS", "Condition", "bands_report"]
+__all__ = ["ConditionBands", "bands_report"]

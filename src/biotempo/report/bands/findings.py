@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from biotempo.bands import Coverage, Suggestions
 from biotempo.core.phrases import counted
-from biotempo.report.bands.condition import Condition
+from biotempo.report.bands.condition import ConditionBands
 from biotempo.report.wording import percent
 
 MOST_TIMES_NAMED = 5
@@ -13,7 +13,7 @@ POOR_COVERAGE = 0.9
 FEW_POINTS = 30
 
 
-def findings(condition: Condition) -> Iterator[str]:
+def findings(condition: ConditionBands) -> Iterator[str]:
     """What was estimated, whether it held up, and what to measure next."""
     bands, course = condition.bands, condition.bands.course
     count = int(bands.measurements.usable[bands.rows].sum())

@@ -6,7 +6,7 @@ from biotempo.bands import Bands
 from biotempo.bands.gp.model import TAIL_FREEDOM
 from biotempo.bands.inflexion.solvers import CONFIDENCE, CYCLES, STRATA
 from biotempo.core.version import __version__
-from biotempo.report.bands.condition import Condition
+from biotempo.report.bands.condition import ConditionBands
 from biotempo.report.courses import NOT_COMPARED
 
 CRITERIA = {
@@ -23,7 +23,7 @@ MEANINGS = {
 }
 
 
-def methods(conditions: Sequence[Condition]) -> str:
+def methods(conditions: Sequence[ConditionBands]) -> str:
     """How the result was made, in words fit for a paper."""
     first = conditions[0].bands
     apart = ", each condition apart" if len(conditions) > 1 else ""
@@ -45,7 +45,7 @@ def methods(conditions: Sequence[Condition]) -> str:
     return " ".join(sentences)
 
 
-def caveats(conditions: Sequence[Condition]) -> Iterator[str]:
+def caveats(conditions: Sequence[ConditionBands]) -> Iterator[str]:
     """What holds for any input that is analysed in this way."""
     settings = conditions[0].bands.settings
     yield MEANINGS[settings.method]

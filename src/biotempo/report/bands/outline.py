@@ -4,27 +4,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from biotempo.report.bands import sections
-from biotempo.report.bands.condition import Condition
+from biotempo.report.bands.condition import ConditionBands
 from biotempo.report.bands.findings import findings
 from biotempo.report.bands.methods import caveats, methods
-from biotempo.report.bands.tables import CAPTIONS, is_abridged, result_table
+from biotempo.report.bands.tables import is_abridged, result_tables
 from biotempo.report.content import Report
 from biotempo.report.courses import merged_notes
 from biotempo.report.viewers.bands import bands_section
 
-# Every file that the report may write, so that a folder can be checked before the analysis.
-FILE_PATTERNS = (
-    "report.html",
-    *(f"tables/{name}.csv" for name in CAPTIONS),
-    *(f"figures/{kind}-[0-9][0-9]-*.svg" for kind in sections.FIGURES),
-)
 
-
-def bands_report(conditions: Sequence[Condition]) -> Report:
+def bands_report(conditions: Sequence[ConditionBands]) -> Report:
     """Say what may lie between the measurements of each condition, and what to measure next."""
     course = conditions[0].bands.course
     parts = (sections.next_times, sections.check, sections.bands, sections.solvers)
-    files = {name: table for name in CAPTIONS if (table := result_table(conditions, name))}
+    files = result_tables(conditions)
     return Report(
         title="Between the measurements",
         sources=[Path(source).name for source in course.sources],
@@ -41,7 +34,7 @@ def bands_report(conditions: Sequence[Condition]) -> Report:
     )
 
 
-def _notes(condition: Condition) -> Iterator[str]:
+def _notes(condition: ConditionBands) -> Iterator[str]:
     yield from condition.bands.notes
     if (suggestions := condition.suggestions) is not None:
         yield from suggestions.notes

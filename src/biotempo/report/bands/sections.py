@@ -11,8 +11,8 @@ from biotempo.bands import Bands
 from biotempo.core.results import Table
 from biotempo.plot.labels import short_name
 from biotempo.plot.nested_bands import BAND_COLOURS
-from biotempo.report.bands.condition import Condition
-from biotempo.report.bands.tables import result_table
+from biotempo.report.bands.condition import ConditionBands
+from biotempo.report.bands.tables import check_table
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Section
 from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
@@ -21,7 +21,7 @@ MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN = 12, 24
 FIGURES = ("uncertainty", "coverage", "bands-*", "guide")
 
 
-def next_times(conditions: Sequence[Condition]) -> Section | None:
+def next_times(conditions: Sequence[ConditionBands]) -> Section | None:
     """Where the uncertainty lies, and the times that remove most of it."""
     caption = "Uncertainty between the measurements (black), and the suggestions by rank."
     charts = [
@@ -38,7 +38,7 @@ def next_times(conditions: Sequence[Condition]) -> Section | None:
     return Section("Measure next", [paragraph], charts=charts, tables=tables) if tables else None
 
 
-def check(conditions: Sequence[Condition]) -> Section | None:
+def check(conditions: Sequence[ConditionBands]) -> Section | None:
     """How often the bands held the user's own withheld measurements."""
     caption = "Coverage of withheld means. Bars should end near the orange lines."
     charts = [
@@ -57,7 +57,7 @@ def check(conditions: Sequence[Condition]) -> Section | None:
     )
 
 
-def bands(conditions: Sequence[Condition]) -> Section:
+def bands(conditions: Sequence[ConditionBands]) -> Section:
     """The bands of the chosen features, or of those that change most."""
     drawn = conditions[:MOST_CONDITIONS_DRAWN]
     count = min(MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN // len(drawn))
@@ -82,7 +82,7 @@ def bands(conditions: Sequence[Condition]) -> Section:
     return Section("Bands", paragraphs, key, charts, _shown(conditions, "explained"))
 
 
-def solvers(conditions: Sequence[Condition]) -> Section | None:
+def solvers(conditions: Sequence[ConditionBands]) -> Section | None:
     """A guide point by both solvers, when the Monte Carlo one was asked for."""
     first = conditions[0]
     (_, _, position), *_ = _leaders(first.bands, 1)
@@ -110,9 +110,9 @@ def _position(bands: Bands, name: str, position: int) -> int | None:
     return position if exists and bands.measurements.usable[bands.rows[position]] else None
 
 
-def _shown(conditions: Sequence[Condition], name: str) -> list[Table]:
+def _shown(conditions: Sequence[ConditionBands], name: str) -> list[Table]:
     """The table for the page, with times in full, and no column that only says "all"."""
-    if (table := result_table(conditions, name)) is None:
+    if (table := check_table(conditions, name)) is None:
         return []
     frame, time = table.frame, conditions[0].bands.course.time_name
     if name == "suggestions" and time in frame:

@@ -1,5 +1,5 @@
 """The part of a report that compares conditions."""
 
-from biotempo.report.comparison.outline import FILE_PATTERNS, comparison_report, with_comparison
+from biotempo.report.comparison.outline import comparison_report, with_comparison
 
-__all__ = ["FILE_PATTERNS", "comparison_report", "with_comparison"]
+__all__ = ["comparison_report", "with_comparison"]

@@ -7,17 +7,8 @@ from biotempo.comparison import Comparison
 from biotempo.report.comparison import sections
 from biotempo.report.comparison.findings import findings
 from biotempo.report.comparison.methods import CAVEATS, methods
-from biotempo.report.comparison.tables import CAPTIONS, tables
+from biotempo.report.comparison.tables import tables
 from biotempo.report.content import Report
-
-# Every file that a comparison may write, so that a folder can be checked before the analysis.
-FILE_PATTERNS = (
-    "report.html",
-    *(f"tables/{name}.csv" for name in CAPTIONS),
-    "figures/superplot-*.svg",
-    "figures/effects-*.svg",
-    "figures/map-[0-9][0-9]-*.svg",
-)
 
 
 def comparison_report(comparison: Comparison) -> Report:

@@ -7,31 +7,19 @@ import pandas as pd
 from biotempo.comparison import Comparison, ConditionMap
 from biotempo.core.results import Table
 
-CAPTIONS = {
-    "tests": "Each measure for each pair: the effect of b against a, its 95% interval and test.",
-    "ranks": "The conditions from lowest to highest in each measure.",
-    "comparison_per_replicate": "The values that were tested, and their ranks in each replicate.",
-    "comparison_per_track": "Each track's own value of each measure.",
-    "maps": "Each condition's place and ellipse on each map. No replicate means all of the data.",
-    "separations": "Each pair's distance under each model, beside what chance would give.",
-    "profiles": "What each model says of each condition.",
-    "comparison_excluded": "Each track that all or part of the comparison left out, and why.",
-}
-
 
 def tables(comparison: Comparison) -> dict[str, Table]:
-    """Every table that is saved. Those of maps are left out if there is no map."""
-    frames = {
-        "tests": comparison.tests,
-        "ranks": comparison.ranks,
-        "comparison_per_replicate": comparison.per_replicate,
-        "comparison_per_track": comparison.per_track,
+    """The comparison's own tables, and those that join all its maps, if it has any."""
+    parts = {
+        "maps": (_places, "Each condition's place and ellipse. No replicate means all the data."),
+        "separations": (_separations, "Each pair's distance, beside what chance would give."),
+        "profiles": (_profiles, "What each model says of each condition."),
     }
-    if comparison.maps:
-        parts = {"maps": _places, "separations": _separations, "profiles": _profiles}
-        frames |= {name: _of_every_map(comparison, part) for name, part in parts.items()}
-    frames["comparison_excluded"] = comparison.excluded
-    return {name: Table(name, CAPTIONS[name], frame) for name, frame in frames.items()}
+    return comparison.tables | {
+        name: Table(name, caption, _of_every_map(comparison, part))
+        for name, (part, caption) in parts.items()
+        if comparison.maps
+    }
 
 
 def _of_every_map(

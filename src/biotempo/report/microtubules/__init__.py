@@ -1,5 +1,5 @@
 """The report on microtubule dynamics."""
 
-from biotempo.report.microtubules.outline import FILE_PATTERNS, microtubules_report, standalone
+from biotempo.report.microtubules.outline import microtubules_report
 
-__all__ = ["FILE_PATTERNS", "microtubules_report", "standalone"]
+__all__ = ["microtubules_report"]

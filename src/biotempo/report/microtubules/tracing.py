@@ -9,7 +9,6 @@ from biotempo.core.phrases import counted
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.plot.labels import short_name
 from biotempo.report.content import Section
-from biotempo.report.microtubules.tables import agreement_table
 from biotempo.report.wording import number, percent, quantity
 
 
@@ -55,7 +54,7 @@ def section(agreement: Agreement) -> Section:
         "Errors cancel in a pooled rate, and a large p-value does not show agreement, so read "
         "agreement_per_microtubule.csv too. The life histories below show both sides."
     )
-    tables = [agreement_table(agreement, name) for name in ("rates", "scores")]
+    tables = [agreement.tables[f"agreement_{name}"] for name in ("rates", "scores")]
     return Section("Agreement with the tracing", [explanation], tables=tables)
 
 

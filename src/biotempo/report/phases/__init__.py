@@ -1,6 +1,6 @@
 """The report on the phases of a time course."""
 
-from biotempo.report.phases.condition import Condition
-from biotempo.report.phases.outline import FILE_PATTERNS, phases_report
+from biotempo.report.phases.condition import ConditionPhases
+from biotempo.report.phases.outline import phases_report
 
-__all__ = ["FILE_PATTERNS", "Condition", "phases_report"]
+__all__ = ["ConditionPhases", "phases_report"]

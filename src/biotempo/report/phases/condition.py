@@ -8,7 +8,7 @@ from biotempo.report.courses import CourseCondition
 
 
 @dataclass(frozen=True, eq=False)
-class Condition(CourseCondition):
+class ConditionPhases(CourseCondition):
     """The phases of one condition, and their networks."""
 
     phases: Phases

@@ -7,7 +7,7 @@ import pandas as pd
 from biotempo.core.phrases import counted
 from biotempo.phases.result import SIGNIFICANCE, spans
 from biotempo.phases.segmentation import LEVEL
-from biotempo.report.phases.condition import Condition
+from biotempo.report.phases.condition import ConditionPhases
 from biotempo.report.wording import percent
 
 NAMED_DRIVERS = 5
@@ -39,7 +39,7 @@ UNDECIDED = {
 }
 
 
-def findings(condition: Condition) -> Iterator[str]:
+def findings(condition: ConditionPhases) -> Iterator[str]:
     """The verdict, and then each break, or else each of the best candidate."""
     phases = condition.division
     test = _test(phases.p_value, phases.verdict)

@@ -9,7 +9,7 @@ from biotempo.phases.network.method import SWEEP_POINTS
 from biotempo.phases.options import PhaseOptions
 from biotempo.phases.result import SIGNIFICANCE
 from biotempo.report.courses import NOT_COMPARED
-from biotempo.report.phases.condition import Condition
+from biotempo.report.phases.condition import ConditionPhases
 
 RULES = {
     "replicate": (
@@ -33,7 +33,7 @@ SIMILARITIES = {
 }
 
 
-def methods(conditions: Sequence[Condition]) -> str:
+def methods(conditions: Sequence[ConditionPhases]) -> str:
     """How the result was made, in words fit for a paper."""
     first = conditions[0].phases
     settings = first.settings
@@ -66,7 +66,7 @@ def methods(conditions: Sequence[Condition]) -> str:
     return " ".join(sentences)
 
 
-def caveats(conditions: Sequence[Condition]) -> Iterator[str]:
+def caveats(conditions: Sequence[ConditionPhases]) -> Iterator[str]:
     """What holds for any input that is analysed in this way."""
     rules = {each.phases.settings.rule for each in conditions}
     if "replicate" in rules:

@@ -10,8 +10,8 @@ from biotempo.core.results import Table
 from biotempo.plot.networks import View
 from biotempo.report.content import Chart, Section
 from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
-from biotempo.report.phases.condition import Condition
-from biotempo.report.phases.tables import TIME_COLUMNS, result_table
+from biotempo.report.phases.condition import ConditionPhases
+from biotempo.report.phases.tables import result_tables
 
 MOST_BREAKS_DRAWN = 4
 DRIVERS_LISTED = 5
@@ -33,7 +33,7 @@ VIEWS = {
 }
 
 
-def overview(conditions: Sequence[Condition]) -> Section:
+def overview(conditions: Sequence[ConditionPhases]) -> Section:
     """The data with the breaks drawn in."""
     paragraphs = []
     if len(conditions) > MOST_CONDITIONS_DRAWN:
@@ -46,7 +46,7 @@ def overview(conditions: Sequence[Condition]) -> Section:
     )
 
 
-def evidence(conditions: Sequence[Condition]) -> Section:
+def evidence(conditions: Sequence[ConditionPhases]) -> Section:
     """Why this number of breaks, and what another would give."""
     paragraph = (
         "More breaks always fit better, so each has to beat a penalty. A flat peak means that "
@@ -62,7 +62,7 @@ def evidence(conditions: Sequence[Condition]) -> Section:
     )
 
 
-def drivers(conditions: Sequence[Condition]) -> Section | None:
+def drivers(conditions: Sequence[ConditionPhases]) -> Section | None:
     """The leading features of each break."""
     charts = [
         each.chart(
@@ -77,7 +77,8 @@ def drivers(conditions: Sequence[Condition]) -> Section | None:
     ]
     tables = []
     for name, noun in (("drivers", "break"), ("candidate_drivers", "candidate break")):
-        table = result_table(conditions, name)
+        if (table := result_tables(conditions).get(name)) is None:
+            continue
         leaders = table.frame[table.frame["rank"] <= DRIVERS_LISTED].dropna(axis=1, how="all")
         caption = f"The first {DRIVERS_LISTED} of each {noun}. A difference is later less earlier."
         if len(leaders):
@@ -97,7 +98,7 @@ def drivers(conditions: Sequence[Condition]) -> Section | None:
     return Section("Drivers", [paragraph], charts=charts, tables=tables)
 
 
-def networks(conditions: Sequence[Condition]) -> Section | None:
+def networks(conditions: Sequence[ConditionPhases]) -> Section | None:
     """For each condition, the networks at its best-supported break between two of them."""
     charts = []
     for each in conditions[:MOST_CONDITIONS_DRAWN]:
@@ -123,7 +124,7 @@ def networks(conditions: Sequence[Condition]) -> Section | None:
     return Section("Networks", [paragraph], charts=charts, tables=_shown(conditions, "networks"))
 
 
-def _side_by_side(conditions: Sequence[Condition], *kinds: str) -> list[Chart]:
+def _side_by_side(conditions: Sequence[ConditionPhases], *kinds: str) -> list[Chart]:
     return [
         each.chart(kind, FIGURES[kind][1], partial(FIGURES[kind][0], each.phases))
         for kind in kinds
@@ -131,13 +132,19 @@ def _side_by_side(conditions: Sequence[Condition], *kinds: str) -> list[Chart]:
     ]
 
 
-def _shown(conditions: Sequence[Condition], *names: str) -> list[Table]:
-    tables = (result_table(conditions, name) for name in names)
+def _shown(conditions: Sequence[ConditionPhases], *names: str) -> list[Table]:
+    tables = (table for name, table in result_tables(conditions).items() if name in names)
     return [_for_page(table) for table in tables if len(table.frame)]
 
 
 def _for_page(table: Table) -> Table:
     """Times in full, as rounding would merge close ones, and no column that only says "all"."""
     frame = table.frame
-    frame = frame.assign(**{c: frame[c].map("{:.10g}".format) for c in TIME_COLUMNS if c in frame})
+    frame = frame.assign(
+        **{
+            c: frame[c].map("{:.10g}".format)
+            for c in ("start", "end", "last_time", "next_time")
+            if c in frame
+        }
+    )
     return without_unnamed_condition(replace(table, frame=frame))

@@ -1,7 +1,6 @@
-"""Everything that the transport report measures on a parse, computed once."""
+"""The results that the transport report shows."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -11,22 +10,12 @@ from biotempo.transport import (
     PreferredVelocities,
     RunLengths,
     RunStatistics,
-    fit_run_lengths,
-    preferred_velocities,
-    run_statistics,
 )
-from biotempo.transport.diffusion import diffusion_summary
-from biotempo.transport.options import RunLengthOptions, VelocityOptions
-from biotempo.transport.validation import DetectionLimits, detection_limits
-from biotempo.transport.visibility import main_groups
-from biotempo.transport.wander import with_wander
-
-# Each group's limits take a dozen simulations, so with more groups only the noisiest have them.
-MOST_LIMITS = 12
+from biotempo.transport.validation import DetectionLimits
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class TransportResults:
     """A parse, with its statistics."""
 
     parsed: ParsedTracks
@@ -36,22 +25,6 @@ class Analysis:
     limits: DetectionLimits
     diffusion: pd.DataFrame
     noise: pd.DataFrame
-
-    @classmethod
-    def of(
-        cls, parsed: ParsedTracks, lengths: RunLengthOptions, velocities: VelocityOptions
-    ) -> Self:
-        """Measure a parse."""
-        noisiest = main_groups(parsed.noise).nlargest(MOST_LIMITS, "step_sd").sort_index()
-        return cls(
-            parsed,
-            run_statistics(parsed, censor=lengths.censor),
-            fit_run_lengths(parsed, **vars(lengths)),
-            preferred_velocities(parsed, **vars(velocities)),
-            detection_limits(replace(parsed, noise=noisiest), seed=lengths.seed),
-            diffusion_summary(parsed),
-            with_wander(parsed),
-        )
 
     @property
     def units(self) -> UnitLabels:

@@ -9,7 +9,7 @@ import pandas as pd
 from biotempo.core.phrases import counted
 from biotempo.plot.labels import short_name
 from biotempo.plot.selection import moving_runs
-from biotempo.report.transport.analysis import Analysis
+from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.tables import run_measures
 from biotempo.report.wording import number, percent, quantity
 from biotempo.transport.noise_check import noise_notes
@@ -23,7 +23,7 @@ NO_RUNS = "Runs were not told from pauses: that needs the tracks' units, or `pau
 MOST_NAMED = 4
 
 
-def findings(analysis: Analysis) -> list[str]:
+def findings(analysis: TransportResults) -> list[str]:
     """What a reader should know first."""
     parsed = analysis.parsed
     sentences = [_segments(analysis), *_diffusion(analysis), _runs(analysis)]
@@ -37,7 +37,7 @@ def findings(analysis: Analysis) -> list[str]:
     return sentences
 
 
-def _segments(analysis: Analysis) -> str:
+def _segments(analysis: TransportResults) -> str:
     parsed = analysis.parsed
     per_track = parsed.segments.groupby("track", observed=True).size()
     conditions = len(analysis.conditions)
@@ -49,7 +49,7 @@ def _segments(analysis: Analysis) -> str:
     )
 
 
-def _diffusion(analysis: Analysis) -> list[str]:
+def _diffusion(analysis: TransportResults) -> list[str]:
     count, total = analysis.diffusion[["diffusive", "tracks"]].sum()
     if not count:
         return []
@@ -65,7 +65,7 @@ def _diffusion(analysis: Analysis) -> list[str]:
     return [sentence]
 
 
-def _runs(analysis: Analysis) -> str:
+def _runs(analysis: TransportResults) -> str:
     parsed = analysis.parsed
     if parsed.settings.pause_speed is None:
         return NO_RUNS
@@ -83,7 +83,7 @@ def _runs(analysis: Analysis) -> str:
     )
 
 
-def _one_condition(analysis: Analysis) -> list[str]:
+def _one_condition(analysis: TransportResults) -> list[str]:
     table = run_measures(analysis)
     states = {
         state: {row["measure"]: row for row in rows.to_dict("records")}
@@ -115,7 +115,7 @@ def _means(state: str, measures: Mapping[str, Row]) -> str:
     )
 
 
-def _length_fit(analysis: Analysis, fit: Row) -> str:
+def _length_fit(analysis: TransportResults, fit: Row) -> str:
     runs, unit = _directed(analysis, fit, "runs"), analysis.units.length
     if math.isnan(fit["mean"]):
         return f"The lengths of {runs} were not fitted: {fit['reason']}."
@@ -141,7 +141,7 @@ def _length_fit(analysis: Analysis, fit: Row) -> str:
     return f"{opening} fit an exponential with a mean of {estimate('mean')}; {second}."
 
 
-def _peaks(analysis: Analysis, test: Row) -> str:
+def _peaks(analysis: TransportResults, test: Row) -> str:
     speeds = _directed(analysis, test, "segment speeds").capitalize()
     if math.isnan(test["peaks"]):
         return f"{speeds} were not tested for peaks: {test['reason']}."
@@ -153,7 +153,7 @@ def _peaks(analysis: Analysis, test: Row) -> str:
     return f"{speeds} have peaks at {places} ({_p(test)})."
 
 
-def _several_conditions(analysis: Analysis) -> list[str]:
+def _several_conditions(analysis: TransportResults) -> list[str]:
     table = run_measures(analysis).dropna(subset="value")
     sentences = []
     for measure, rows in table[table["state"] == ANY_RUN].groupby("measure", sort=False):
@@ -190,7 +190,7 @@ def _claims(table: pd.DataFrame, count: str, claim: str) -> str:
     )
 
 
-def _limits(analysis: Analysis) -> str:
+def _limits(analysis: TransportResults) -> str:
     limits, units = analysis.limits.limits, analysis.units
     if limits["speed"].notna().any():
         limits = limits.dropna(subset="speed")
@@ -232,7 +232,7 @@ def _p(row: Row) -> str:
     return f"p = {row['p_adjusted']:.2g}"
 
 
-def _directed(analysis: Analysis, row: Row, noun: str) -> str:
+def _directed(analysis: TransportResults, row: Row, noun: str) -> str:
     are_all = row["direction"] == POOLED and analysis.parsed.settings.polarity is None
     return noun if are_all else f"{row['direction']} {noun}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from biotempo.core.version import __version__
-from biotempo.report.transport.analysis import Analysis
+from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.wording import number, quantity
 from biotempo.transport import ParseSettings
 from biotempo.transport.gaps import MOST_MISSING
@@ -33,7 +33,7 @@ LIMITS = (
 )
 
 
-def caveats(analysis: Analysis) -> Iterator[str]:
+def caveats(analysis: TransportResults) -> Iterator[str]:
     """What the analysis could not know."""
     if analysis.parsed.runs["kind"].isin(UNORIENTED).any():
         yield (
@@ -48,7 +48,7 @@ def caveats(analysis: Analysis) -> Iterator[str]:
         )
 
 
-def methods(analysis: Analysis) -> str:
+def methods(analysis: TransportResults) -> str:
     """How the result was made, in words fit for a paper."""
     settings = analysis.parsed.settings
     sentences = [f"Tracks were analysed with biotempo {__version__}."]
@@ -101,7 +101,7 @@ def _segmentation(settings: ParseSettings) -> str:
     )
 
 
-def _direction(analysis: Analysis) -> str:
+def _direction(analysis: TransportResults) -> str:
     settings = analysis.parsed.settings
     if settings.polarity is None:
         return "Polarity was unknown, so each track's net direction was called forward."
@@ -117,7 +117,7 @@ def _direction(analysis: Analysis) -> str:
     )
 
 
-def _means(analysis: Analysis) -> str:
+def _means(analysis: TransportResults) -> str:
     rule = (
         "Mean lengths and durations are totals over the number of runs seen to end, which allows "
         "for runs that a track cuts short"
@@ -127,7 +127,7 @@ def _means(analysis: Analysis) -> str:
     return f"{rule}; 95% intervals take the track as the unit."
 
 
-def _lengths(analysis: Analysis) -> Iterator[str]:
+def _lengths(analysis: TransportResults) -> Iterator[str]:
     settings, fits = analysis.lengths.settings, analysis.lengths.fits.dropna(subset="mean")
     if fits.empty:
         return
@@ -146,7 +146,7 @@ def _lengths(analysis: Analysis) -> Iterator[str]:
         )
 
 
-def _peaks(analysis: Analysis) -> Iterator[str]:
+def _peaks(analysis: TransportResults) -> Iterator[str]:
     settings, units = analysis.preferred.settings, analysis.units
     if settings.max_rms is None or settings.min_duration is None:
         return

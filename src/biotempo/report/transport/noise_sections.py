@@ -4,16 +4,16 @@ from functools import partial
 
 from biotempo import plot
 from biotempo.report.content import Chart, Section
-from biotempo.report.transport.analysis import Analysis
+from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.sections import most_mobile
-from biotempo.report.transport.tables import CAPTIONS, page_table
+from biotempo.report.transport.tables import page_table
 from biotempo.report.wording import quantity
 
 # A longer legend would cover its figure.
 MOST_IN_KEY = 3
 
 
-def diffusion(analysis: Analysis) -> Section | None:
+def diffusion(analysis: TransportResults) -> Section | None:
     """The tracks that a random walk explains, if there are any."""
     if not analysis.parsed.diffusive_tracks:
         return None
@@ -29,11 +29,11 @@ def diffusion(analysis: Analysis) -> Section | None:
         + " All conditions are pooled." * (len(analysis.conditions) > 1),
         partial(plot.diffusion_coefficients, analysis.parsed),
     )
-    table = page_table(analysis, "diffusion", "Tracks that diffuse.", analysis.diffusion)
+    table = page_table(analysis, "diffusion", analysis.diffusion)
     return Section("Diffusion", paragraphs=[explanation], charts=[chart], tables=[table])
 
 
-def detection_limits(analysis: Analysis) -> Section:
+def detection_limits(analysis: TransportResults) -> Section:
     """How short a reversal, and how small a change of speed, would be found."""
     limits, groups = analysis.limits, len(analysis.noise)
     explanation = (
@@ -57,11 +57,11 @@ def detection_limits(analysis: Analysis) -> Section:
         for design, name in changes.items()
         if (limits.trials["design"] == design).any()
     ]
-    table = page_table(analysis, "detection_limits", CAPTIONS["detection_limits"], limits.limits)
+    table = page_table(analysis, "detection_limits", limits.limits)
     return Section("Detection limits", paragraphs=[explanation], charts=charts, tables=[table])
 
 
-def noise(analysis: Analysis) -> Section:
+def noise(analysis: TransportResults) -> Section:
     """The noise model, and whether it describes the tracks."""
     parsed, table = analysis.parsed, analysis.noise
     explanation = (
@@ -88,11 +88,11 @@ def noise(analysis: Analysis) -> Section:
         "Noise",
         paragraphs=paragraphs,
         charts=[Chart("noise-check", caption, partial(plot.noise_check, parsed))],
-        tables=[page_table(analysis, "noise", CAPTIONS["noise"], table)],
+        tables=[page_table(analysis, "noise", table)],
     )
 
 
-def calibration_curve(analysis: Analysis) -> Section | None:
+def calibration_curve(analysis: TransportResults) -> Section | None:
     """How the published method chose the number of segments, unless a prior did."""
     parsed = analysis.parsed
     if parsed.curves is None or parsed.curves.settings.prior:

@@ -2,46 +2,19 @@
 
 from pathlib import Path
 
-from biotempo.comparison import compare
-from biotempo.report import comparison
 from biotempo.report.content import Report
-from biotempo.report.corrections import EDITS_TABLE, with_corrections
+from biotempo.report.corrections import with_corrections
 from biotempo.report.transport import noise_sections, run_sections, sections
-from biotempo.report.transport.analysis import Analysis
+from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.findings import findings
 from biotempo.report.transport.methods import caveats, methods
-from biotempo.report.transport.tables import CAPTIONS, tables
-from biotempo.transport import ParsedTracks
+from biotempo.report.transport.tables import tables
 from biotempo.transport.noise_check import noise_notes, walk_notes
-from biotempo.transport.options import RunLengthOptions, VelocityOptions
-
-# Every file that the report may write, so that a folder can be checked before the analysis.
-FILE_PATTERNS = (
-    "report.html",
-    EDITS_TABLE,
-    *(f"tables/{name}.csv" for name in CAPTIONS),
-    "figures/velocities.svg",
-    "figures/run-lengths.svg",
-    "figures/length-against-velocity.svg",
-    "figures/duration-against-velocity.svg",
-    "figures/run-length-fits*.svg",
-    "figures/velocity-peaks*.svg",
-    "figures/diffusion.svg",
-    "figures/limit-reversal.svg",
-    "figures/limit-speed-change.svg",
-    "figures/noise-check.svg",
-    "figures/calibration-curve.svg",
-    "figures/calibration-choice.svg",
-    "figures/track-[0-9][0-9]-*.svg",
-    "figures/path-[0-9][0-9]-*.svg",
-)
 
 
-def transport_report(
-    parsed: ParsedTracks, lengths: RunLengthOptions, velocities: VelocityOptions
-) -> Report:
+def transport_report(analysis: TransportResults) -> Report:
     """Say what was found in a batch of cargo tracks."""
-    analysis = Analysis.of(parsed, lengths, velocities)
+    parsed = analysis.parsed
     files = tables(analysis)
     parts = [
         run_sections.statistics(analysis),
@@ -73,12 +46,3 @@ def transport_report(
         methods=methods(analysis),
     )
     return with_corrections(report, parsed)
-
-
-def standalone(parsed: ParsedTracks) -> tuple[tuple[str, ...], tuple[str, ...], Report]:
-    """A result's input files, file patterns and report, with any conditions compared."""
-    report = transport_report(parsed, RunLengthOptions(), VelocityOptions())
-    if parsed.tracks.labels["condition"].nunique() == 1:
-        return parsed.tracks.sources, FILE_PATTERNS, report
-    patterns = (*FILE_PATTERNS, *comparison.FILE_PATTERNS)
-    return parsed.tracks.sources, patterns, comparison.with_comparison(report, compare(parsed))

@@ -13,7 +13,7 @@ from biotempo.plot.labels import short_name
 from biotempo.plot.selection import moving_runs
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section
-from biotempo.report.transport.analysis import Analysis
+from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.tables import page_table, run_measures
 from biotempo.report.wording import number, quantity
 from biotempo.transport.runs import UNORIENTED
@@ -25,7 +25,7 @@ MOST_CONDITIONS_DRAWN = 12
 UNBROKEN_DASH = "\u2060–\u2060"
 
 
-def velocities(analysis: Analysis) -> Section:
+def velocities(analysis: TransportResults) -> Section:
     """The velocity of every segment, and how far and long runs go at each speed."""
     parsed = analysis.parsed
     sign = (
@@ -66,7 +66,7 @@ def velocities(analysis: Analysis) -> Section:
     return Section("Velocities and runs" if analysis.has_runs else "Velocities", charts=charts)
 
 
-def statistics(analysis: Analysis) -> Section | None:
+def statistics(analysis: TransportResults) -> Section | None:
     """The means of runs and pauses, with their intervals."""
     if not analysis.has_runs:
         return None
@@ -89,13 +89,13 @@ def statistics(analysis: Analysis) -> Section | None:
         f"Means, with 95% intervals. {cut} Frequency is how often a state begins. Where a number "
         "is missing, tables/run_statistics.csv says why."
     )
-    table = page_table(analysis, "run_statistics", caption, wide)
+    table = page_table(analysis, "run_statistics", wide, caption)
     return Section(
         "Run statistics", paragraphs=[" ".join(analysis.statistics.notes)], tables=[table]
     )
 
 
-def run_lengths(analysis: Analysis) -> Section | None:
+def run_lengths(analysis: TransportResults) -> Section | None:
     """One exponential against two."""
     if not analysis.has_runs:
         return None
@@ -133,11 +133,11 @@ def run_lengths(analysis: Analysis) -> Section | None:
         "Run lengths",
         paragraphs=[_with_notes(analysis, explanation, lengths.notes), *_undrawn(lengths.curves)],
         charts=charts,
-        tables=[page_table(analysis, "run_length_fits", caption, shown)],
+        tables=[page_table(analysis, "run_length_fits", shown, caption)],
     )
 
 
-def preferred_velocities(analysis: Analysis) -> Section | None:
+def preferred_velocities(analysis: TransportResults) -> Section | None:
     """The speeds of well-measured segments, and their peaks."""
     if not analysis.has_runs:
         return None
@@ -158,7 +158,7 @@ def preferred_velocities(analysis: Analysis) -> Section | None:
     )
 
 
-def _filter(analysis: Analysis) -> str:
+def _filter(analysis: TransportResults) -> str:
     settings, units = analysis.preferred.settings, analysis.units
     if settings.max_rms is None or settings.min_duration is None:
         return "Only well-measured segments count, and without units there is no default for that."
@@ -177,7 +177,7 @@ def _filter(analysis: Analysis) -> str:
     return text
 
 
-def _peaks_table(analysis: Analysis) -> Table:
+def _peaks_table(analysis: TransportResults) -> Table:
     keys = ["condition", "direction"]
     speeds = analysis.preferred.peaks.groupby(keys)["speed"].agg(
         lambda each: ", ".join(map(number, each))
@@ -190,11 +190,15 @@ def _peaks_table(analysis: Analysis) -> Table:
         "misread pauses. Speed is that of each peak."
     )
     shown = tests[columns].rename(columns={"segments": "passing"})
-    return page_table(analysis, "velocity_tests", caption, shown)
+    return page_table(analysis, "velocity_tests", shown, caption)
 
 
 def _for_each_condition(
-    analysis: Analysis, drawn: pd.DataFrame, name: str, caption: str, draw: Callable[..., Axes]
+    analysis: TransportResults,
+    drawn: pd.DataFrame,
+    name: str,
+    caption: str,
+    draw: Callable[..., Axes],
 ) -> list[Chart]:
     conditions = drawn["condition"].unique()[:MOST_CONDITIONS_DRAWN]
     if len(analysis.conditions) == 1:
@@ -215,7 +219,7 @@ def _undrawn(drawn: pd.DataFrame) -> list[str]:
     return [note] if count > MOST_CONDITIONS_DRAWN else []
 
 
-def _with_notes(analysis: Analysis, text: str, notes: tuple[str, ...]) -> str:
+def _with_notes(analysis: TransportResults, text: str, notes: tuple[str, ...]) -> str:
     """That diffusive tracks are left out is said once, with the run statistics."""
     said = diffusion_notes(analysis.parsed)
     return " ".join([text, *(note for note in notes if note not in said)])

@@ -1,15 +1,16 @@
 """The settings of the published method, and the curves that it chose by."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import pandas as pd
 
-from biotempo.core.notebook import Summarised
+from biotempo.core.results import TIME, Result, Saved
 from biotempo.transport.options import MergeSettings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MergeCurves(Summarised):
+class MergeCurves(Result):
     """Fit quality against mean segment duration, for noise alone and for each track.
 
     Quality is the natural log of the mean squared error along the filament, so lower is better.
@@ -34,9 +35,23 @@ class MergeCurves(Summarised):
         How the choice was made.
     """
 
-    calibration: pd.DataFrame
+    calibration: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each calibration curve and its band. Quality is ln mean squared error.",
+            {TIME: "frame_interval duration"},
+            name="calibration_curves",
+        ),
+    ]
     fits: pd.DataFrame
-    choices: pd.DataFrame
+    choices: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The fit that was chosen for each track, and the curve that judged it.",
+            {TIME: "duration"},
+            name="merge_choices",
+        ),
+    ]
     excluded: pd.DataFrame
     settings: MergeSettings
 

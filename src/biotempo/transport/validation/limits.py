@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.batches import executor_or_threads, run_all
 from biotempo.core.errors import InputError
-from biotempo.core.notebook import Summarised
 from biotempo.core.options import Seeded, takes
+from biotempo.core.results import LENGTH, SPEED, TIME, Result, Saved
 from biotempo.data import Tracks
 from biotempo.simulate import Noise
 from biotempo.transport.options import MergeSettings
@@ -42,7 +42,7 @@ class LimitSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DetectionLimits(Summarised):
+class DetectionLimits(Result):
     """The least changes that are found nine times in ten, in the units of `tracks`.
 
     Attributes
@@ -63,11 +63,34 @@ class DetectionLimits(Summarised):
         How the limits were simulated.
     """
 
-    limits: pd.DataFrame
-    trials: pd.DataFrame
+    limits: Annotated[
+        pd.DataFrame,
+        Saved(
+            "The least changes that are found nine times in ten.",
+            {
+                LENGTH: "reversal_length",
+                TIME: "frame_interval run_duration reversal_duration",
+                SPEED: "speed speed_change",
+            },
+            name="detection_limits",
+        ),
+    ]
+    trials: Annotated[
+        pd.DataFrame,
+        Saved(
+            "Each simulation behind the limits. A size is a length or a speed.",
+            {TIME: "frame_interval"},
+            name="detection_trials",
+        ),
+    ]
     excluded: pd.DataFrame
     tracks: Tracks
     settings: LimitSettings
+
+    @property
+    def unit_names(self) -> Mapping[str, str]:
+        """The units of its tables."""
+        return self.tracks.unit_names
 
     def __repr__(self) -> str:
         shown = self.limits[["condition", "frame_interval", "reversal_length", "speed_change"]]

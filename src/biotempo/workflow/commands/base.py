@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.options import Options
 from biotempo.io.options import CourseFileOptions, TrackFileOptions
+from biotempo.report.options import WritingOptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,11 +25,12 @@ class Command(Options):
 
     files: tuple[Path, ...]
     output: Path
+    writing: WritingOptions = WritingOptions()
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrackCommand(Command):
-    """A command that analyses tracks, and compares their conditions.
+    """A command that analyses tracks.
 
     Parameters
     ----------
@@ -39,7 +40,6 @@ class TrackCommand(Command):
 
     edits: Path | None = None
     reading: TrackFileOptions = TrackFileOptions()
-    comparing: ComparisonOptions = ComparisonOptions()
 
 
 @dataclass(frozen=True, kw_only=True)

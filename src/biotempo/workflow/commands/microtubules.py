@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.units import Quantity
 from biotempo.microtubules.options import AgreementOptions, EventOptions
 from biotempo.workflow.commands.base import TrackCommand
@@ -34,3 +35,4 @@ class MicrotubulesCommand(TrackCommand):
     marked_pixel_size: Quantity | None = None
     marked_frame_interval: Quantity | None = None
     matching: AgreementOptions = AgreementOptions()
+    comparing: ComparisonOptions = ComparisonOptions()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.errors import InputError
 from biotempo.core.options import Options
 from biotempo.transport.options import ParseOptions, RunLengthOptions, VelocityOptions
@@ -49,6 +50,15 @@ class PolarityOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class TransportReportOptions(Options):
+    """What is computed from parsed tracks for their report."""
+
+    lengths: RunLengthOptions = RunLengthOptions()
+    velocities: VelocityOptions = VelocityOptions()
+    comparing: ComparisonOptions = ComparisonOptions()
+
+
+@dataclass(frozen=True, kw_only=True)
 class TransportCommand(TrackCommand):
     """Find where each cargo runs, pauses and changes speed.
 
@@ -70,5 +80,4 @@ class TransportCommand(TrackCommand):
     drift: tuple[Path, ...] = ()
     parsing: ParseOptions = ParseOptions()
     orienting: PolarityOptions = PolarityOptions()
-    lengths: RunLengthOptions = RunLengthOptions()
-    velocities: VelocityOptions = VelocityOptions()
+    reporting: TransportReportOptions = TransportReportOptions()

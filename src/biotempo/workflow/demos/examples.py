@@ -1,9 +1,10 @@
 """Write every demo's files."""
 
+from functools import partial
 from pathlib import Path
 
 from biotempo.core.results import Table
-from biotempo.report.folder import OutputFolder
+from biotempo.report.folder import OutputFolder, Writer
 from biotempo.report.tables import write_csv
 from biotempo.workflow.commands.base import Command
 from biotempo.workflow.demos import bands, microtubules, phases, transport
@@ -15,13 +16,9 @@ def write_examples(folder: Path) -> dict[str, Command]:
     """Write the files to `folder/examples`. Returns each demo's command, under its title."""
     tables = [table for demo in DEMOS for table in demo.tables()]
     examples = OutputFolder(folder / "examples")
-    examples.check(["README.txt", *(f"{table.name}.csv" for table in tables)])
-    with examples.replacing() as staged:
-        for table in tables:
-            file = staged / f"{table.name}.csv"
-            file.parent.mkdir(parents=True, exist_ok=True)
-            write_csv(table, file)
-        (staged / "README.txt").write_text(_readme(tables), encoding="utf-8")
+    files: dict[str, Writer] = {f"{table.name}.csv": partial(write_csv, table) for table in tables}
+    files["README.txt"] = lambda file: file.write_text(_readme(tables), encoding="utf-8")
+    examples.replace(files)
     return {demo.TITLE: demo.command(examples.path, folder) for demo in DEMOS}
 
 

@@ -6,7 +6,7 @@ from biotempo import simulate
 from biotempo.core.results import Table
 from biotempo.transport.options import VelocityOptions
 from biotempo.workflow.commands.base import Command
-from biotempo.workflow.commands.transport import TransportCommand
+from biotempo.workflow.commands.transport import TransportCommand, TransportReportOptions
 
 TITLE = "Simulated tracks"
 CARGO, STILL, TRUTH = "simulated-cargo", "simulated-still", "simulated-cargo-truth"
@@ -47,5 +47,5 @@ def command(examples: Path, output: Path) -> Command:
         output=output / "transport",
         calibration=(examples / f"{STILL}.csv",),
         # The paper's 20 nm suits its own, smaller noise.
-        velocities=VelocityOptions(max_rms="100nm"),
+        reporting=TransportReportOptions(velocities=VelocityOptions(max_rms="100nm")),
     )
