@@ -154,6 +154,68 @@ def test_move_a_vertex_exclude_a_track_download_rerun_and_see_the_numbers_change
     assert download(page).keys() == {"stops", "goes"}
 
 
+def exclude(page, name):
+    find(page, name)
+    part(page, "exclude").click()
+
+
+def rerun(folder="out"):
+    shutil.move("edits.json", Path(folder, "edits.json"))
+    options = ["--config", f"{folder}/settings.toml", "--edits", f"{folder}/edits.json"]
+    assert main(["transport", *options]) == 0
+
+
+def test_two_reports_of_one_file_keep_their_edits_apart(page):
+    run_cargo()
+    shutil.copytree("out", "other")
+    visit(page)
+    exclude(page, "stops")
+    visit(page, "other")
+    exclude(page, "goes")
+    assert download(page).keys() == {"goes"}
+    part(page, "offers").get_by_role("button").click()
+    assert download(page).keys() == {"goes", "stops"}
+    page.once("dialog", lambda dialog: dialog.accept())
+    part(page, "discard").click()
+    visit(page)
+    assert download(page).keys() == {"stops"}
+
+
+def test_a_tab_from_before_a_rerun_downloads_every_round(page):
+    run_cargo()
+    visit(page)
+    exclude(page, "stops")
+    download(page)
+    rerun()
+    visit(new_tab := page.context.new_page())
+    exclude(new_tab, "goes")
+    expect(part(page, "outdated")).to_be_visible()
+    find(page, MARKUP)
+    page.keyboard.press("a")
+    assert download(page).keys() == {"stops", "goes", MARKUP}
+
+
+def test_an_old_change_does_not_undo_a_colleagues_newer_one(page):
+    run_cargo()
+    visit(page)
+    exclude(page, "stops")
+    download(page)
+    bt.Edits([bt.Edit("stops", vertices=[5])]).write("edits.json")
+    rerun()
+    visit(page)
+    assert download(page) == {"stops": {"track": "stops", "vertices": [5]}}
+    expect(part(page, "offers")).to_contain_text("set aside")
+
+
+def test_a_renamed_folder_reads_its_own_edits(page):
+    run_cargo()
+    bt.Edits([bt.Edit("stops", exclude=True)]).write("edits.json")
+    rerun()
+    Path("out").rename("moved")
+    assert main(["transport", "--config", "moved/settings.toml"]) == 0
+    assert pd.read_csv("moved/tables/excluded.csv")["track"].tolist() == ["stops"]
+
+
 def test_the_keyboard_steps_zooms_and_edits(page):
     run_cargo()
     visit(page)

@@ -37,8 +37,9 @@ def test_a_file_of_the_first_format_still_opens():
 
 
 def test_what_is_written_is_read_back(tmp_path):
-    (tmp_path / "settings.toml").write_text(settings_text(EXAMPLE), encoding="utf-8")
-    assert load(tmp_path / "settings.toml") == replace(EXAMPLE, output=tmp_path)
+    command = replace(EXAMPLE, output=tmp_path, edits=tmp_path / "edits.json")
+    (tmp_path / "settings.toml").write_text(settings_text(command), encoding="utf-8")
+    assert load(tmp_path / "settings.toml") == command
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ class Phases(Result):
     evidence: Annotated[pd.DataFrame, Saved("The gain and the penalty of each number of breaks.")]
     segmentations: Annotated[
         pd.DataFrame,
-        Saved("The best segmentation for every number of breaks.", {TIME: "last_time next_time"}),
+        Saved("The best segmentation for every number of breaks.", {TIME: "start end"}),
     ]
     drivers: Annotated[
         pd.DataFrame,

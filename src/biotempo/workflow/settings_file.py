@@ -37,22 +37,21 @@ class Provenance(NamedTuple):
 def settings_text(command: Command, checksums: Mapping[Path, str] | None = None) -> str:
     """The content of the file in the output folder.
 
-    Inputs have absolute paths. The output is the file's own folder, so that a run in a copy of that
-    folder does not replace the original.
+    Paths within that folder are relative, and others absolute, so that the folder can be renamed,
+    and a run in a copy of it neither reads nor replaces the original.
     """
     header = dict(zip(HEADER_KEYS, (FORMAT_VERSION, __version__, command.name), strict=True))
-    options = command.options()
+    options, folder = command.options(), command.output.resolve()
     values = {
-        key: _stored(options[key].written(value))
+        key: _stored(options[key].written(value), folder)
         for key, value in command.values().items()
         if value not in (None, ())
     }
-    values["output"] = "."
     comments = [f"To repeat this run: biotempo {command.name} --config {FILE_NAME}"]
     if unset := [key for key in options if key not in values]:
         comments += textwrap.wrap(f"Not set, so left to biotempo: {', '.join(unset)}.", 96)
     if checksums:
-        values[CHECKSUMS] = {str(file): checksum for file, checksum in checksums.items()}
+        values[CHECKSUMS] = {_path(file, folder): digest for file, digest in checksums.items()}
     return "".join([*(f"# {line}\n" for line in comments), *_assignments(header | values)])
 
 
@@ -102,13 +101,17 @@ def _assignments(values: Mapping[str, object]) -> Iterator[str]:
             yield tomli_w.dumps({key: value})
 
 
-def _stored(value: object) -> object:
+def _stored(value: object, folder: Path) -> object:
     if isinstance(value, tuple):
-        return [_stored(item) for item in value]
+        return [_stored(item, folder) for item in value]
     if isinstance(value, Mapping):
         # TOML has no None, so an empty header stands for it.
         return {role: header or "" for role, header in value.items()}
-    return str(value.resolve()) if isinstance(value, Path) else value
+    return _path(value.resolve(), folder) if isinstance(value, Path) else value
+
+
+def _path(path: Path, folder: Path) -> str:
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path)
 
 
 def _loaded(file: Path, option: Option, value: object) -> object:

@@ -1,6 +1,5 @@
 """The viewer in which every track is checked against its fit, and corrected."""
 
-import hashlib
 from typing import TypeAlias
 
 import numpy as np
@@ -61,9 +60,6 @@ def tracks_section(result: Result) -> Section:
         "reasons": shown["reason"].tolist(),
         "checksums": [sums[place] for place in shown.index],
         "command": "transport" if is_cargo else "microtubules",
-        "identity": hashlib.sha256(
-            repr([*zip(facts["track"], sums, strict=True)]).encode()
-        ).hexdigest(),
         "formatVersion": FORMAT_VERSION,
         "applied": [edit.as_stored() for edit in result.edits.tracks],
     }

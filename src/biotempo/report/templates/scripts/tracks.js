@@ -1,7 +1,7 @@
 // The viewer of tracks: turns clicks, drags and keys into edits.
 
 import { Edits, FILE_NAME } from "biotempo/edits.js";
-import { counted } from "biotempo/elements.js";
+import { counted, element } from "biotempo/elements.js";
 import { legsOf, Track } from "biotempo/track.js";
 import { TrackView } from "biotempo/track-view.js";
 
@@ -27,7 +27,7 @@ class Editor {
 
   constructor(browser) {
     this.#browser = browser;
-    this.#edits = new Edits(browser.data);
+    this.#edits = new Edits(browser.data, () => this.#track && this.#refresh());
     this.#view = new TrackView(browser);
     browser.badge = (index) => {
       const { exclude, vertices } = this.#edits.of(browser.data.names[index]);
@@ -171,7 +171,7 @@ class Editor {
 
   #refresh(warning = "") {
     const { vertices } = this.#edit;
-    const isNew = vertices && `${vertices}` !== `${this.#edits.applied(this.#name).vertices}`;
+    const isNew = vertices && `${vertices}` !== `${this.#edits.shown(this.#name).vertices}`;
     const preview = this.#isEditable && isNew ? this.#track.preview(vertices) : null;
     const legs = this.#isEditable ? legsOf(preview ?? this.#track.fit) : [];
     this.#handles = (this.#isEditable ? this.#vertices : []).map((time) => {
@@ -207,7 +207,7 @@ class Editor {
       remove: this.#handles[this.#chosen],
       restore: Object.keys(this.#edit).length,
       undo: this.#history.length,
-      download: pendingCount || this.#browser.data.applied.length,
+      download: pendingCount || this.#edits.isOutdated || this.#browser.data.applied.length,
       discard: pendingCount,
     };
     for (const [name, isEnabled] of Object.entries(enabled)) {
@@ -220,5 +220,20 @@ class Editor {
     part("pending").hidden = !pendingCount;
     part("pending-count").textContent = counted(pendingCount, "track");
     part("unkept").hidden = isKept;
+    part("outdated").hidden = !this.#edits.isOutdated;
+    part("offers").replaceChildren(...this.#edits.offers().map((offer) => this.#offer(offer)));
+  }
+
+  #offer(offer) {
+    const tracks = counted(offer.changes.length, "track");
+    const text = offer.place
+      ? `This browser holds changes to ${tracks} from the report ${decodeURI(offer.place)}. `
+      : `A later run decided otherwise about ${tracks}, so your earlier changes are set aside. `;
+    const onclick = () => {
+      this.#edits.accept(offer);
+      this.#refresh();
+    };
+    const button = element("button", { type: "button", onclick }, "Use them here");
+    return element("p", { className: "quiet" }, text, button);
   }
 }
