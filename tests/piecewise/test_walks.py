@@ -1,12 +1,16 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import biotempo as bt
-from biotempo.piecewise import fit_tracks
+from biotempo import piecewise
 from biotempo.piecewise._kernels import walk
 from biotempo.piecewise.records import MODEL, POINT
 from biotempo.simulate import TETHER, WHITE, diffusion, runs_and_pauses, still
+
+fit_tracks = partial(piecewise.fit_tracks, may_diffuse=True)
 
 
 def test_the_walk_filter_agrees_with_dense_algebra():

@@ -57,14 +57,18 @@ def fit_tracks(
     *,
     calibration: Tracks | None = None,
     corrections: Corrections = UNCORRECTED,
+    may_diffuse: bool = False,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Fit:
-    """Fit every usable track with straight segments."""
+    """Fit every usable track with straight segments, or as a random walk if it `may_diffuse`."""
     with executor_or_threads(executor) as workers:
         prepared = prepare(tracks, calibration, workers, corrections)
-        fitters = [partial(fit_polylines, noise=noise) for noise in prepared.noises]
-        return fit_groups(prepared, fitters, workers, progress)
+        fitters = [
+            partial(fit_polylines, noise=noise, may_diffuse=may_diffuse)
+            for noise in prepared.noises
+        ]
+        return fit_groups(prepared, fitters, workers, progress, may_diffuse)
 
 
 def prepare(
@@ -93,11 +97,15 @@ def prepare(
 
 
 def fit_groups(
-    prepared: Prepared, fitters: Sequence[Fitter], workers: Executor, progress: Progress | None
+    prepared: Prepared,
+    fitters: Sequence[Fitter],
+    workers: Executor,
+    progress: Progress | None,
+    may_diffuse: bool = True,
 ) -> Fit:
     """Fit each group with its own fitter, chunk by chunk, and gather the tables."""
     data, labels = prepared.data, prepared.data.tracks.labels
-    chunks = list(_chunks(prepared, fitters))
+    chunks = list(_chunks(prepared, fitters, may_diffuse))
     jobs = [
         partial(_fit_chunk, data.batch.take(members), fitter, noise)
         for members, fitter, noise in chunks
@@ -117,7 +125,7 @@ def fit_groups(
 
 
 def _chunks(
-    prepared: Prepared, fitters: Sequence[Fitter]
+    prepared: Prepared, fitters: Sequence[Fitter], may_diffuse: bool
 ) -> Iterator[tuple[Integers, Fitter, NoiseModel]]:
     """Tracks to fit together. Those whose knots are given go apart, whatever the group's fitter."""
     data, knots = prepared.data, prepared.corrections.knots
@@ -129,7 +137,11 @@ def _chunks(
                 yield free[chunk], fitter, noise
         if len(given):
             times = [knots[track] for track in given.tolist()]
-            yield given, partial(fit_polylines, noise=noise, knots=times), noise
+            yield (
+                given,
+                partial(fit_polylines, noise=noise, knots=times, may_diffuse=may_diffuse),
+                noise,
+            )
 
 
 def _require_usable(data: Sorted) -> None:

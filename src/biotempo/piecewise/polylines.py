@@ -51,16 +51,17 @@ class Polylines:
 
 
 def fit_polylines(
-    batch: Batch, noise: NoiseModel, knots: Sequence[Floats] | None = None
+    batch: Batch, noise: NoiseModel, knots: Sequence[Floats] | None = None, may_diffuse: bool = True
 ) -> Polylines:
     """Find each track's knots, unless their times are given, and the path through them."""
     tracks = standardise(batch, noise.interval, noise.units)
     points, axes = tracks.points, len(noise.units)
     noise.write_into(tracks.models)
     densities = kalman.find_knots(points, tracks.offsets, tracks.models)
-    walks = settle_random_walks(tracks, densities, noise)
+    walks = settle_random_walks(tracks, densities, noise) if may_diffuse else {}
     if knots is not None:
         impose_knots(tracks, batch, noise.interval, knots)
+    if knots is not None and may_diffuse:
         walks = overruled(walks, np.array([len(times) > 0 for times in knots]))
     kalman.smooth_tracks(points, tracks.offsets, tracks.models)
 

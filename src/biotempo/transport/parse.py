@@ -123,6 +123,7 @@ def parse_tracks(
     else:
         fit = fit_tracks(
             tracks,
+            may_diffuse=True,
             calibration=calibration,
             corrections=corrections,
             executor=executor,
