@@ -16,6 +16,8 @@ from .data import Edit as Edit
 from .data import Edits as Edits
 from .data import TimeCourse as TimeCourse
 from .data import Tracks as Tracks
+from .features import Changes as Changes
+from .features import find_changes as find_changes
 from .io import design_sheet as design_sheet
 from .io import read_time_course as read_time_course
 from .io import read_tracks as read_tracks

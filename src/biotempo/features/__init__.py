@@ -1,0 +1,5 @@
+"""Which features of a time course change, differ, cycle or move together."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

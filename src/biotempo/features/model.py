@@ -1,0 +1,109 @@
+"""The linear model that every test of features shares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.features.design import Design
+from biotempo.features.options import Method
+from biotempo.features.regression import LEAST_INFORMATION, sum_of_squares
+from biotempo.features.residuals import Observations, Residuals, with_count_weights
+from biotempo.features.shapes import learnt_shape_p
+from biotempo.features.shared_noise import Denoised, matrix_power, without_shared_noise
+from biotempo.features.tails import Normaliser
+
+# Each side of a 95% interval.
+TAIL = 0.025
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The tested terms of every feature. Features lie along the last axis.
+
+    Attributes
+    ----------
+    p_values
+        Of no effect of any tested term; NaN where `reasons` has one.
+    reasons
+        Why a feature cannot be tested; otherwise empty.
+    means
+        Each feature's mean value.
+    t
+        Terms x features: the effects, in independent units of their standard errors.
+    coefficients
+        Terms x features: those of the tested columns as they were given.
+    unscaled, variance, freedom
+        The coefficients' covariance is `unscaled` (terms x terms x features, or x 1) times
+        `variance`, which has these degrees of freedom.
+    """
+
+    p_values: Floats
+    reasons: NDArray[np.object_]
+    means: Floats
+    t: Floats
+    coefficients: Floats
+    unscaled: Floats
+    variance: Floats
+    freedom: Floats
+
+    def standard_errors(self, contrasts: Floats) -> Floats:
+        """Of each feature's own combination of its coefficients, given as terms x features."""
+        return self.scaled_sd(np.einsum("ig,ijg,jg->g", contrasts, self.unscaled, contrasts))
+
+    def scaled_sd(self, unscaled: Floats) -> Floats:
+        """Standard errors from unscaled variances; NaN where gaps leave nothing but the ridge."""
+        known = np.where(unscaled < 1 / LEAST_INFORMATION, np.maximum(unscaled, 0), np.nan)
+        return np.asarray(np.sqrt(known * self.variance))
+
+    def critical_t(self, tail: float = TAIL) -> Floats:
+        """For each feature, the t statistic that is exceeded with this probability."""
+        distinct = np.unique(self.freedom)
+        return np.asarray(-special.stdtrit(distinct, tail)[distinct.searchsorted(self.freedom)])
+
+
+def fit_model(observed: Observations, design: Design, method: Method) -> Fit:
+    """Regress each feature, moderate its variance, remove shared noise, and test what is left."""
+    terms = design.tested.shape[1]
+    fitted = Residuals.of(with_count_weights(observed, design), design.columns, terms)
+    found = Denoised(fitted.effects, np.eye(terms), fitted.moderator(fitted.rss))
+    has_data = (fitted.rank > 0) & (found.noise.freedom > 0)
+    is_testable = has_data & fitted.varies
+    # In order of abundance, so that samples and folds of features do not follow the file's order.
+    testable = np.flatnonzero(is_testable)[np.argsort(observed.means[is_testable])]
+    learns = method == "learnt" and len(testable) > 0
+    if learns:
+        found = without_shared_noise(fitted, design.residual, testable)
+
+    variance, freedom = np.where(is_testable, found.noise.variance, np.nan), found.noise.freedom
+    whiten = matrix_power(found.covariance, -0.5)
+    t = whiten @ found.effects / np.sqrt(variance)
+    if learns:
+        p_values = _learnt_p(t, fitted.rank, freedom, whiten @ design.loadings, testable)
+    else:
+        p_values = np.asarray(special.fdtrc(fitted.rank, freedom, sum_of_squares(t) / fitted.rank))
+
+    to_given = np.tensordot(np.linalg.inv(design.loadings), fitted.unwhiten, 1)
+    return Fit(
+        p_values=p_values,
+        reasons=np.array(["too few values", "constant", ""], object)[1 * has_data + is_testable],
+        means=observed.means,
+        t=t,
+        coefficients=np.einsum(
+            "ijg,jg->ig", to_given, np.where(is_testable, found.effects, np.nan)
+        ),
+        unscaled=np.einsum("ikg,jkg->ijg", to_given, found.covariance @ to_given),
+        variance=variance,
+        freedom=freedom,
+    )
+
+
+def _learnt_p(
+    t: Floats, rank: Integers, freedom: Floats, loadings: Floats, testable: Integers
+) -> Floats:
+    p_values = np.full(len(rank), np.nan)
+    x = Normaliser(rank[testable], freedom[testable])(t[:, testable])
+    p_values[testable] = learnt_shape_p(x, loadings @ loadings.T)
+    return p_values
