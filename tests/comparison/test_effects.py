@@ -7,7 +7,7 @@ from scipy import stats
 from biotempo import InputError, parse_tracks, simulate
 from biotempo.comparison import compare
 from biotempo.comparison.measures import cargo_measures
-from biotempo.comparison.totals import Design
+from biotempo.states.design import Design
 from biotempo.transport import run_statistics
 
 SLOW, FAST = [1.0, 1.3, 1.1], [2.0, 2.9, 2.1]

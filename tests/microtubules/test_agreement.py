@@ -45,6 +45,8 @@ def test_no_transitions_give_no_score(trace):
 
 def test_names_pair_past_a_files_name_and_the_rest_are_listed(found, simulated):
     marked = renamed(simulated.traced, lambda name: f"clicks/{name.replace('t0003', 'other')}")
+    names = [name.removeprefix("clicks/") for name in marked.labels["track"]]
+    marked = replace(marked, origins=marked.labels[[]].assign(file="clicks", name=names))
     agreement = microtubule_agreement(found, marked)
     assert agreement.excluded["track"].tolist() == ["t0003", "clicks/other"]
     assert agreement.scores["f1"].min() > 0.9

@@ -25,7 +25,7 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
         columns=["track", "start", "end", "velocity", "kind"],
     ).eval("duration = end - start")
     segments = labels.merge(segments).eval("displacement = velocity * duration")
-    segments = segments.assign(velocity_se=0.01, rms=0.01)
+    segments = segments.assign(velocity_se=0.01, rms=0.01, piece=0)
     groups = labels.groupby("condition", sort=False).size().rename("tracks").reset_index()
     noise = {"localisation_sd": 0.02, "tether_sd": 0.01, "tether_time": 0.2, "step_sd": 0.03}
     distances = [0.0, 4, 4, 3, 3, 0, 0]
@@ -36,9 +36,10 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
             "x": distances,
             "y": np.ones(7),
             "distance": distances,
+            "piece": 0,
         }
     )
-    table = vertices.drop(columns="distance").merge(labels)
+    table = vertices.drop(columns=["distance", "piece"]).merge(labels)
     table = table.astype(dict.fromkeys(labels, "category"))
     return ParsedTracks(
         segments=segments,

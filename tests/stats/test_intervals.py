@@ -2,17 +2,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from biotempo.stats import (
-    poisson_interval,
-    rate_interval,
-    ratio_interval,
-    share_interval,
-    spacing_interval,
-)
+from biotempo.stats import Estimate, grouped, jackknife_interval, share_interval, spacing_interval
 
 
-def test_the_poisson_interval_is_garwoods():
-    assert poisson_interval(10) == pytest.approx((10, 4.795, 18.390), abs=1e-3)
+def of_one_group(intervals):
+    return lambda tops, bottoms: Estimate(
+        *intervals(tops, bottoms, np.zeros(len(tops), int), 1)[:, 0]
+    )
+
+
+ratio_interval, rate_interval = map(of_one_group, (grouped.ratio_intervals, grouped.rate_intervals))
 
 
 def test_a_ratio_over_equal_denominators_has_students_margin():
@@ -21,6 +20,14 @@ def test_a_ratio_over_equal_denominators_has_students_margin():
     found = ratio_interval(values, np.ones(5))
     assert found.value == 10
     assert 10 * np.log(found.high / found.low) == pytest.approx(high - low)
+
+
+def test_the_jackknife_of_a_geometric_mean_is_students_interval():
+    logs = np.array([0.1, 0.5, 0.2, 0.9])
+    found = jackknife_interval(np.exp(logs.mean()), np.exp((logs.sum() - logs) / 3))
+    assert np.log(found[1:]) == pytest.approx(
+        stats.t.interval(0.95, 3, logs.mean(), stats.sem(logs))
+    )
 
 
 @pytest.mark.parametrize("interval", [ratio_interval, share_interval, rate_interval])

@@ -52,7 +52,7 @@ def film_segments(segments, rng, noise=bt.simulate.WHITE):
 
 def parse_perfectly(segments, polarity=1.0):
     """The result of a parse that found exactly these segments, in 5 nm of white noise."""
-    defaults = {"condition": "all", "replicate": "1", "velocity_se": 0.01, "rms": 0.005}
+    defaults = {"condition": "all", "replicate": "1", "velocity_se": 0.01, "rms": 0.005, "piece": 0}
     duration = segments["end"] - segments["start"]
     segments = segments.assign(
         duration=duration,

@@ -100,8 +100,22 @@ def test_tracks_on_a_slack_tether_are_still(cargo):
     assert measure_drift(bt.simulate.still(noise=slack, rng=0).tracks, cargo).moving == []
 
 
+def in_movies(tracks, *names):
+    movie = np.resize(names, len(tracks))
+    return replace(tracks, origins=pd.DataFrame({"file": movie, "movie": movie}))
+
+
+def test_each_movie_of_a_replicate_has_its_own_drift(cargo, beads):
+    def odd_ones_drift(table):
+        return table.assign(x=table["x"] + table["track"].cat.codes % 2 * table["time"])
+
+    still = in_movies(edited(beads, odd_ones_drift), "a", "b")
+    drift = measure_drift(still, in_movies(cargo, "b", "a")).table
+    assert drift.groupby("movie")["x"].last().tolist() == pytest.approx([0, 19.97], abs=0.02)
+
+
 def test_drift_from_another_movie_is_refused(cargo, beads):
-    with pytest.raises(bt.InputError, match="Each movie has its own drift"):
-        measure_drift(beads, replace(cargo, sources=("a.csv", "b.csv")))
+    with pytest.raises(bt.InputError, match="each movie has its own drift"):
+        measure_drift(beads, in_movies(cargo, "a", "b"))
     with pytest.raises(bt.InputError, match="axes or units"):
         measure_drift(replace(beads, length_unit="px"), cargo)

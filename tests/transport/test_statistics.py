@@ -39,9 +39,8 @@ def test_each_track_has_a_row_for_each_state_that_it_could_show(by_hand, perfect
 
 def test_every_missing_number_has_a_reason(by_hand, perfect_parse):
     table = measures(perfect_parse(by_hand.assign(condition=by_hand["track"])))
-    assert table["low"].isna().all()
-    assert (table["reason"] != "").all()
-    assert table.loc[("run", "speed"), "reason"].tolist() == ["an interval needs two tracks"] * 2
+    assert ((table["reason"] != "") == table["low"].isna()).all()
+    assert table.loc[("run", "speed"), "low"].isna().all()
 
 
 def test_the_mean_length_of_a_mixture_survives_censoring(true_segments, perfect_parse):
@@ -77,3 +76,18 @@ def test_parsed_tracks_give_the_simulated_statistics():
     found = measures(parsed)["value"]
     assert found["run", "length"] == pytest.approx(0.6 * 1.2, rel=0.06)
     assert found["pause", "time_share"] == pytest.approx(1 / 3, rel=0.06)
+
+
+def test_intervals_are_over_replicates_when_there_are_some(true_segments, perfect_parse):
+    segments = true_segments(np.random.default_rng(0), 90, 20, [0.6])
+    day = segments["track"] % 3
+    segments = segments.assign(
+        replicate=day.astype(str), velocity=segments["velocity"] * (1 + day / 2)
+    )
+    parsed = perfect_parse(segments)
+    speed = measures(parsed).loc["run", "speed"]
+    # Speeds of 0.5, 0.75 and 1 have a standard error of 0.144, and t is 4.3.
+    assert np.log(speed["high"] / speed["value"]) == pytest.approx(4.3 * 0.144 / 0.75, rel=0.05)
+    assert speed["interval"] == "t over replicates"
+    fit = bt.fit_run_lengths(parsed).fits.iloc[0]
+    assert fit["mean_high"] > 2 * fit["mean"]

@@ -13,8 +13,8 @@ import pandas as pd
 
 from biotempo.comparison.maps.search import redrawn
 from biotempo.comparison.models.description import Description
-from biotempo.comparison.totals import Design, Totals
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.states.design import Design, Totals
 from biotempo.stats import SIGNIFICANCE, grouped
 from biotempo.stats.contrasts import NORMAL_MULTIPLIER, Error, multiplier, welch_error
 

@@ -11,18 +11,18 @@ import pandas as pd
 from biotempo.comparison import summaries
 from biotempo.comparison.effects import Pairs, Replicated, tests_table
 from biotempo.comparison.mapping import condition_maps, replicate_maps
-from biotempo.comparison.measures import cargo_measures, microtubule_measures
+from biotempo.comparison.measures import cargo_measures
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
 from biotempo.comparison.options import ComparisonOptions
 from biotempo.comparison.result import Comparison
-from biotempo.comparison.totals import Design
 from biotempo.core.batches import executor_or_threads
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
 from biotempo.core.phrases import quoted
 from biotempo.data import Tracks
-from biotempo.microtubules import MicrotubuleEvents
+from biotempo.microtubules import MicrotubuleEvents, tally
+from biotempo.states.design import Design
 from biotempo.transport import ParsedTracks
 
 # A plate of 384 wells, with room to spare.
@@ -68,15 +68,13 @@ def compare(
     design = Design(result.tracks.labels)
     if isinstance(result, MicrotubuleEvents):
         result = result.reliable_part()
-        known = microtubule_measures(result, design)
+        known = tally(result.events, design)
         catalogue = microtubule_models(result, known, bins, design)
     else:
         known = cargo_measures(result, design, censor)
         catalogue = cargo_models(result, known, bins, design)
 
-    tested = {
-        name: Replicated(known[name], design) for name in _chosen_measures(settings.measures, known)
-    }
+    tested = {name: Replicated(known[name]) for name in _chosen_measures(settings.measures, known)}
     described = _described(settings.models, catalogue, result, design)
     with executor_or_threads(executor) as workers:
         maps = condition_maps(described, design, paired, workers)

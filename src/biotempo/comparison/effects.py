@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from biotempo.comparison.measures import Measure
-from biotempo.comparison.totals import Design, Totals
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.states.design import Design, Totals
+from biotempo.states.measures import Measure, Tally
 from biotempo.stats import holm
 from biotempo.stats.contrasts import (
     Error,
@@ -43,13 +43,22 @@ class Pairs(NamedTuple):
 class Replicated:
     """A measure over the replicates of an experiment."""
 
-    measure: Measure
-    design: Design
+    tally: Tally
+
+    @property
+    def measure(self) -> Measure:
+        """Its definition."""
+        return self.tally.measure
+
+    @property
+    def design(self) -> Design:
+        """The experiment."""
+        return self.tally.design
 
     @cached_property
     def totals(self) -> Totals:
         """The terms of each replicate."""
-        return self.measure.totals.by(self.design.replicate_of_track, len(self.design.replicates))
+        return self.tally.totals.by(self.design.replicate_of_track, len(self.design.replicates))
 
     @cached_property
     def values(self) -> Floats:
@@ -149,7 +158,7 @@ def _tests(measure: Replicated, pairs: Pairs, slots: Integers) -> dict[str, NDAr
 
 def _variance_over_tracks(measure: Replicated) -> tuple[Floats, Floats]:
     """For each condition: the variance of its pooled value, and the tracks that add to that."""
-    totals, design = measure.measure.totals, measure.design
+    totals, design = measure.tally.totals, measure.design
     condition, count = design.condition_of_track, len(design.conditions)
     variance = sums(condition, residuals(*totals, condition, count)[:, 0] ** 2, count)
     if measure.as_ratio:
@@ -161,7 +170,7 @@ def _counting_variance(
     measure: Replicated, pairs: Pairs, slots: Integers, used: tuple[Flags, Flags]
 ) -> Floats:
     """The variance that the number of events alone would give each difference."""
-    form, spells = measure.measure.form, measure.measure.spells
+    form = measure.measure.form
     if form == "mean" or (form == "spacing" and not measure.as_ratio):
         return np.zeros(len(pairs.a))
 
@@ -182,9 +191,10 @@ def _counting_variance(
         return variance
     top, exposure = pooled(measure.totals)
     value = quotient(top, exposure)
-    if spells is None:
+    if form != "share":
         # By the pooled rate alone, one event in a brief exposure would seem decisive.
         return np.maximum(variance * value, of_means(tops / bottoms**2))
+    spells = measure.tally.spells
     inside, all_spells = pooled(spells.by(measure.design.replicate_of_track, len(slots)))
     # When spells end at random, a share's logit has the variance 2 / (spells of the rarer side).
     of_logit = quotient(np.full(len(value), 2.0), np.minimum(inside, all_spells - inside))

@@ -12,9 +12,9 @@ from biotempo.comparison.maps import sammon
 from biotempo.comparison.models.description import Description
 from biotempo.comparison.options import MapOptions
 from biotempo.comparison.result import ConditionMap
-from biotempo.comparison.totals import Design
 from biotempo.core.batches import run_all
 from biotempo.core.errors import InputError
+from biotempo.states.design import Design
 
 SETTINGS = MapOptions()
 

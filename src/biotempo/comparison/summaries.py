@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.effects import Replicated, replicate_slots
-from biotempo.comparison.totals import Design
 from biotempo.core.arrays import Floats
+from biotempo.states.design import Design
 from biotempo.stats.contrasts import Sample
 
 
 def per_track(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
     """Each track's own value, where it has one."""
-    values = [each.measure.totals.ratios[:, 0] for each in measures.values()]
+    values = [each.tally.totals.ratios[:, 0] for each in measures.values()]
     return _stacked(measures, design.labels, values).dropna(subset="value", ignore_index=True)
 
 

@@ -62,8 +62,8 @@ class Tracks(Summarised):
     skipped
         Files, folders and sheets that were passed over because they hold no tracks.
     origins
-        What the source says of each track, in the table's order: any of the columns file, movie
-        and traced. Read them from `per_track`.
+        What the source says of each track, in the table's order: any of the columns file, name,
+        movie and traced. Read them from `per_track`.
     """
 
     table: pd.DataFrame
@@ -108,15 +108,16 @@ class Tracks(Summarised):
 
     @cached_property
     def per_track(self) -> pd.DataFrame:
-        """One row a track: its labels, file, movie, frame_interval, and whether it was traced.
+        """One row a track: its labels, file, name (in that file), movie, frame_interval, traced.
 
         Tracks of one movie share a clock and a stage. The file and the movie are empty where the
         source has none. A traced track's points are clicked vertices, which have no frame interval.
         """
-        table = self.labels.assign(file="", movie="")
+        table = self.labels.assign(file="", name=self.labels["track"], movie="")
         table[self.origins.columns] = self.origins
         if "traced" not in table:
-            table["traced"] = look_traced(self.table, self.offsets)
+            files = table.groupby(["file", "condition"], sort=False).ngroup().to_numpy()
+            table["traced"] = look_traced(self.table, self.offsets, files)
         intervals = frame_intervals(self.table, self.offsets)
         return table.assign(frame_interval=np.where(table["traced"], np.nan, intervals))
 

@@ -19,8 +19,8 @@ from biotempo.microtubules.cutoffs import SLACK
 from biotempo.microtubules.events import microtubule_events
 from biotempo.microtubules.options import AgreementOptions
 from biotempo.microtubules.result import MicrotubuleEvents
-from biotempo.microtubules.segmentation import source_of
 from biotempo.microtubules.tips import is_length
+from biotempo.states.pieces import source_of
 
 # Each side's verdict on whether a fall reached the seed is its own, so both count as its end.
 TRANSITIONS = {
@@ -28,6 +28,8 @@ TRANSITIONS = {
     "rescue": "end of shortening",
     "seed": "end of shortening",
 }
+# The columns of `Tracks.per_track` that may pair a track with its tracing, from the surest.
+PAIRINGS = (["track"], ["movie", "name"], ["condition", "replicate", "name"], ["name"])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,18 +173,18 @@ def _classified_alike(marked: Tracks, found: MicrotubuleEvents) -> MicrotubuleEv
 
 
 def _paired_names(found: MicrotubuleEvents, marked: MicrotubuleEvents) -> "pd.Series[str]":
-    """Pair by whole names, or else by their last parts, since a file's name may come before."""
+    """Pair by whole names, or else by where each track is from and what its file calls it."""
     ours, theirs = found.microtubules["track"], marked.microtubules["track"]
     if len(found.tracks) == len(marked.tracks) == 1:
         return pd.Series(theirs.to_numpy(), ours.to_numpy(), str)
-    deepest = max(str(name).count("/") for name in (*ours, *theirs)) + 1
-    for depth in range(deepest, 0, -1):
+    origins = [each.tracks.per_track.set_index("track") for each in (found, marked)]
+    for keys in PAIRINGS:
         our_keys, their_keys = (
-            pd.Index(["/".join(str(name).split("/")[-depth:]) for name in side])
-            for side in (ours, theirs)
+            pd.MultiIndex.from_frame(table.loc[side].reset_index()[keys].astype(str))
+            for table, side in zip(origins, (ours, theirs), strict=True)
         )
         if not (our_keys.is_unique and their_keys.is_unique):
-            break
+            continue
         places = their_keys.get_indexer(our_keys)
         if (paired := places >= 0).any():
             return pd.Series(theirs.to_numpy()[places[paired]], ours.to_numpy()[paired], str)

@@ -61,7 +61,8 @@ def inferred_directions(
     slower = np.where(ratio >= 1, 1.0, -1.0)
     clear = (ratio > CLEAR_RATIO) | (ratio < 1 / CLEAR_RATIO)
     if len(tracks.axes) == 1:
-        signs, bases = _like_their_files(np.where(clear & unknown, slower, np.nan), _files(tracks))
+        files = tracks.per_track["file"]
+        signs, bases = _like_their_files(np.where(clear & unknown, slower, np.nan), files)
     else:
         # Each tip has an axis of its own, so its neighbours say nothing about its sign.
         net = sums(track, spans(segments)[0], len(tracks))
@@ -97,17 +98,10 @@ def _one_way_signs(rise: Floats, fall: Floats, net: Floats) -> Floats:
     return np.where(signs < 0, -1.0, 1.0)
 
 
-def _like_their_files(clear_signs: Floats, files: list[str]) -> tuple[Floats, list[str]]:
-    upright = pd.Series((clear_signs + 1) / 2).groupby(np.array(files)).transform("mean").to_numpy()
+def _like_their_files(clear_signs: Floats, files: "pd.Series[str]") -> tuple[Floats, list[str]]:
+    upright = pd.Series((clear_signs + 1) / 2).groupby(files).transform("mean").to_numpy()
     signs = np.select(
         [np.isnan(upright) | (upright >= AGREEING_SHARE), 1 - upright >= AGREEING_SHARE],
         [1.0, -1.0],
     )
     return signs, np.where(np.isnan(upright), "as given", "file").tolist()
-
-
-def _files(tracks: Tracks) -> list[str]:
-    """Each track's file. When several were read, a track's name starts with its file's."""
-    if len(tracks.sources) < 2:
-        return [""] * len(tracks)
-    return [str(name).rpartition("/")[0] or str(name) for name in tracks.labels["track"]]

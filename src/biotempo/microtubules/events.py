@@ -13,15 +13,18 @@ from biotempo.data.edits import EditsLike, as_edits
 from biotempo.microtubules import tables
 from biotempo.microtubules.dynamics import dynamics
 from biotempo.microtubules.jumps import Jumps
-from biotempo.microtubules.measures import conventions
+from biotempo.microtubules.measures import MEASURES
 from biotempo.microtubules.notes import assumptions
 from biotempo.microtubules.options import EventOptions
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.rules import events_of_segments, events_of_steps
 from biotempo.microtubules.seeds import seed_levels
-from biotempo.microtubules.segmentation import segment, source_of
-from biotempo.microtubules.transitions import with_breaks, with_outcomes
+from biotempo.microtubules.segmentation import segment
+from biotempo.microtubules.transitions import with_outcomes
 from biotempo.piecewise.corrections import Corrections
+from biotempo.states.measures import conventions
+from biotempo.states.pieces import source_of
+from biotempo.states.spells import with_censoring
 
 LENGTH_REMEDIES = {
     "px": "the pixel size (such as `pixel_size='0.1um'`)",
@@ -74,8 +77,9 @@ def microtubule_events(
         jumps = Jumps.of(cut, cutoffs)
         stretches = jumps.unclassified(events_of_segments(jumps.cancelled(cut.segments), cutoffs))
 
-    longest_gaps = np.where(cut.facts["traced"], cutoffs.gap_duration, 0.0)
-    ordered = with_breaks(stretches.assign(track=cut.track_of(stretches)), longest_gaps)
+    track = cut.track_of(stretches)
+    longest_gaps = np.where(cut.histories.traced[track], cutoffs.gap_duration, 0.0)
+    ordered = with_censoring(stretches.assign(track=track), longest_gaps)
     levels = seed_levels(ordered, cut.facts["absolute"].to_numpy(), seeds, cutoffs.seed_length)
     events = tables.events(with_outcomes(ordered, levels + cutoffs.seed_length), tracks.labels)
 
@@ -83,8 +87,8 @@ def microtubule_events(
     return MicrotubuleEvents(
         events=events,
         transitions=tables.transitions(events),
-        **dynamics(events, microtubules)._asdict(),
-        conventions=conventions(),
+        **dynamics(events, microtubules),
+        conventions=conventions(MEASURES),
         microtubules=microtubules,
         points=tables.points(cut),
         vertices=tables.vertices(cut, stretches if method == "rules" else cut.segments),

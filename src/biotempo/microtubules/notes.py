@@ -1,6 +1,5 @@
 """What was assumed on the way to the events, in plain sentences."""
 
-import numpy as np
 import pandas as pd
 
 from biotempo.microtubules.brief_falls import BRIEF_FRAMES, is_brief_fall
@@ -18,20 +17,7 @@ def assumptions(
     total = len(microtubules)
     rescued = microtubules["track"].isin(events.loc[events["outcome"] == "rescue", "track"])
     overlaps = events["start"] < events.groupby("track", sort=False)["end"].shift()
-    pieces = np.bincount(cut.histories.track_of_piece)[cut.kept]
-    used = cut.histories.track_of_piece[cut.segments["piece"].unique()]
-    used_pieces = np.bincount(used, minlength=len(cut.kept))[cut.kept]
     cases = [
-        (
-            (microtubules["method"] != settings.method).sum(),
-            "look like vertices traced by hand, so their legs were taken as they are and not "
-            "fitted (`method='traced'`)",
-        ),
-        (
-            (cut.facts["traced"] & ~cut.facts["sparse"] & cut.kept).sum(),
-            "look filmed frame by frame, so `method='traced'` takes their noise for events. "
-            "Use `method='fit'`",
-        ),
         (
             (~microtubules["reliable"]).sum(),
             "lie too far from their fit for their events to be believed, and count toward no "
@@ -55,18 +41,18 @@ def assumptions(
             (rescued & microtubules["seed_level"].isna()).sum() * (settings.seeds != "none"),
             "have no known seed, so every regrowth of theirs counts as a rescue",
         ),
-        ((used_pieces > 1).sum(), "have gaps, which do not count as time observed"),
-        (
-            (used_pieces < pieces).sum(),
-            "have a piece between gaps that was left out, for too few points or a repeated time",
-        ),
         (
             events.loc[overlaps, "track"].nunique(),
             "have polylines that overlap in time. Each counts as time observed",
         ),
     ]
     notes = [f"{count:,} of {total:,} microtubules {text}." for count, text in cases if count]
-    return (*notes, *_brief_falls(microtubules, events))
+    return (
+        *cut.histories.tracing_notes("microtubules", settings.method == "traced"),
+        *notes,
+        *cut.histories.gap_notes(cut.segments["piece"].to_numpy(), "microtubules"),
+        *_brief_falls(microtubules, events),
+    )
 
 
 def _brief_falls(microtubules: pd.DataFrame, events: pd.DataFrame) -> list[str]:

@@ -7,6 +7,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.options import Options
 from biotempo.core.rules import InUnit, Within
 from biotempo.core.units import Quantity
+from biotempo.states.options import TRACED_GAP
 
 Direction = Literal["auto", "increasing", "decreasing"]
 Seeds = Literal["auto", "zero", "none"]
@@ -67,7 +68,7 @@ class Cutoffs(Options):
     step_shortening_length: Length = 0.5
     step_attenuation_duration: Duration = 4.0
     seed_length: Length = 0.6
-    gap_duration: Duration = 5.0
+    gap_duration: Duration = TRACED_GAP
     jump_factor: Annotated[float, Within(0)] = 4.0
     scatter_length: Length = 0.6
 

@@ -11,6 +11,7 @@ from biotempo.core.arrays import Floats, Integers, starts_of
 from biotempo.microtubules._kernels import absorb_failures
 from biotempo.microtubules.cutoffs import MINUTE, SLACK, UNCLASSIFIED, kinds_by_rate, kinds_of_steps
 from biotempo.microtubules.options import Cutoffs
+from biotempo.states import spells
 
 
 def events_of_steps(steps: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
@@ -62,12 +63,10 @@ def _prioritised(stretches: pd.DataFrame, cutoffs: Cutoffs, published: bool) -> 
 
 def joined(stretches: pd.DataFrame, kinds: Integers) -> pd.DataFrame:
     """Merge neighbours of one kind."""
-    starts = starts_of(kinds) | starts_of(stretches["piece"].to_numpy())
-    first, last = np.flatnonzero(starts), np.flatnonzero(np.roll(starts, -1))
-    at_start = ("piece", "start", "start_length", "start_se")
-    return pd.DataFrame(
-        {name: stretches[name].to_numpy()[first] for name in at_start}
-        | {name: stretches[name].to_numpy()[last] for name in ("end", "end_length")}
-        | {"variance": np.add.reduceat(stretches["variance"].to_numpy(), first)}
-        | {"kind": kinds[first]}
+    return spells.joined(
+        stretches.assign(kind=kinds),
+        starts_of(kinds) | starts_of(stretches["piece"].to_numpy()),
+        first=("piece", "kind", "start", "start_length", "start_se"),
+        last=("end", "end_length"),
+        summed=("variance",),
     )

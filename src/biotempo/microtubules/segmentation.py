@@ -2,22 +2,22 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError
 from biotempo.data import Tracks
-from biotempo.microtubules.corrections import knots_by_piece
 from biotempo.microtubules.direction import CONFLICT, inferred_directions, stated_directions
 from biotempo.microtubules.histories import Histories
 from biotempo.microtubules.options import EventOptions
-from biotempo.microtubules.sampling import piece_starts
 from biotempo.microtubules.tips import along_microtubules, is_length
-from biotempo.piecewise.corrections import BY_HAND, Corrections
+from biotempo.piecewise import fit_tracks
+from biotempo.piecewise.corrections import Corrections
 from biotempo.piecewise.engine import MIN_POINTS
+from biotempo.states.pieces import Pieces, require_usable
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,7 @@ class Segmented:
     """Upright histories and their segments.
 
     `facts` has one row for each track, used or not: sign and basis (of its direction), absolute
-    (its zero is the source's), sparse (it looks traced), traced (it is taken as such) and reason
-    (why it is left out, or "").
+    (its zero is the source's), traced (it is taken as such) and reason (why it is left out, or "").
     """
 
     histories: Histories
@@ -54,28 +53,29 @@ def segment(
     by_steps = settings.method == "rules"
     along, seeded = along_microtubules(tracks)
     stated = stated_directions(tracks, seeded, settings.direction)
-    sparse = tracks.per_track["traced"].to_numpy()
-    traced = sparse | (settings.method == "traced")
-    histories = Histories(tracks, along, piece_starts(tracks, traced))
-    track = histories.track_of_piece
-    faults = histories.faults(traced, 2 if by_steps else MIN_POINTS)
-    faults = np.where(corrections.left_out(len(tracks))[track], BY_HAND, faults)
+    pieces = Pieces.of(tracks, all_traced=settings.method == "traced")
+    histories = Histories(tracks, pieces.traced, pieces.starts, along)
+    track, traced = histories.track_of_piece, histories.traced
+    faults = histories.faults(corrections, 2 if by_steps else MIN_POINTS)
+    is_flat = ~histories.varies(along) & ~(traced[track] & histories.varies(histories.time))
+    faults = np.where((faults == "") & is_flat, "its position never changes", faults)
     usable = faults == ""
-    knots = knots_by_piece(corrections, histories, usable & ~traced[track] & (not by_steps))
+    knots = histories.knots(corrections, usable & ~traced[track] & (not by_steps))
 
     # The published rules need no fit, but raw steps are too noisy to show the slower way.
     to_fit = usable & ~traced[track] & ((stated["sign"] == 0).to_numpy()[track] | (not by_steps))
-    fitted = histories.fitted(to_fit, knots, executor, progress)
+    fitted = histories.fitted(
+        to_fit, knots, partial(fit_tracks, executor=executor, progress=progress)
+    )
     parts = [histories.steps(usable & traced[track]), fitted]
     segments = pd.concat(parts).sort_values("piece", kind="stable", ignore_index=True)
     facts = inferred_directions(
         stated, tracks, segments, track[segments["piece"].to_numpy()], settings.cutoffs
-    ).assign(absolute=seeded | is_length(tracks), sparse=sparse, traced=traced)
+    ).assign(absolute=seeded | is_length(tracks), traced=traced)
 
-    has_use = np.bincount(track, usable) > 0
-    first_fault = faults[np.searchsorted(track, np.arange(len(tracks)))]
-    facts["reason"] = np.select([~has_use, facts["sign"] == 0], [first_fault, CONFLICT], "")
-    _require_usable(tracks, facts["reason"])
+    reasons = histories.reasons(faults)
+    facts["reason"] = np.where((reasons == "") & (facts["sign"] == 0), CONFLICT, reasons)
+    require_usable(tracks, facts["reason"].to_numpy(), "microtubule")
     return _upright(Segmented(histories, histories.steps(usable) if by_steps else segments, facts))
 
 
@@ -94,19 +94,3 @@ def _upright(raw: Segmented) -> Segmented:
 
     segments = segments.assign(start_length=turned("start_length"), end_length=turned("end_length"))
     return Segmented(raw.histories.turned(signs, origins), segments, raw.facts)
-
-
-def _require_usable(tracks: Tracks, reasons: "pd.Series[str]") -> None:
-    if (reasons != "").all():
-        counts = "; ".join(f"{n:,}: {reason}" for reason, n in reasons.value_counts().items())
-        raise InputError(
-            f"No microtubule in {source_of(tracks)} can be analysed ({counts}). Check which "
-            "columns were read, with biotempo inspect, and name them with `columns=`. For vertices "
-            "clicked on a kymograph, give `method='traced'`."
-        )
-
-
-def source_of(tracks: Tracks) -> str:
-    """Where tracks came from, for a message."""
-    first, *others = tracks.sources or ("the table",)
-    return f"{first} and {len(others):,} more" if others else first

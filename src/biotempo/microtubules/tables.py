@@ -29,8 +29,8 @@ def events(stretches: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
             "rate": change / minutes,
             "rate_se": np.sqrt(stretches["variance"].to_numpy()) / minutes,
             "start_se": stretches["start_se"],
-            "censored": stretches["opens"]
-            | (stretches["closes"] & (stretches["outcome"] != "seed")),
+            "censored": stretches["cut_start"]
+            | (stretches["cut_end"] & (stretches["outcome"] != "seed")),
             "at_seed": stretches["at_seed"],
             "outcome": stretches["outcome"],
         }
@@ -116,9 +116,7 @@ def vertices(cut: Segmented, segments: pd.DataFrame) -> pd.DataFrame:
 
 
 def _lines(cut: Segmented, piece: Integers, time: Floats, length: Floats) -> pd.DataFrame:
-    track = cut.histories.track_of_piece
-    within_track = np.arange(len(track)) - np.searchsorted(track, track)
-    names = cut.histories.tracks.labels["track"].array.take(track[piece])
+    names = cut.histories.tracks.labels["track"].array.take(cut.histories.track_of_piece[piece])
     return pd.DataFrame(
-        {"track": names, "piece": within_track[piece], "time": time, "length": length}
+        {"track": names, "piece": cut.histories.numbers[piece], "time": time, "length": length}
     )

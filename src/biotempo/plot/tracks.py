@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from biotempo.core.arrays import Floats
+from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.plot.labels import UnitLabels, short_name
 from biotempo.plot.selection import find_track, rows_of, states_of
@@ -82,15 +82,17 @@ def _draw(ax: Axes, parsed: ParsedTracks, name: object, columns: list[str], key:
         ax.plot(*measured.T, color=STATE_COLOURS[DIFFUSIVE], linewidth=0.9, label=DIFFUSIVE)
     else:
         ax.plot(*measured.T, color=MEASURED_COLOUR, linewidth=0.9, label="measured")
-        _draw_fit(ax, rows_of(parsed.vertices, name)[columns].to_numpy(), states)
+        vertices = rows_of(parsed.vertices, name)
+        _draw_fit(ax, vertices[columns].to_numpy(), vertices["piece"].to_numpy(), states)
     ax.set_title(f"Track {short_name(name)}", parse_math=False, usetex=False)
     if key:
         ax.legend(frameon=False)
 
 
-def _draw_fit(ax: Axes, vertices: Floats, states: NDArray[np.object_]) -> None:
+def _draw_fit(ax: Axes, vertices: Floats, piece: Integers, states: NDArray[np.object_]) -> None:
     # A NaN after each segment lifts the pen, so that one line draws all of a state.
     strokes = np.stack([vertices[:-1], vertices[1:], np.full_like(vertices[1:], np.nan)], axis=1)
+    strokes = strokes[np.diff(piece) == 0]
     for state, colour in STATE_COLOURS.items():
         if state in states:
             x, y = strokes[states == state].reshape(-1, 2).T

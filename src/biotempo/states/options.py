@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from biotempo.core.options import Options
 
+# Clicked lines that end and start within so many seconds are one record, as clicks are inexact.
+TRACED_GAP = 5.0
+
 
 @dataclass(frozen=True, kw_only=True)
 class Censoring(Options):

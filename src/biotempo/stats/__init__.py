@@ -2,15 +2,13 @@
 
 from biotempo.stats.intervals import (
     Estimate,
-    poisson_interval,
-    rate_interval,
-    ratio_interval,
     share_interval,
     spacing_interval,
 )
 from biotempo.stats.resampling import (
     SIGNIFICANCE,
     holm,
+    jackknife_interval,
     percentile_interval,
     resampled_sums,
     simulated_p_value,
@@ -20,10 +18,8 @@ __all__ = [
     "SIGNIFICANCE",
     "Estimate",
     "holm",
+    "jackknife_interval",
     "percentile_interval",
-    "poisson_interval",
-    "rate_interval",
-    "ratio_interval",
     "resampled_sums",
     "share_interval",
     "simulated_p_value",

@@ -24,42 +24,22 @@ def t_multiplier(units: int) -> float:
     return float(stdtrit(units - 1, 1 - grouped.TAIL))
 
 
-def poisson_interval(count: float) -> Estimate:
-    """Garwood's exact interval for the mean of a Poisson count.
-
-    Examples
-    --------
-    >>> round(poisson_interval(0).high, 2)
-    3.69
-    """
-    return _of_one_group(grouped.poisson_intervals, np.array([count], float), np.ones(1))
-
-
-def ratio_interval(numerators: Floats, denominators: Floats) -> Estimate:
-    """The ratio of two sums of non-negative terms, with Student's interval on a log scale.
+def share_interval(parts: Floats, wholes: Floats) -> Estimate:
+    """The share of two sums, with Student's interval on a logit scale.
 
     Each pair of terms is one independent unit. A pair of zeros is no unit.
     """
-    return _of_one_group(grouped.ratio_intervals, numerators, denominators)
-
-
-def share_interval(parts: Floats, wholes: Floats) -> Estimate:
-    """As `ratio_interval`, on a logit scale, so that the interval stays between 0 and 1."""
     return _of_one_group(grouped.share_intervals, parts, wholes)
 
 
-def rate_interval(counts: Floats, exposures: Floats) -> Estimate:
-    """Events for each unit of exposure.
+def spacing_interval(exposures: Floats, counts: Floats) -> Estimate:
+    """Exposure for each event.
 
     The interval is never narrower than Poisson's, since a few units can agree by chance.
     """
     rate = _of_one_group(grouped.rate_intervals, counts, exposures)
-    return rate if np.count_nonzero(exposures) > 1 else Estimate(rate.value)
-
-
-def spacing_interval(exposures: Floats, counts: Floats) -> Estimate:
-    """Exposure for each event: the inverse of `rate_interval`."""
-    return Estimate(*grouped.inverted(np.array(rate_interval(counts, exposures))).tolist())
+    rate = rate if np.count_nonzero(exposures) > 1 else Estimate(rate.value)
+    return Estimate(*grouped.inverted(np.array(rate)).tolist())
 
 
 def _of_one_group(

@@ -26,6 +26,14 @@ def percentile_interval(value: float, resampled: Floats, clusters: int) -> Estim
     return Estimate(value, float(low), float(high))
 
 
+def jackknife_interval(value: float, left_out: Floats) -> Estimate:
+    """Student's interval for a positive value, on a log scale, from its value without each unit."""
+    units = len(left_out)
+    margin = t_multiplier(units) * math.sqrt((units - 1) * np.log(left_out).var())
+    with np.errstate(over="ignore"):
+        return Estimate(value, *(value * np.exp([-margin, margin])).tolist())
+
+
 def simulated_p_value(observed: float, simulated: Floats) -> float:
     """The share of statistics that reach the observed one, which counts among them."""
     return (1 + int(np.count_nonzero(simulated >= observed))) / (1 + len(simulated))

@@ -14,7 +14,10 @@ from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 
-MOVIE = ["condition", "replicate"]
+MOVIE = ["condition", "replicate", "movie"]
+# Still tracks are often kept in files of their own. They belong to a movie if they are alone in
+# sharing its labels at these places in `MOVIE`, and it is alone in having them.
+MATCHES = ((0, 1, 2), (2,), (0, 1), ())
 # Frames over which the drift is smoothed when there is no second track to check it against.
 LONE_WINDOW = 31
 # A still track stays within this many of its own median bends of the others. A slack tether reaches
@@ -24,9 +27,11 @@ FURTHEST_STILL = 20
 LIKE_THE_WORST = 2 / 3
 FEWEST_TO_JUDGE = 10  # points
 
+Movie = tuple[str, ...]
+
 
 class Drift(NamedTuple):
-    """The drift (condition, replicate, time, x[, y, z]), and the tracks left out for moving."""
+    """The drift (condition, replicate, movie, time, x[, y, z]), and the tracks left out for moving."""
 
     table: pd.DataFrame
     moving: list[str]
@@ -42,7 +47,7 @@ class Drift(NamedTuple):
         ]
 
 
-class Path(NamedTuple):
+class StillTrack(NamedTuple):
     """One still track."""
 
     name: str
@@ -51,26 +56,17 @@ class Path(NamedTuple):
 
 
 def measure_drift(still: Tracks, tracks: Tracks) -> Drift:
-    """The drift in each movie of `tracks`.
-
-    A movie is one replicate of one condition, and its still tracks must share its clock.
-    """
+    """The drift in each movie of `tracks`, whose still tracks must share its clock."""
     movies, references = _movies(tracks), _movies(still)
-    _require_comparable(still, tracks, len(movies))
-    if len(movies) == len(references) == 1:
-        references = dict(zip(movies, references.values(), strict=True))
+    _require_comparable(still, tracks)
     tables, moving = [], []
     for movie, rows in movies.items():
-        name = f"condition {movie[0]}, replicate {movie[1]}"
-        if movie not in references:
-            raise InputError(
-                f"No drift track belongs to {name}. Label the still tracks like the tracks that "
-                "they were filmed with, or leave the drift out."
-            )
+        name = ", ".join(f"{key} {label}" for key, label in zip(MOVIE, movie, strict=True) if label)
+        own = still.table.iloc[references[_filmed_with(movie, name, [*movies], [*references])]]
         times = tracks.table["time"].to_numpy()[rows]
         paths = [
-            Path(str(track), path["time"].to_numpy(), path[still.axes].to_numpy())
-            for track, path in still.table.iloc[references[movie]].groupby("track", observed=True)
+            StillTrack(str(track), path["time"].to_numpy(), path[still.axes].to_numpy())
+            for track, path in own.groupby("track", observed=True)
             if path["time"].nunique() > 1
         ]
         grid, drift, left_out = _motion_of_the_still(paths, times, name)
@@ -93,25 +89,39 @@ def subtract_drift(tracks: Tracks, drift: pd.DataFrame) -> Tracks:
     return replace(tracks, table=table)
 
 
-def _movies(tracks: Tracks) -> dict[tuple[str, str], Integers]:
-    return tracks.table.groupby(MOVIE, observed=True).indices  # type: ignore[return-value]
+def _movies(tracks: Tracks) -> dict[Movie, Integers]:
+    """The rows of each movie."""
+    movie, names = pd.MultiIndex.from_frame(tracks.per_track[MOVIE]).factorize()
+    rows = pd.Series(np.repeat(movie, np.diff(tracks.offsets)))
+    return {names[place]: np.asarray(own) for place, own in rows.groupby(rows).indices.items()}
 
 
-def _require_comparable(still: Tracks, tracks: Tracks, movies: int) -> None:
+def _filmed_with(movie: Movie, name: str, movies: list[Movie], references: list[Movie]) -> Movie:
+    """The movie among `references`, those of the still tracks, that is this one."""
+    for places in MATCHES:
+        ours, theirs = (
+            [each for each in side if all(each[at] == movie[at] for at in places)]
+            for side in (movies, references)
+        )
+        if len(ours) == len(theirs) == 1:
+            return theirs[0]
+    raise InputError(
+        f"No drift track belongs to {name} alone, and each movie has its own drift. Give the still "
+        "tracks the file name or movie label of the tracks that they were filmed with, or leave "
+        "the drift out."
+    )
+
+
+def _require_comparable(still: Tracks, tracks: Tracks) -> None:
     if len({(*each.axes, each.length_unit, each.time_unit) for each in (still, tracks)}) > 1:
         raise InputError(
             "The drift tracks differ from the tracks in their axes or units. Read both in the same "
             "way, or leave the drift out."
         )
-    if len(tracks.sources) > movies:
-        raise InputError(
-            f"Each movie has its own drift, but some of the {len(tracks.sources)} files share a "
-            "condition and replicate. Correct one file at a time, or leave the drift out."
-        )
 
 
 def _motion_of_the_still(
-    paths: list[Path], times: Floats, name: str
+    paths: list[StillTrack], times: Floats, name: str
 ) -> tuple[Floats, Floats, list[str]]:
     """The common motion without the paths that stray from it, and their names."""
     moving: list[str] = []
@@ -131,7 +141,7 @@ def _motion_of_the_still(
             )
 
 
-def _stray(path: Path, grid: Floats, drift: Floats) -> float:
+def _stray(path: StillTrack, grid: Floats, drift: Floats) -> float:
     """How far a path strays from the drift, as a standard deviation; zero if it is still."""
     within = (grid[0] <= path.time) & (path.time <= grid[-1])
     if within.sum() < FEWEST_TO_JUDGE:
@@ -143,7 +153,7 @@ def _stray(path: Path, grid: Floats, drift: Floats) -> float:
     return spread if spread > FURTHEST_STILL * bend > 0 else 0.0
 
 
-def _common_motion(paths: list[Path], times: Floats, name: str) -> tuple[Floats, Floats]:
+def _common_motion(paths: list[StillTrack], times: Floats, name: str) -> tuple[Floats, Floats]:
     """The summed mean step of the still tracks over the span of `times`, smoothed."""
     uncovered = InputError(
         f"The drift tracks of {name} do not cover all its times, {times.min():g} to "

@@ -13,6 +13,7 @@ from biotempo.core.results import LENGTH, Result, Saved
 from biotempo.stats import (
     SIGNIFICANCE,
     Estimate,
+    jackknife_interval,
     percentile_interval,
     resampled_sums,
     spacing_interval,
@@ -34,8 +35,8 @@ from biotempo.transport.selection import (
 )
 from biotempo.transport.survival import (
     RESAMPLES,
+    CensoredRuns,
     Mixture,
-    Sample,
     in_cells,
     kaplan_meier,
     p_of_one_exponential,
@@ -92,7 +93,8 @@ class RunLengths(Result):
           those at min_length and a little above it. p_adjusted allows for the other directions of
           the condition.
         - mean: of the single exponential. short_mean, long_mean, short_share: of the mixture,
-          which mean nothing unless it was chosen. Each has a 95% interval in _low and _high.
+          which mean nothing unless it was chosen. Each has a 95% interval in _low and _high,
+          over replicates if there are several.
         - short_share counts runs of every length; short_share_seen, those over min_length.
         - reduced_chi2_one, reduced_chi2_two: near 1 for a good fit.
         - reason: why a number is missing.
@@ -210,7 +212,8 @@ def _fit_group(
     if ends < FEWEST_FOR_ONE:
         return row, {}
 
-    totals = pd.DataFrame({"excess": sample.excess, "ended": sample.ended}).groupby(sample.track)
+    units = sample.replicate if sample.replicate.any() else sample.track
+    totals = pd.DataFrame({"excess": sample.excess, "ended": sample.ended}).groupby(units)
     mean = spacing_interval(*totals.sum().to_numpy(dtype=float).T)
     row |= _columns("mean", mean)
     row["reduced_chi2_one"] = reduced_chi2(sample, Mixture(mean.value, mean.value, 0.5), 1)
@@ -231,7 +234,7 @@ def _fit_group(
     return row, curve | {"two": np.exp(-mixture.hazard(excess))}
 
 
-def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -> Sample:
+def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -> CensoredRuns:
     """The runs that pass the limit, censored early: an end in a track's last moments is missed."""
     length, ended = runs["length"].to_numpy(), np.ones(len(runs), dtype=bool)
     room = np.full(len(runs), np.inf)
@@ -241,12 +244,12 @@ def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -
         ended = ~runs["cut_end"].to_numpy() & (length < room)
     length = np.minimum(length, room)
     kept = length > limit
-    track = pd.factorize(runs["track"][kept])[0]
-    return Sample(length[kept] - limit, ended[kept], room[kept] - limit, track)
+    track, replicate = (pd.factorize(runs[name][kept])[0] for name in ("track", "replicate"))
+    return CensoredRuns(length[kept] - limit, ended[kept], room[kept] - limit, track, replicate)
 
 
 def _fit_mixture(
-    sample: Sample, unit: float, limit: float, rng: np.random.Generator
+    sample: CensoredRuns, unit: float, limit: float, rng: np.random.Generator
 ) -> tuple[Mixture, dict[str, object]]:
     excess, cells = in_cells(sample, unit)
     by_track = cells.count(excess, sample.ended, sample.track)
@@ -265,8 +268,21 @@ def _fit_mixture(
     if len(by_track) < FEWEST_TRACKS:
         return mixture, columns | {name: float(value) for name, value in reported(mixture).items()}
     resampled = Mixture.of(fit_two(cells, resampled_sums(by_track, RESAMPLES, rng))[0], unit)
-    for name, value in reported(mixture).items():
-        interval = percentile_interval(float(value), reported(resampled)[name], len(by_track))
+    intervals = {
+        name: percentile_interval(float(value), reported(resampled)[name], len(by_track))
+        for name, value in reported(mixture).items()
+    }
+    if sample.replicate.any():
+        # A few replicates are too few to resample, so each is left out in turn.
+        others = counts - cells.count(excess, sample.ended, sample.replicate)
+        for name, values in reported(Mixture.of(fit_two(cells, others)[0], unit)).items():
+            value, low, high = intervals[name]
+            between = jackknife_interval(value, values)
+            most = 1.0 if name == "short_share" else math.inf
+            intervals[name] = Estimate(
+                value, min(low, between.low), min(max(high, between.high), most)
+            )
+    for name, interval in intervals.items():
         columns |= _columns(name, interval)
     return mixture, columns
 
@@ -275,7 +291,7 @@ def _columns(name: str, estimate: Estimate) -> dict[str, object]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
 
 
-def _reason(parsed: ParsedTracks, sample: Sample) -> str:
+def _reason(parsed: ParsedTracks, sample: CensoredRuns) -> str:
     ends = sample.ended.sum()
     if parsed.settings.pause_speed is None:
         return NO_PAUSE_SPEED

@@ -15,7 +15,7 @@ UNLIKE_FACTOR, MOST_UNLIKE = 2.0, 0.2
 def noise_notes(diagnostics: pd.DataFrame, calibrated: bool) -> list[str]:
     """What the noise check found in each condition."""
     several = diagnostics["condition"].nunique() > 1
-    checked = diagnostics[~diagnostics["diffusive"]]
+    checked = diagnostics[~diagnostics["diffusive"] & diagnostics["noise_ratio"].notna()]
     notes = [
         f"Noise check{f' of {condition}' * several}: {problem}"
         for condition, tracks in checked.groupby("condition", sort=False)

@@ -43,7 +43,8 @@ class ParseOptions(Options):
     ----------
     method
         kalman weighs every placement of the changes, under correlated noise and outliers. merge is
-        the method of Petrov et al.
+        the method of Petrov et al. traced takes each leg between clicked vertices as a segment; the
+        others do so too for tracks that are plainly such vertices.
     pause_speed
         Slower segments are pauses: 100nm/s by default. A bare number is in the tracks' units. For
         tracks in other units than um and s, the default is to skip runs.
@@ -51,7 +52,7 @@ class ParseOptions(Options):
         The `MergeSettings` of that method.
     """
 
-    method: Literal["kalman", "merge"] = "kalman"
+    method: Literal["kalman", "merge", "traced"] = "kalman"
     pause_speed: Quantity | None = None
     merge: MergeSettings = MergeSettings()
 

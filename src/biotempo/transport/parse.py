@@ -14,10 +14,11 @@ from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.piecewise import Fit, fit_tracks
 from biotempo.piecewise.corrections import Corrections
+from biotempo.states.paths import fit_paths
+from biotempo.states.pieces import Pieces
 from biotempo.transport.cutoffs import PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
-from biotempo.transport.gaps import between_gaps, gap_notes
-from biotempo.transport.merge import fit_by_merging
+from biotempo.transport.merge import MergeCurves, fit_by_merging
 from biotempo.transport.noise_check import noise_notes, walk_notes
 from biotempo.transport.options import ParseOptions
 from biotempo.transport.polarity import (
@@ -79,8 +80,7 @@ def parse_tracks(
         centrosome, in the tracks' units: one for all, or a mapping from tracks to points.
     drift
         Tracks of particles that do not move, from the same movies. Their common motion is taken
-        out of the tracks of the same condition and replicate, and out of `calibration` if that
-        holds the same tracks.
+        out of the tracks of their movie, and out of `calibration` if that holds the same tracks.
     edits
         Corrections by hand: the path of a file saved from the report's viewer, or `Edits`.
     executor
@@ -110,28 +110,24 @@ def parse_tracks(
             calibration = subtract_drift(drift, measure_drift(drift, drift).table)
 
     edits = as_edits(edits)
-    corrections = Corrections.of(edits, tracks)
-    if method == "merge":
-        fit, curves = fit_by_merging(
-            tracks,
-            calibration=calibration,
-            settings=merge,
-            corrections=corrections,
-            executor=executor,
-            progress=progress,
-        )
-    else:
-        fit = fit_tracks(
-            tracks,
-            may_diffuse=True,
-            calibration=calibration,
-            corrections=corrections,
-            executor=executor,
-            progress=progress,
-        )
-        curves = None
+    curves: MergeCurves | None = None
 
-    segments, runs, signs = _find_runs(fit, tracks, threshold, orientation)
+    def fitter(filmed: Tracks, corrections: Corrections) -> Fit:
+        nonlocal curves
+        shared: dict[str, Any] = {
+            "calibration": calibration,
+            "corrections": corrections,
+            "executor": executor,
+            "progress": progress,
+        }
+        if method != "merge":
+            return fit_tracks(filmed, may_diffuse=True, **shared)
+        fit, curves = fit_by_merging(filmed, settings=merge, **shared)
+        return fit
+
+    pieces = Pieces.of(tracks, all_traced=method == "traced")
+    fit = fit_paths(pieces, Corrections.of(edits, tracks), fitter)
+    segments, runs, signs = _find_runs(fit, threshold, orientation)
     settings = ParseSettings(
         method=method,
         calibrated=calibration is not None,
@@ -150,6 +146,7 @@ def parse_tracks(
         excluded=fit.excluded,
         notes=(
             *fit.notes,
+            *pieces.tracing_notes("tracks", method == "traced"),
             *(shifts.notes if shifts else ()),
             *_run_notes(segments, runs, settings),
             *noise_notes(fit.diagnostics, settings.calibrated),
@@ -166,7 +163,7 @@ def parse_tracks(
 
 
 def _find_runs(
-    fit: Fit, tracks: Tracks, pause_speed: float | None, orientation: Orientation
+    fit: Fit, pause_speed: float | None, orientation: Orientation
 ) -> tuple[pd.DataFrame, pd.DataFrame, Floats]:
     """The segments with their kinds, the runs and pauses, and each track's polarity."""
     segments = with_rms(fit.segments, fit.points)
@@ -175,7 +172,7 @@ def _find_runs(
     diffusive = fit.diagnostics["diffusive"].to_numpy(dtype=bool)
     signs = orientation.signs(fit, is_running(segments, pause_speed, diffusive))
     segments = label_segments(segments, pause_speed, signs, diffusive)
-    return segments, join_runs(between_gaps(segments, fit.points, tracks)), signs
+    return segments, join_runs(segments), signs
 
 
 def _require_tracks(tracks: Tracks, *optional: Tracks | None) -> None:
@@ -189,7 +186,7 @@ def _require_tracks(tracks: Tracks, *optional: Tracks | None) -> None:
 def _run_notes(segments: pd.DataFrame, runs: pd.DataFrame, settings: ParseSettings) -> list[str]:
     if settings.pause_speed is None:
         return [RUNS_SKIPPED]
-    notes = gap_notes(runs)
+    notes = []
     fast = segments["velocity"].abs() >= settings.pause_speed
     if doubtful := (fast & (segments["kind"] == PAUSE)).sum():
         notes.append(

@@ -12,6 +12,7 @@ from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.data.tracks import AXES
 from biotempo.piecewise import Fit
+from biotempo.states.spells import changes
 from biotempo.transport.runs import starts_track, track_index
 
 Point: TypeAlias = float | Sequence[float]
@@ -125,8 +126,8 @@ def _by_track(tracks: Tracks, given: object, option: str) -> dict[Hashable, Any]
 
 def _ends_of_segments(fit: Fit) -> tuple[Floats, Floats]:
     positions = fit.vertices[[axis for axis in AXES if axis in fit.vertices]].to_numpy()
-    within_track = np.diff(track_index(fit.vertices)) == 0
-    return positions[:-1][within_track], positions[1:][within_track]
+    within_piece = ~changes(fit.vertices["track"], fit.vertices["piece"])[1:]
+    return positions[:-1][within_piece], positions[1:][within_piece]
 
 
 def _outwards(starts: Floats, ends: Floats) -> Floats:

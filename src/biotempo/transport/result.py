@@ -61,18 +61,19 @@ class ParsedTracks(Result):
     segments
         One row a segment: track, condition, replicate, start, end, duration, velocity,
         velocity_se, displacement (signed), start_se (of the time of the change; NaN at a track's
-        start), points, rms (of the points about the line, along the path), and kind (a direction,
+        start), points, piece (numbered anew after each gap, and for each clicked line), rms (of
+        the points about the line, along the path), and kind (a direction,
         "pause" or "diffusive"; absent when runs were skipped).
     runs
         One row a run or pause: track, condition, replicate, kind, start, end, duration, length,
         speed, cut_start and cut_end (that end touches its track's end, or a long gap), and censored
         (either). A diffusive track has no rows. Empty when runs were skipped.
     vertices
-        The fitted path, one row for each end of a segment: track, time, x[, y, z], and distance
-        (signed, along the path from its start).
+        The fitted path, one row for each end of a segment: track, time, x[, y, z], distance
+        (signed, along the path from its start) and piece.
     points
         One row a parsed point: track, time, x[, y, z], distance (the measurement, along the
-        path) and fitted_distance.
+        path), fitted_distance and piece.
     noise
         One row a group of tracks that shares a noise model: condition, frame_interval, tracks,
         source ("calibration" or "tracks"), localisation_sd, tether_sd, tether_time and step_sd.
@@ -95,7 +96,7 @@ class ParsedTracks(Result):
     curves
         The calibration curves of the method "merge". None for any other.
     drift
-        What was subtracted: condition, replicate, time, x[, y, z]. None if nothing was.
+        What was subtracted: condition, replicate, movie, time, x[, y, z]. None if nothing was.
     edits
         The corrections by hand that were applied.
     """

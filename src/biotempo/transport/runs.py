@@ -5,19 +5,21 @@ import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import LABELS
+from biotempo.states.options import TRACED_GAP
+from biotempo.states.spells import changes, joined, with_censoring
 
 PAUSE, DIFFUSIVE = "pause", "diffusive"
 # The two directions of a track whose polarity is known, and of one whose polarity is not.
 ORIENTED, UNORIENTED = ("plus", "minus"), ("forward", "backward")
 DIRECTIONS = (*ORIENTED, *UNORIENTED)
-# The column that numbers the unbroken stretches of tracks, where some have long gaps.
-STRETCH = "stretch"
+ANY_RUN = "run"
+STATES = (ANY_RUN, *DIRECTIONS, PAUSE, DIFFUSIVE)
 STANDARD_ERRORS_FROM_REST = 3
 
 
 def starts_track(table: pd.DataFrame) -> Flags:
     """Which rows of a table of segments or runs are the first of their track."""
-    return _changes(table["track"])
+    return changes(table["track"])
 
 
 def track_index(table: pd.DataFrame) -> Integers:
@@ -49,13 +51,13 @@ def clearly_moves(segments: pd.DataFrame) -> Flags:
 def is_running(segments: pd.DataFrame, pause_speed: float, diffusive: Flags) -> Flags:
     """Which segments belong to runs, given whether each track diffuses.
 
-    A change of velocity is itself evidence of motion. A track with none must stand out from its
-    error, or noise alone would make runs of most short, still tracks.
+    A change of velocity is itself evidence of motion. A fitted piece with none must stand out from
+    its error, or noise alone would make runs of most short, still tracks.
     """
-    track = track_index(segments)
-    has_change = np.bincount(track)[track] > 1
+    track, piece = track_index(segments), np.cumsum(changes(segments["track"], segments["piece"]))
+    is_believed = (np.bincount(piece)[piece] > 1) | _is_traced(segments) | clearly_moves(segments)
     fast = np.abs(segments["velocity"].to_numpy()) >= pause_speed
-    running: Flags = fast & ~diffusive[track] & (has_change | clearly_moves(segments))
+    running: Flags = fast & ~diffusive[track] & is_believed
     return running
 
 
@@ -87,24 +89,21 @@ def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
 
 def join_states(segments: pd.DataFrame) -> pd.DataFrame:
     """Merge neighbouring segments of one kind, but never across a track's end or a long gap."""
-    opens = _changes(segments[STRETCH if STRETCH in segments else "track"])
-    starts_run = opens | _changes(segments["kind"])
-    first, last = np.flatnonzero(starts_run), np.flatnonzero(np.roll(starts_run, -1))
-    start, end = segments["start"].to_numpy()[first], segments["end"].to_numpy()[last]
-    length = np.abs(np.add.reduceat(segments["displacement"].to_numpy(), first))
-    cut_start, cut_end = opens[first], np.roll(opens, -1)[last]
-    return pd.DataFrame(
-        {name: segments[name].array.take(first) for name in (*LABELS, "kind")}
-        | {
-            "start": start,
-            "end": end,
-            "duration": end - start,
-            "length": length,
-            "speed": length / (end - start),
-            "censored": cut_start | cut_end,
-            "cut_start": cut_start,
-            "cut_end": cut_end,
-        }
+    segments = with_censoring(segments, np.where(_is_traced(segments), TRACED_GAP, 0.0))
+    runs = joined(
+        segments,
+        segments["cut_start"].to_numpy() | changes(segments["kind"]),
+        first=(*LABELS, "kind", "start", "cut_start"),
+        last=("end", "cut_end"),
+        summed=("duration", "displacement"),
+    )
+    length = runs["displacement"].abs()
+    return runs[[*LABELS, "kind", "start", "end", "duration"]].assign(
+        length=length,
+        speed=length / runs["duration"],
+        censored=runs["cut_start"] | runs["cut_end"],
+        cut_start=runs["cut_start"],
+        cut_end=runs["cut_end"],
     )
 
 
@@ -113,6 +112,6 @@ def no_runs(segments: pd.DataFrame) -> pd.DataFrame:
     return join_runs(segments.head(0).assign(kind=""))
 
 
-def _changes(column: "pd.Series[str]") -> Flags:
-    changes: Flags = np.diff(pd.factorize(column)[0], prepend=-1) != 0
-    return changes
+def _is_traced(segments: pd.DataFrame) -> Flags:
+    """Only the legs between clicks have no error."""
+    return segments["velocity_se"].isna().to_numpy()

@@ -20,13 +20,14 @@ LONGEST_SIMULATED = 15  # means, which one run in three million exceeds
 RUNS_A_BIN, MOST_BINS = 6, 20
 
 
-class Sample(NamedTuple):
+class CensoredRuns(NamedTuple):
     """Runs, by how far they went past the detection limit, and how far their track had room for."""
 
     excess: Floats
     ended: Flags
     room: Floats
     track: Integers
+    replicate: Integers
 
 
 class Mixture(NamedTuple):
@@ -55,13 +56,13 @@ class Mixture(NamedTuple):
         return hazard
 
 
-def in_cells(sample: Sample, unit: float) -> tuple[Floats, Cells]:
+def in_cells(sample: CensoredRuns, unit: float) -> tuple[Floats, Cells]:
     """The lengths in some unit, and cells that also hold any that may be simulated."""
     excess = sample.excess / unit
     return excess, Cells.up_to(max(excess.max(), LONGEST_SIMULATED))
 
 
-def p_of_one_exponential(sample: Sample, rng: np.random.Generator) -> float:
+def p_of_one_exponential(sample: CensoredRuns, rng: np.random.Generator) -> float:
     """Simulate one exponential, with each run cut short where its own track would cut it."""
     unit = sample.excess.sum() / sample.ended.sum()
     (excess, cells), room = in_cells(sample, unit), sample.room / unit
@@ -83,7 +84,7 @@ def p_of_one_exponential(sample: Sample, rng: np.random.Generator) -> float:
     return simulated_p_value(ratio, ratios)
 
 
-def reduced_chi2(sample: Sample, model: Mixture, parameters: int) -> float:
+def reduced_chi2(sample: CensoredRuns, model: Mixture, parameters: int) -> float:
     """Pearson's, in bins that expect equally many ends. A run can end only while it is watched."""
     bins = min(int(sample.ended.sum()) // RUNS_A_BIN, MOST_BINS)
     if bins <= parameters:
@@ -97,8 +98,9 @@ def reduced_chi2(sample: Sample, model: Mixture, parameters: int) -> float:
     return float(((observed - expected) ** 2).sum() / expected / (bins - parameters))
 
 
-def kaplan_meier(sample: Sample) -> tuple[Floats, Floats]:
+def kaplan_meier(sample: CensoredRuns) -> tuple[Floats, Floats]:
     """Each length, and the share of runs that outlast it."""
-    order = np.lexsort([~sample.ended, sample.excess])
-    surviving = np.cumprod(1 - sample.ended[order] / np.arange(len(order), 0, -1))
-    return np.r_[0, sample.excess[order]], np.r_[1, surviving]
+    from scipy.stats import CensoredData, ecdf
+
+    curve = ecdf(CensoredData.right_censored(sample.excess, ~sample.ended)).sf
+    return np.r_[0, curve.quantiles], np.r_[1, curve.probabilities]

@@ -30,6 +30,8 @@ def shortest_visible_run(noise: pd.DataFrame, runs: pd.DataFrame) -> ShortestRun
     if runs.empty:
         return ShortestRun(np.nan, np.nan)
     noise = main_groups(noise[noise["condition"] == runs["condition"].iloc[0]])
+    if noise.empty:  # the runs were traced by hand
+        return ShortestRun(0.0, 0.0)
     speed = float(runs["speed"].median())
     white, tether, relaxation, frame = (
         noise[name].to_numpy()

@@ -123,7 +123,11 @@ def _apply_inverse_hessian(
 
 @kernel
 def minimise(distances: Floats, masses: Floats, positions: Floats, tolerance: float) -> float:
-    """Move `positions` by L-BFGS until E falls by less than `tolerance` of itself. Returns E."""
+    """Move `positions` by L-BFGS until E falls by less than `tolerance` of itself. Returns E.
+
+    A comparison redraws its small maps thousands of times, and SciPy's L-BFGS takes 10 to 50 times
+    as long on each: seconds of waiting, in place of a tenth of one.
+    """
     size = positions.size
     vectors = np.empty((2 * HISTORY + 5, size))
     moves, changes = vectors[5 : 5 + HISTORY], vectors[5 + HISTORY :]

@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from biotempo.comparison.measures import Measure
 from biotempo.comparison.models.curves import Curves, haar_model, periodogram_model
 from biotempo.comparison.models.description import Description
 from biotempo.comparison.models.markov import markov_model
 from biotempo.comparison.models.rates import histogram_model, mean_model
-from biotempo.comparison.totals import Design
 from biotempo.microtubules import MicrotubuleEvents
+from biotempo.states.design import Design
+from biotempo.states.measures import Tally
 from biotempo.stats.grouped import sums
 from biotempo.transport import ParsedTracks
 from biotempo.transport.runs import PAUSE
@@ -23,7 +23,7 @@ PUBLISHED_SPAN, PUBLISHED_STEP = 7.2, 4.0
 
 
 def microtubule_models(
-    found: MicrotubuleEvents, measures: dict[str, Measure], bins: int, design: Design
+    found: MicrotubuleEvents, measures: dict[str, Tally], bins: int, design: Design
 ) -> Catalogue:
     """The five models of Bhattacharya et al."""
     rate, slowest = measures["growth_rate"], found.settings.cutoffs.growth_rate
@@ -44,7 +44,7 @@ def microtubule_models(
 
     return {
         "growth_rate": lambda: mean_model(rate, "growth_rate"),
-        "histogram": lambda: histogram_model(rates, span, bins, rate, design),
+        "histogram": lambda: histogram_model(rates, span, bins, rate.measure, design),
         "haar": lambda: haar_model(curves(), ("um", "s"), design),
         "markov": lambda: markov_model(events, grows, states, PUBLISHED_STEP, "s", design),
         "periodogram": lambda: periodogram_model(curves(), design),
@@ -52,7 +52,7 @@ def microtubule_models(
 
 
 def cargo_models(
-    parsed: ParsedTracks, measures: dict[str, Measure], bins: int, design: Design
+    parsed: ParsedTracks, measures: dict[str, Tally], bins: int, design: Design
 ) -> Catalogue:
     """Their counterparts. There is no periodogram, as a cargo's shows mostly its tether."""
     speed, runs = measures["run_speed"], parsed.runs
@@ -71,7 +71,9 @@ def cargo_models(
 
     return {
         "run_speed": lambda: mean_model(speed, "run_speed"),
-        "histogram": lambda: histogram_model(speeds, (slowest, slowest), bins, speed, design),
+        "histogram": lambda: histogram_model(
+            speeds, (slowest, slowest), bins, speed.measure, design
+        ),
         "haar": lambda: haar_model(curves(), (length_unit, time_unit), design),
         "markov": markov,
     }
@@ -86,4 +88,7 @@ def _cargo_curves(parsed: ParsedTracks, design: Design) -> Curves:
     signs[design.rows_of(known["track"])] = known["polarity"]
     track = design.rows_of(points["track"])
     distance = points["fitted_distance"].to_numpy() * signs[track]
-    return Curves.longest(track, track, points["time"].to_numpy(), distance, np.zeros(count, bool))
+    piece, time = points["piece"].to_numpy(), points["time"].to_numpy()
+    return Curves.longest(
+        track, piece, time, distance, parsed.tracks.per_track["traced"].to_numpy()
+    )

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.models.description import Description
-from biotempo.comparison.totals import Design, Totals
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.states.design import Design, Totals
 from biotempo.stats.grouped import quotient, sums
 
 HAAR_WEIGHTS = np.repeat([8.0, 4.0, 2.0, 1.0], [2, 2, 4, 8])
@@ -142,8 +142,7 @@ def periodogram_model(curves: Curves, design: Design) -> Description:
     shortest = NYQUIST * np.nan_to_num(curves.slowest_interval(filmed, design))
     periods = PERIODS[shortest < PERIODS]
     usable = filmed & (NYQUIST * curves.intervals < periods[0])
-    residuals = _detrended(curves)
-    powers = np.column_stack([lomb_scargle(curves, residuals, period) for period in periods])
+    powers = _powers(curves, usable, periods)
     return Description(
         totals=curves.totals(powers * curves.intervals[:, None], usable, design),
         features=[f"{period:g} s" for period in periods],
@@ -160,13 +159,15 @@ def periodogram_model(curves: Curves, design: Design) -> Description:
     )
 
 
-def lomb_scargle(curves: Curves, values: Floats, period: float) -> Floats:
-    """For each curve, half the sum of squares that a sinusoid of this period explains."""
-    phases = 2 * np.pi / period * curves.time
-    cos, sin = np.cos(phases), np.sin(phases)
-    cc, cs = curves.sums(cos * cos), curves.sums(cos * sin)
-    yc, ys, ss = curves.sums(values * cos), curves.sums(values * sin), curves.sizes - cc
-    return quotient(ss * yc**2 - 2 * cs * yc * ys + cc * ys**2, 2 * (cc * ss - cs**2))
+def _powers(curves: Curves, usable: Flags, periods: Floats) -> Floats:
+    """For each usable curve, half the sum of squares that a sinusoid of each period explains."""
+    from scipy.signal import lombscargle
+
+    residuals, powers = _detrended(curves), np.full((len(usable), len(periods)), np.nan)
+    for curve in np.flatnonzero(usable):
+        rows = curves.starts[curve] + np.arange(curves.sizes[curve])
+        powers[curve] = lombscargle(curves.time[rows], residuals[rows], 2 * np.pi / periods)
+    return powers
 
 
 def _detrended(curves: Curves) -> Floats:

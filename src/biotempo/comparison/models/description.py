@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
-from biotempo.comparison.totals import Design, Totals
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
+from biotempo.states.design import Design, Totals
 
 Distance = str | Callable[[Floats, Floats], float]
 NORMS = {"cityblock": 1, "euclidean": 2}

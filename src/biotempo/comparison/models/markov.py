@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.models.description import Description
-from biotempo.comparison.totals import Design, Totals
 from biotempo.core.arrays import Flags
+from biotempo.states.design import Design, Totals
 
 
 def markov_model(

@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.comparison.measures import Measure
 from biotempo.comparison.models.description import Description
-from biotempo.comparison.totals import Design, Totals
+from biotempo.states.design import Design, Totals
+from biotempo.states.measures import Measure, Tally
 
 # The bins are widened until the open one holds no more than this share of any condition.
 MOST_ABOVE = 0.05
 
 
-def mean_model(measure: Measure, name: str) -> Description:
+def mean_model(tally: Tally, name: str) -> Description:
     """One measure, with the absolute difference as its distance."""
     summary = f"The {name.replace('_', ' ')}; the distance is the absolute difference."
-    return Description(measure.totals, [name], summary, measure.unit, measure.lacking)
+    return Description(tally.totals, [name], summary, tally.measure.unit, tally.measure.lacking)
 
 
 def histogram_model(

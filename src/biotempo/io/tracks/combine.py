@@ -93,13 +93,19 @@ def combine(recordings: Sequence[Recording], *, are_files: bool) -> Tracks:
 
 
 def _origins(recordings: Sequence[Recording], *, are_files: bool) -> pd.DataFrame:
-    """Each track's file, and its movie: the file, and then any name that the file gives it."""
+    """Each track's file, its name there, and its movie: the file, and any label within that."""
     rows = []
     for each in recordings:
         file = each.name if are_files else ""
-        movies = name_movies(each.labels, starts_of(each.labels["track"].codes))
-        rows += [(file, f"{file}/{movie}" if file and movie else file or movie) for movie in movies]
-    return pd.DataFrame(rows, columns=["file", "movie"], dtype=object)
+        track = each.labels["track"]
+        starts = starts_of(track.codes)
+        rows += [
+            (file, track.names[code], f"{file}/{movie}" if file and movie else file or movie)
+            for code, movie in zip(
+                track.codes[starts].tolist(), name_movies(each.labels, starts), strict=True
+            )
+        ]
+    return pd.DataFrame(rows, columns=["file", "name", "movie"], dtype=object)
 
 
 def _tracks(recordings: Sequence[Recording], prefixes: list[str]) -> Labels:

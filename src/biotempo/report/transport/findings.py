@@ -13,9 +13,8 @@ from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.tables import run_measures
 from biotempo.report.wording import number, percent, quantity
 from biotempo.transport.noise_check import noise_notes
-from biotempo.transport.runs import ORIENTED, PAUSE
+from biotempo.transport.runs import ANY_RUN, ORIENTED, PAUSE
 from biotempo.transport.selection import POOLED
-from biotempo.transport.statistics import ANY_RUN
 
 Row = Mapping[Any, Any]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from biotempo.core.version import __version__
+from biotempo.data.sampling import FEWEST_IN_GAP
 from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.wording import number, quantity
 from biotempo.transport import ParseSettings
-from biotempo.transport.gaps import MOST_MISSING
 from biotempo.transport.polarity import POINT_SOURCES
 from biotempo.transport.runs import STANDARD_ERRORS_FROM_REST, UNORIENTED
 
@@ -63,7 +63,7 @@ def methods(analysis: TransportResults) -> str:
             f"Segments slower than {threshold} along the fitted path were classed as pauses, and "
             "consecutive faster segments of one direction were joined into runs. A track of one "
             f"segment within {STANDARD_ERRORS_FROM_REST} standard errors of rest was a pause, and "
-            f"gaps of over {MOST_MISSING} frames were treated as ends of a track.",
+            f"gaps of {FEWEST_IN_GAP} or more frames were treated as ends of a track.",
             _direction(analysis),
         ]
     if analysis.has_runs:

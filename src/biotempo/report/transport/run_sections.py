@@ -16,9 +16,8 @@ from biotempo.report.content import Chart, Section
 from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.tables import page_table, run_measures
 from biotempo.report.wording import number, quantity
-from biotempo.transport.runs import UNORIENTED
+from biotempo.transport.runs import ANY_RUN, UNORIENTED
 from biotempo.transport.selection import diffusion_notes
-from biotempo.transport.statistics import ANY_RUN
 
 MOST_CONDITIONS_DRAWN = 12
 # Word joiners keep an interval on one line.

@@ -6,7 +6,7 @@ import pandas as pd
 
 from biotempo.core.results import DIFFUSIVITY, Table, units_of
 from biotempo.report.transport.analysis import TransportResults
-from biotempo.transport.statistics import MEASURES
+from biotempo.transport.measures import MEASURES
 
 COEFFICIENTS = {DIFFUSIVITY: "median_coefficient lower_quartile upper_quartile"}
 

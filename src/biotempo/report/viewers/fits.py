@@ -51,12 +51,13 @@ class Fits:
         residual = squares.groupby(parsed.points["track"], observed=True, sort=False).mean() ** 0.5
         facts = pd.DataFrame({"track": residual.index, "residual": residual.to_numpy()})
         remark = np.where(facts["track"].isin(parsed.diffusive_tracks), "diffusive", "")
-        names = {"distance": "value", "velocity": "rate", "velocity_se": "rate_se"}
+        fitted = segments["track"][segments["velocity_se"].notna()]
+        names = {"velocity": "rate", "velocity_se": "rate_se"}
         return cls(
-            parsed.points.rename(columns=names),
-            parsed.vertices.rename(columns=names),
+            _parted(parsed.points, "distance"),
+            _parted(parsed.vertices, "distance"),
             segments.assign(kind=states_of(segments)).rename(columns=names),
-            facts.assign(remark=remark, editable=True),
+            facts.assign(remark=remark, editable=facts["track"].isin(fitted)),
             STATE_COLOURS,
             f"Distance along path ({units.length})",
             f"velocity ({units.speed})",
@@ -68,8 +69,8 @@ class Fits:
         """A track's residual is the median over its points."""
         facts = found.microtubules
         return cls(
-            _parted(found.points),
-            _parted(found.vertices),
+            _parted(found.points, "length"),
+            _parted(found.vertices, "length"),
             found.events,
             facts.assign(
                 residual=facts["scatter"],
@@ -83,7 +84,7 @@ class Fits:
         )
 
 
-def _parted(lines: pd.DataFrame) -> pd.DataFrame:
+def _parted(lines: pd.DataFrame, value: str) -> pd.DataFrame:
     opens = lines["piece"].ne(lines["piece"].shift()) & lines["track"].duplicated()
-    gaps = lines[opens].assign(time=np.nan, length=np.nan)
-    return pd.concat([gaps, lines]).sort_index(kind="stable").rename(columns={"length": "value"})
+    gaps = lines[opens].assign(time=np.nan, **{value: np.nan})
+    return pd.concat([gaps, lines]).sort_index(kind="stable").rename(columns={value: "value"})

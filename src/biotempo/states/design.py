@@ -1,4 +1,4 @@
-"""What is compared: ratios of sums, whose terms are kept for each track."""
+"""Which tracks make up each replicate and condition, and sums over them."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,0 +1,93 @@
+"""A measure is one sum divided by another, so that it can be pooled over any set of tracks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.states.design import Design, Totals
+
+# A mean of sizes; a share of a whole; events for each exposure; or exposure for each event.
+Form = Literal["mean", "share", "frequency", "spacing"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The definition of a measure, on a table of terms with a row for each event or track.
+
+    Attributes
+    ----------
+    form
+        What kind of ratio it is, which decides its interval and its test.
+    top, bottom
+        The columns whose sums are divided.
+    count
+        The column that counts the events behind it.
+    unit
+        Its unit.
+    convention
+        What it is, in a sentence.
+    lacking
+        Why it has no value when its divisor is zero.
+    whole_count
+        For a share, the column that counts the events behind the whole.
+    """
+
+    form: Form
+    top: str
+    bottom: str
+    count: str
+    unit: str
+    convention: str
+    lacking: str
+    whole_count: str = ""
+
+    def worded(self, **words: str) -> "Measure":
+        """The same, with these words for those in braces."""
+        texts: dict[str, Any] = {name: text.format(**words) for name, text in vars(self).items()}
+        return replace(self, **texts)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """A measure with its terms. `track` is each row's place in the design."""
+
+    measure: Measure
+    terms: pd.DataFrame
+    track: Integers
+    design: Design
+
+    def column(self, name: str) -> Floats:
+        """One term for each row."""
+        return self.terms[name].to_numpy(np.float64)
+
+    @property
+    def totals(self) -> Totals:
+        """The dividend and divisor of each track."""
+        return self._by_track(self.measure.top, self.measure.bottom)
+
+    @property
+    def spells(self) -> Totals:
+        """For a share, each track's number of events in the part and in the whole."""
+        return self._by_track(self.measure.count, self.measure.whole_count)
+
+    def _by_track(self, top: str, bottom: str) -> Totals:
+        terms = Totals(self.column(top)[:, None], self.column(bottom)[:, None])
+        return terms.by(self.track, len(self.design.labels))
+
+
+def tallies(
+    measures: Mapping[str, Measure], terms: pd.DataFrame, design: Design
+) -> dict[str, Tally]:
+    """Each measure on a table of terms, whose column track says where each row belongs."""
+    track = design.rows_of(terms["track"])
+    return {name: Tally(measure, terms, track, design) for name, measure in measures.items()}
+
+
+def conventions(measures: Mapping[str, Measure]) -> pd.DataFrame:
+    """One row a measure: measure, unit, convention."""
+    rows = [(name, measure.unit, measure.convention) for name, measure in measures.items()]
+    return pd.DataFrame(rows, columns=["measure", "unit", "convention"])

@@ -1,0 +1,52 @@
+"""Spells: stretches of time in one state, such as runs, pauses and growth events.
+
+Neighbours of one kind are one spell. A spell is censored where observation starts or stops, since
+it may have gone on unseen. It then adds its time and length to a mean, but not an end.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Flags, Floats, starts_of
+
+
+def changes(*columns: "pd.Series | np.ndarray") -> Flags:
+    """Which rows differ from the one before in any of these columns."""
+    changed: Flags = np.any([starts_of(pd.factorize(column)[0]) for column in columns], axis=0)
+    return changed
+
+
+def joined(
+    table: pd.DataFrame,
+    starts: Flags,
+    *,
+    first: Sequence[str],
+    last: Sequence[str],
+    summed: Sequence[str],
+) -> pd.DataFrame:
+    """Merge the rows from each start to the next. A column takes its first, last or sum."""
+    firsts, lasts = np.flatnonzero(starts), np.flatnonzero(np.roll(starts, -1))
+    return pd.DataFrame(
+        {name: table[name].array.take(firsts) for name in first}
+        | {name: table[name].array.take(lasts) for name in last}
+        | {name: np.add.reduceat(table[name].to_numpy(), firsts) for name in summed}
+    )
+
+
+def with_censoring(table: pd.DataFrame, longest_break: Floats | float) -> pd.DataFrame:
+    """Order the pieces of each track in time, and add the columns cut_start and cut_end.
+
+    Clicked lines continue one another if one starts within `longest_break` of the other's end.
+    That is given for each row, or for all.
+    """
+    track = np.cumsum(changes(table["track"]))
+    opens_piece = changes(track, table["piece"])
+    piece, start = np.cumsum(opens_piece), table["start"].to_numpy()
+    order = np.lexsort((start[opens_piece][piece - 1], track))
+    table = table.take(order).reset_index(drop=True)
+    apart = np.abs(start[order] - np.roll(table["end"].to_numpy(), 1))
+    # Rows move only within their track, so its own values need no reordering.
+    cut = starts_of(track) | (opens_piece[order] & (apart > longest_break))
+    return table.assign(cut_start=cut, cut_end=np.roll(cut, -1))

@@ -1,0 +1,62 @@
+"""The measures of each state of a cargo, on the totals of `transport.totals`."""
+
+import pandas as pd
+
+from biotempo.states.design import Design
+from biotempo.states.measures import Measure, Tally, tallies
+from biotempo.transport.result import ParsedTracks
+from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, PAUSE
+
+MEASURES = {
+    "length": Measure(
+        *("spacing", "watched_distance", "ended", "count", "{length}"),
+        convention="Distance in the state, over the number of times that it was seen to end.",
+        lacking="no {spell} was seen to end",
+    ),
+    "duration": Measure(
+        *("spacing", "watched_time", "ended", "count", "{time}"),
+        convention="Time in the state, over the number of times that it was seen to end.",
+        lacking="no {spell} was seen to end",
+    ),
+    "speed": Measure(
+        *("mean", "distance", "time", "count", "{length}/{time}"),
+        convention="Distance over time in the state.",
+        lacking="no {spell}",
+    ),
+    "time_share": Measure(
+        *("share", "time", "observed", "count", ""),
+        convention="The state's share of the observed time.",
+        lacking="no time was observed",
+        whole_count="spells",
+    ),
+    "frequency": Measure(
+        *("frequency", "begun", "watched", "count", "1/{time}"),
+        convention="How often the state begins.",
+        lacking="no track is long enough",
+    ),
+    "reversal_frequency": Measure(
+        *("frequency", "reversals", "observed", "count", "1/{time}"),
+        convention="How often a run in the state is followed by one the other way.",
+        lacking="no time was observed",
+    ),
+}
+_OF_STILL_STATES = {PAUSE: ("duration", "time_share", "frequency"), DIFFUSIVE: ("time_share",)}
+
+
+def measures_of(state: str) -> tuple[str, ...]:
+    """The names of the measures that mean something for a state."""
+    return _OF_STILL_STATES.get(state, tuple(MEASURES))
+
+
+def state_tallies(
+    parsed: ParsedTracks, totals: pd.DataFrame, state: str, design: Design
+) -> dict[str, Tally]:
+    """The measures of a state, given its rows of the totals."""
+    words = {
+        "length": parsed.tracks.length_unit,
+        "time": parsed.tracks.time_unit,
+        "spell": f"{state} run" if state in DIRECTIONS else state,
+    }
+    return tallies(
+        {name: MEASURES[name].worded(**words) for name in measures_of(state)}, totals, design
+    )
