@@ -118,7 +118,7 @@ def test_statistics_refuse_tracks_that_were_not_parsed(statistic):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "best"}, "kalman or merge"),
+        ({"method": "best"}, "kalman, merge or traced"),
         ({"merge": MergeSettings(prior=5)}, "method='merge'"),
         ({"pause_speed": 0}, "above zero"),
         ({"drift": "beads.csv"}, "Call read_tracks"),

@@ -32,7 +32,9 @@ def test_a_line_continues_the_one_that_ends_where_it_starts():
 
 def test_clicked_and_filmed_tracks_may_share_a_batch():
     film = bt.simulate.runs_and_pauses(3, rng=0).tracks.table[["track", "time", "x"]]
-    parsed = bt.parse_tracks(read(pd.concat([CLICKS, film]).assign(polyline=1)))
+    parsed = bt.parse_tracks(
+        read(pd.concat([CLICKS.assign(condition="clicks"), film.assign(condition="film")]))
+    )
     traced = parsed.segments["velocity_se"].isna().groupby(parsed.segments["track"]).all()
     assert traced.tolist() == [True, True, False, False, False]
     assert np.isnan(parsed.diagnostics["noise_ratio"]).tolist() == traced.tolist()

@@ -23,7 +23,8 @@ def cargo_measures(parsed: ParsedTracks, design: Design, censor: bool) -> dict[s
 
     Forward and backward are left out, since each track defines its own.
     """
-    totals, measures = state_totals(parsed, censor), {}
+    totals = state_totals(parsed, censor)
+    measures: dict[str, Tally] = {}
     for state in (ANY_RUN, PAUSE, *ORIENTED):
         rows = totals[totals["state"] == state]
         if len(rows) or state not in ORIENTED:

@@ -116,7 +116,7 @@ class Tracks(Summarised):
         table = self.labels.assign(file="", name=self.labels["track"], movie="")
         table[self.origins.columns] = self.origins
         if "traced" not in table:
-            files = table.groupby(["file", "condition"], sort=False).ngroup().to_numpy()
+            files = table.groupby(["file", "condition"], sort=False).ngroup().to_numpy(np.int64)
             table["traced"] = look_traced(self.table, self.offsets, files)
         intervals = frame_intervals(self.table, self.offsets)
         return table.assign(frame_interval=np.where(table["traced"], np.nan, intervals))

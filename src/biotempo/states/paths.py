@@ -73,10 +73,10 @@ def _for_each_track(diagnostics: pd.DataFrame, labels: pd.DataFrame) -> pd.DataF
 
 def _with_pieces(fit: Fit, names: pd.Index) -> dict[str, pd.DataFrame]:
     piece = names.get_indexer(pd.Index(fit.segments["track"]))
-    repeats = {"segments": 1, "vertices": 1 + starts_of(piece), "points": fit.segments["points"]}
+    repeats = 1, 1 + starts_of(piece), fit.segments["points"].to_numpy()
     return {
-        name: getattr(fit, name).assign(piece=np.repeat(piece, repeats[name]))
-        for name in PATH_TABLES
+        name: getattr(fit, name).assign(piece=np.repeat(piece, times))
+        for name, times in zip(PATH_TABLES, repeats, strict=True)
     }
 
 
@@ -145,7 +145,7 @@ def _continued(tables: dict[str, pd.DataFrame], pieces: Pieces) -> dict[str, pd.
         headings = headings / np.maximum(np.linalg.norm(headings, axis=1, keepdims=True), 1e-300)
     unseen = ((positions[first] - np.roll(positions[last], 1, axis=0)) * headings).sum(axis=1)
     advances = np.where(starts_of(track), 0, np.roll(signs * covered, 1) + unseen)
-    origins = pd.Series(advances).groupby(track).cumsum().to_numpy()
+    origins = pd.Series(advances).groupby(track).cumsum().to_numpy(np.float64)
 
     def turned(table: pd.DataFrame, columns: list[str], shifts: Floats) -> pd.DataFrame:
         place = np.searchsorted(used, table["piece"])

@@ -114,7 +114,8 @@ class Pieces:
         longest_first = np.lexsort((-self.sizes * chosen, track))
         for piece in longest_first[self.numbers > 0]:
             names[piece] = f"{names[piece]} (piece {self.numbers[piece]})"
-        return pd.Index(names)
+        index: pd.Index = pd.Index(names)
+        return index
 
     def fit(self, chosen: Flags, knots: Mapping[int, Floats], fitter: Fitter) -> Fit:
         """Fit each chosen piece as a track of its own, under its name in `names`."""

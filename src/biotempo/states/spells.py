@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Flags, Floats, starts_of
+from biotempo.core.arrays import Flags, Floats
 
 
 def changes(*columns: "pd.Series | np.ndarray") -> Flags:
     """Which rows differ from the one before in any of these columns."""
-    changed: Flags = np.any([starts_of(pd.factorize(column)[0]) for column in columns], axis=0)
-    return changed
+    codes = [pd.factorize(column)[0] for column in columns]
+    return np.asarray(np.diff(codes, prepend=-1).any(axis=0))
 
 
 def joined(
@@ -48,5 +48,5 @@ def with_censoring(table: pd.DataFrame, longest_break: Floats | float) -> pd.Dat
     table = table.take(order).reset_index(drop=True)
     apart = np.abs(start[order] - np.roll(table["end"].to_numpy(), 1))
     # Rows move only within their track, so its own values need no reordering.
-    cut = starts_of(track) | (opens_piece[order] & (apart > longest_break))
+    cut = changes(track) | (opens_piece[order] & (apart > longest_break))
     return table.assign(cut_start=cut, cut_end=np.roll(cut, -1))

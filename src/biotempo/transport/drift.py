@@ -31,7 +31,7 @@ Movie = tuple[str, ...]
 
 
 class Drift(NamedTuple):
-    """The drift (condition, replicate, movie, time, x[, y, z]), and the tracks left out for moving."""
+    """The drift (`MOVIE`, time, x[, y, z]), and the tracks left out for moving."""
 
     table: pd.DataFrame
     moving: list[str]
@@ -91,9 +91,10 @@ def subtract_drift(tracks: Tracks, drift: pd.DataFrame) -> Tracks:
 
 def _movies(tracks: Tracks) -> dict[Movie, Integers]:
     """The rows of each movie."""
-    movie, names = pd.MultiIndex.from_frame(tracks.per_track[MOVIE]).factorize()
-    rows = pd.Series(np.repeat(movie, np.diff(tracks.offsets)))
-    return {names[place]: np.asarray(own) for place, own in rows.groupby(rows).indices.items()}
+    groups = tracks.per_track.groupby(MOVIE, sort=False)
+    movie = np.repeat(groups.ngroup().to_numpy(), np.diff(tracks.offsets))
+    names = tracks.per_track[MOVIE].drop_duplicates().itertuples(index=False, name=None)
+    return {name: np.flatnonzero(movie == place) for place, name in enumerate(names)}
 
 
 def _filmed_with(movie: Movie, name: str, movies: list[Movie], references: list[Movie]) -> Movie:

@@ -59,7 +59,7 @@ class ParseOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.merge != MergeSettings() and self.method != "merge":
-            raise InputError('Settings for merging need `method="merge"`.')
+            raise InputError("Settings for merging need `method='merge'`.")
 
 
 @dataclass(frozen=True, kw_only=True)

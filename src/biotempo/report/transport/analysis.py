@@ -37,6 +37,11 @@ class TransportResults:
         return list(self.parsed.diagnostics["condition"].unique())
 
     @property
+    def was_fitted(self) -> bool:
+        """Whether any track was filmed. Clicked lines have no noise model."""
+        return not self.noise.empty
+
+    @property
     def has_runs(self) -> bool:
         """Whether any run was found."""
         return bool((self.parsed.runs["kind"] != "pause").any())

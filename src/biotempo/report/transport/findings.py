@@ -29,7 +29,9 @@ def findings(analysis: TransportResults) -> list[str]:
     if analysis.has_runs:
         details = _one_condition if len(analysis.conditions) == 1 else _several_conditions
         sentences += details(analysis)
-    sentences += [_limits(analysis), *noise_notes(parsed.diagnostics, parsed.settings.calibrated)]
+    if analysis.was_fitted:
+        sentences += [_limits(analysis)]
+    sentences += noise_notes(parsed.diagnostics, parsed.settings.calibrated)
     if len(parsed.excluded):
         tracks = counted(len(parsed.excluded), "track")
         sentences.append(f"{tracks} had to be left out; tables/excluded.csv says why.")
@@ -167,7 +169,7 @@ def _several_conditions(analysis: TransportResults) -> list[str]:
             )
             sentences.append(f"The mean run {measure!s} {values}.")
     return [
-        " ".join([*sentences, "In brackets are 95% intervals over tracks."]),
+        " ".join([*sentences, "In brackets are 95% intervals."]),
         _claims(analysis.lengths.fits, "exponentials", "A second exponential of run lengths"),
         _claims(analysis.preferred.tests, "peaks", "More than one peak of speed"),
     ]

@@ -56,7 +56,10 @@ def methods(analysis: TransportResults) -> str:
         sentences.append(
             "Drift, measured as the smoothed common motion of stationary particles, was subtracted."
         )
-    sentences += [_noise(settings), _segmentation(settings), WALKS]
+    if analysis.was_fitted:
+        sentences += [_noise(settings), _segmentation(settings), WALKS]
+    if analysis.parsed.segments["velocity_se"].isna().any():
+        sentences.append("In lines traced by hand, each leg between two clicks was a segment.")
     if settings.pause_speed is not None:
         threshold = quantity(settings.pause_speed, analysis.units.speed)
         sentences += [
@@ -68,7 +71,7 @@ def methods(analysis: TransportResults) -> str:
         ]
     if analysis.has_runs:
         sentences += [_means(analysis), *_lengths(analysis), *_peaks(analysis)]
-    return " ".join([*sentences, LIMITS])
+    return " ".join(sentences + [LIMITS] * analysis.was_fitted)
 
 
 def _noise(settings: ParseSettings) -> str:
@@ -124,7 +127,7 @@ def _means(analysis: TransportResults) -> str:
         if analysis.statistics.settings.censor
         else "Each track was taken as a whole visit of a motor, so that no run was censored"
     )
-    return f"{rule}; 95% intervals take the track as the unit."
+    return f"{rule}; 95% intervals take the replicate as the unit, or the track where there is only one."
 
 
 def _lengths(analysis: TransportResults) -> Iterator[str]:

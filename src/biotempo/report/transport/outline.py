@@ -22,8 +22,8 @@ def transport_report(analysis: TransportResults) -> Report:
         run_sections.run_lengths(analysis),
         run_sections.preferred_velocities(analysis),
         noise_sections.diffusion(analysis),
-        noise_sections.detection_limits(analysis),
-        noise_sections.noise(analysis),
+        noise_sections.detection_limits(analysis) if analysis.was_fitted else None,
+        noise_sections.noise(analysis) if analysis.was_fitted else None,
         noise_sections.calibration_curve(analysis),
         sections.mobile_tracks(parsed),
     ]
