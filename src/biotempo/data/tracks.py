@@ -116,8 +116,8 @@ class Tracks(Summarised):
         table = self.labels.assign(file="", name=self.labels["track"], movie="")
         table[self.origins.columns] = self.origins
         if "traced" not in table:
-            files = table.groupby(["file", "condition"], sort=False).ngroup().to_numpy(np.int64)
-            table["traced"] = look_traced(self.table, self.offsets, files)
+            files = table.groupby(["file", "condition"], sort=False).ngroup()
+            table["traced"] = look_traced(self.table, self.offsets, np.asarray(files, np.int64))
         intervals = frame_intervals(self.table, self.offsets)
         return table.assign(frame_interval=np.where(table["traced"], np.nan, intervals))
 

@@ -73,9 +73,10 @@ def _for_each_track(diagnostics: pd.DataFrame, labels: pd.DataFrame) -> pd.DataF
 
 def _with_pieces(fit: Fit, names: pd.Index) -> dict[str, pd.DataFrame]:
     piece = names.get_indexer(pd.Index(fit.segments["track"]))
-    repeats = 1, 1 + starts_of(piece), fit.segments["points"].to_numpy()
+    repeats = np.ones(len(piece), int), 1 + starts_of(piece), fit.segments["points"].to_numpy()
+    # `assign` would copy every column of points.
     return {
-        name: getattr(fit, name).assign(piece=np.repeat(piece, times))
+        name: pd.DataFrame({**getattr(fit, name), "piece": np.repeat(piece, times)}, copy=False)
         for name, times in zip(PATH_TABLES, repeats, strict=True)
     }
 
@@ -145,7 +146,7 @@ def _continued(tables: dict[str, pd.DataFrame], pieces: Pieces) -> dict[str, pd.
         headings = headings / np.maximum(np.linalg.norm(headings, axis=1, keepdims=True), 1e-300)
     unseen = ((positions[first] - np.roll(positions[last], 1, axis=0)) * headings).sum(axis=1)
     advances = np.where(starts_of(track), 0, np.roll(signs * covered, 1) + unseen)
-    origins = pd.Series(advances).groupby(track).cumsum().to_numpy(np.float64)
+    origins = np.asarray(pd.Series(advances).groupby(track).cumsum(), np.float64)
 
     def turned(table: pd.DataFrame, columns: list[str], shifts: Floats) -> pd.DataFrame:
         place = np.searchsorted(used, table["piece"])

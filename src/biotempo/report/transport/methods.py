@@ -127,7 +127,7 @@ def _means(analysis: TransportResults) -> str:
         if analysis.statistics.settings.censor
         else "Each track was taken as a whole visit of a motor, so that no run was censored"
     )
-    return f"{rule}; 95% intervals take the replicate as the unit, or the track where there is only one."
+    return f"{rule}; 95% intervals are over replicates, or over tracks where there is only one."
 
 
 def _lengths(analysis: TransportResults) -> Iterator[str]:
