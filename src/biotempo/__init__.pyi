@@ -17,7 +17,15 @@ from .data import Edits as Edits
 from .data import TimeCourse as TimeCourse
 from .data import Tracks as Tracks
 from .features import Changes as Changes
+from .features import Clusters as Clusters
+from .features import Differences as Differences
+from .features import Rhythms as Rhythms
+from .features import SampleCheck as SampleCheck
+from .features import check_samples as check_samples
+from .features import cluster_features as cluster_features
+from .features import compare_courses as compare_courses
 from .features import find_changes as find_changes
+from .features import find_rhythms as find_rhythms
 from .io import design_sheet as design_sheet
 from .io import read_time_course as read_time_course
 from .io import read_tracks as read_tracks

@@ -1,3 +1,11 @@
 from .changes import find_changes as find_changes
+from .clusters import Clusters as Clusters
+from .clusters import cluster_features as cluster_features
+from .differences import compare_courses as compare_courses
 from .noise import replicate_noise as replicate_noise
 from .results import Changes as Changes
+from .results import Differences as Differences
+from .results import Rhythms as Rhythms
+from .rhythms import find_rhythms as find_rhythms
+from .samples import SampleCheck as SampleCheck
+from .samples import check_samples as check_samples

@@ -38,7 +38,10 @@ class Design:
         whole, triangle = np.linalg.qr(np.c_[basis, tested], mode="complete")
         first, last = basis.shape[1], basis.shape[1] + tested.shape[1]
         own = slice(first, last)
-        return cls(whole[:, :first], whole[:, own], whole[:, last:], triangle[own, own])
+        # Each orthonormal column points the way of the one that it came from.
+        signs = np.sign(triangle[own, own].diagonal())
+        loadings = triangle[own, own] * signs[:, None]
+        return cls(whole[:, :first], whole[:, own] * signs, whole[:, last:], loadings)
 
     @property
     def columns(self) -> Floats:

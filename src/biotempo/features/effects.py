@@ -55,9 +55,9 @@ class Departures:
             name: size,
             f"{name}_low": size - np.where(size > 0, inner, outer),
             f"{name}_high": size + np.where(size > 0, outer, inner),
-            "peak_time": times[peak] + unknown,
-            "peak_time_low": times[is_close.argmax(axis=0)] + unknown,
-            "peak_time_high": times[::-1][is_close[::-1].argmax(axis=0)] + unknown,
+            f"{name}_time": times[peak] + unknown,
+            f"{name}_time_low": times[is_close.argmax(axis=0)] + unknown,
+            f"{name}_time_high": times[::-1][is_close[::-1].argmax(axis=0)] + unknown,
             "baseline_time": times[self.baseline] + unknown,
         }
 

@@ -1,5 +1,6 @@
 """The linear model that every test of features shares."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,8 +65,17 @@ class Fit:
         return np.asarray(-special.stdtrit(distinct, tail)[distinct.searchsorted(self.freedom)])
 
 
-def fit_model(observed: Observations, design: Design, method: Method) -> Fit:
-    """Regress each feature, moderate its variance, remove shared noise, and test what is left."""
+def fit_model(
+    observed: Observations,
+    design: Design,
+    method: Method,
+    aligned: Callable[[Floats], Floats] = np.asarray,
+) -> Fit:
+    """Regress each feature, moderate its variance, remove shared noise, and test what is left.
+
+    `aligned` may turn each feature's effects so that real ones share a shape, as long as it leaves
+    the distribution of noise as it is.
+    """
     terms = design.tested.shape[1]
     fitted = Residuals.of(with_count_weights(observed, design), design.columns, terms)
     found = Denoised(fitted.effects, np.eye(terms), fitted.moderator(fitted.rss))
@@ -81,7 +91,7 @@ def fit_model(observed: Observations, design: Design, method: Method) -> Fit:
     whiten = matrix_power(found.covariance, -0.5)
     t = whiten @ found.effects / np.sqrt(variance)
     if learns:
-        p_values = _learnt_p(t, fitted.rank, freedom, whiten @ design.loadings, testable)
+        p_values = _learnt_p(aligned(t), fitted.rank, freedom, whiten @ design.loadings, testable)
     else:
         p_values = np.asarray(special.fdtrc(fitted.rank, freedom, sum_of_squares(t) / fitted.rank))
 

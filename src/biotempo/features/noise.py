@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
 from biotempo.features.design import indicators
@@ -23,14 +24,14 @@ def replicate_noise(course: TimeCourse) -> Moderated | None:
     >>> bool((replicate_noise(simulated.course).freedom > 14).all())
     True
     """
+    groups = replicate_groups(course)
     try:
-        fitted = among_replicates(course)
+        fitted = Residuals.of(Observations.of(course), groups / np.sqrt(groups.sum(axis=0)))
     except InputError:
         return None
     return fitted.moderator(fitted.rss)
 
 
-def among_replicates(course: TimeCourse) -> Residuals:
-    """The residuals from the means of each condition and time."""
-    groups = indicators(course.samples.groupby(["condition", "time"]).ngroup())
-    return Residuals.of(Observations.of(course), groups / np.sqrt(groups.sum(axis=0)))
+def replicate_groups(course: TimeCourse) -> Floats:
+    """Indicators of each condition and time."""
+    return indicators(course.samples.groupby(["condition", "time"]).ngroup())

@@ -1,6 +1,7 @@
 """The first step of the model: each feature's effects, and its residuals' moderated variance."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -61,8 +62,8 @@ class Residuals:
 
     Attributes
     ----------
-    effects, rank
-        Tested terms x features of orthogonal effects, and how many each feature has data on.
+    effects, estimable
+        Tested terms x features: orthogonal effects, and whether the feature has data on them.
     unwhiten
         As in `Regression`.
     errors
@@ -76,7 +77,7 @@ class Residuals:
     """
 
     effects: Floats
-    rank: Integers
+    estimable: Flags
     unwhiten: Floats
     errors: Floats
     rss: Floats
@@ -108,8 +109,15 @@ class Residuals:
         moderator = Moderator(observed.means, freedom, informative)
         first = columns.shape[1] - tested
         effects, unwhiten = regression.effects[first:], regression.unwhiten
-        rank = np.broadcast_to(regression.estimable[first:].sum(axis=0), rss.shape)
-        return cls(effects, rank, unwhiten, errors, rss, freedom, varies, informative, moderator)
+        estimable = np.broadcast_to(regression.estimable[first:], effects.shape)
+        return cls(
+            effects, estimable, unwhiten, errors, rss, freedom, varies, informative, moderator
+        )
+
+    @cached_property
+    def rank(self) -> Integers:
+        """The number of tested terms that each feature has data on."""
+        return np.asarray(self.estimable.sum(axis=0))
 
 
 def with_count_weights(observed: Observations, design: Design) -> Observations:

@@ -11,7 +11,9 @@ from biotempo.core.results import TIME, VALUE, Result, Saved
 from biotempo.data.course import TimeCourse
 from biotempo.features.options import DifferenceOptions, FeatureOptions, RhythmOptions
 
-_PEAK = "peak_time peak_time_low peak_time_high"
+
+def _with_interval(name: str) -> str:
+    return f"{name} {name}_low {name}_high"
 
 
 def course_units(course: TimeCourse) -> Mapping[str, str]:
@@ -80,7 +82,7 @@ class FeatureTests(Result):
 class Changes(FeatureTests):
     """Which features change over time. See `FeatureTests` for what all tests share.
 
-    The effects in `table` are change (the largest from the first time, with its sign), peak_time
+    The effects in `table` are change (the largest from the first time, with its sign), change_time
     (when that is) and baseline_time (the first time at which the feature has a value).
     """
 
@@ -88,7 +90,10 @@ class Changes(FeatureTests):
         pd.DataFrame,
         Saved(
             "Each feature's test of change over time, and its largest change from the first time.",
-            {VALUE: "change change_low change_high mean", TIME: f"{_PEAK} baseline_time"},
+            {
+                VALUE: f"{_with_interval('change')} mean",
+                TIME: f"{_with_interval('change_time')} baseline_time",
+            },
             name="changes",
         ),
     ]
@@ -99,9 +104,9 @@ class Differences(FeatureTests):
     """Which features run another course than in the control. See also `FeatureTests`.
 
     The p-values of `table` are of a difference in shape. Its effects are difference (the most by
-    which the condition's change from the first time exceeds the control's), peak_time (when that
-    is), baseline_time, and onset_time (the first time at which a significant feature has clearly
-    parted from the control; NaN if no one time shows it). Apart from shape, level is the
+    which the condition's change from the first time exceeds the control's), difference_time (when
+    that is), baseline_time, and onset_time (the first time at which a significant feature has
+    clearly parted from the control; NaN if no one time shows it). Apart from shape, level is the
     condition's mean over the times less the control's, with level_p_value and level_p_adjusted.
     """
 
@@ -110,8 +115,8 @@ class Differences(FeatureTests):
         Saved(
             "Each feature's difference from the control: in the shape of its course, and in level.",
             {
-                VALUE: "difference difference_low difference_high level level_low level_high mean",
-                TIME: f"{_PEAK} baseline_time onset_time",
+                VALUE: f"{_with_interval('difference')} {_with_interval('level')} mean",
+                TIME: f"{_with_interval('difference_time')} baseline_time onset_time",
             },
             name="differences",
         ),
@@ -139,7 +144,7 @@ class Rhythms(FeatureTests):
         pd.DataFrame,
         Saved(
             "Each feature's test of a rhythm, with its amplitude and the time of its peak.",
-            {VALUE: "amplitude amplitude_low amplitude_high mean", TIME: _PEAK},
+            {VALUE: f"{_with_interval('amplitude')} mean", TIME: _with_interval("peak_time")},
             name="rhythms",
         ),
     ]

@@ -14,8 +14,8 @@ from biotempo.features.tails import adjusted, weighted_chi_square_p
 FOLDS = 5
 # Shapes are learnt from the features that a first test finds at this false discovery rate.
 FIRST_PASS_FDR = 0.1
-# The squared length, in standard errors, of an effect that is on the edge of being found.
-BORDERLINE_SIGNAL = 20
+# The test is tuned to effects of this squared length in standard errors: those most often missed.
+WEAK_SIGNAL = 8
 # The shapes expected beforehand count as this many features.
 PRIOR_FEATURES = 10
 
@@ -43,6 +43,6 @@ def _shapes_of(found: Floats) -> Floats:
 
 
 def _shape_p(x: Floats, shapes: Floats) -> Floats:
-    values, vectors = np.linalg.eigh(shapes * BORDERLINE_SIGNAL / np.trace(shapes))
+    values, vectors = np.linalg.eigh(shapes * WEAK_SIGNAL / np.trace(shapes))
     weights = np.maximum(values, 0) / (1 + values)
     return weighted_chi_square_p(weights, weights @ (vectors.T @ x) ** 2)

@@ -10,10 +10,11 @@ real effect, and are held within what C makes plausible, or widespread change wo
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.features.moderation import Moderated
 from biotempo.features.regression import sum_of_squares
 from biotempo.features.residuals import Residuals
@@ -21,13 +22,15 @@ from biotempo.features.tails import Normaliser
 
 # Independent noise counts as this many features for each residual dimension.
 PRIOR_FEATURES_PER_DIMENSION = 5
-# Both iterations have settled by then, and more features than this no longer move A or B.
-WHITENING_ROUNDS, QUIET_ROUNDS, MOST_LEARNERS = 4, 12, 4000
-# A real effect biases the slopes in its own direction, so they are learnt from quieter features.
-QUIETNESS_OF_SLOPES = 3
+# More rounds, or more features to learn from, barely move the p-values.
+WHITENING_ROUNDS, MOST_LEARNERS = 4, 10_000
+# In each round a feature weighs exp(-quietness x its mean squared effect). Starting from equal
+# weights finds noise however strong it is; ending on few features keeps real effects out of it.
+QUIETNESS = np.r_[np.linspace(0, 3, 6), np.full(10, 3.0)]
 # Groups of features take up shared noise in their own proportions, so one A cannot remove it all.
-# This share of what A explains stays as noise. It was set on real samples with shuffled labels.
-UNREMOVED_SHARE = 0.2
+# Of what A explains, this many residual dimensions' worth stays as noise, so more stays where few
+# dimensions must tell the groups apart. It was set on real samples with shuffled labels.
+UNREMOVED_DIMENSIONS = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +54,11 @@ def without_shared_noise(fitted: Residuals, basis: Floats, testable: Integers) -
     slopes, covariance = _slopes_and_rest(
         fitted.effects[:, learners] / sd,
         r[:, learners] / sd,
+        fitted.estimable[:, learners],
         Normaliser(fitted.rank[learners], noise.freedom[learners]),
-        *_plausible_range(spectrum, len(fitted.effects), len(fitted.informative)),
+        _Plausible.of(spectrum, len(fitted.effects), len(fitted.informative)),
     )
-    return Denoised(fitted.effects - slopes @ r, covariance, noise)
+    return Denoised(fitted.effects - fitted.estimable * (slopes @ r), covariance, noise)
 
 
 def matrix_power(matrix: Floats, exponent: float) -> Floats:
@@ -80,34 +84,44 @@ def _whitened(r: Floats, fitted: Residuals) -> tuple[Floats, Floats]:
     return white, spectrum[::-1]
 
 
-def _plausible_range(spectrum: Floats, terms: int, features: int) -> tuple[float, Floats]:
-    """The least variance of any effect, and the most of each in descending order.
+@dataclass(frozen=True, eq=False)
+class _Plausible:
+    """The least variance of any effect, the most of each in descending order, and their mean."""
 
-    These are C's eigenvalues, less the spread that chance gives them (Marchenko and Pastur).
-    """
-    by_chance = (1 + np.sqrt(len(spectrum) / features)) ** 2
-    leading = spectrum[np.minimum(np.arange(terms), len(spectrum) - 1)]
-    return min(spectrum[-1] * by_chance, 1), np.maximum(leading / by_chance, 1)
+    least: float
+    most: Floats
+    mean: float
+
+    @classmethod
+    def of(cls, spectrum: Floats, terms: int, features: int) -> Self:
+        """C's eigenvalues, less the spread that chance gives them (Marchenko and Pastur)."""
+        by_chance = (1 + np.sqrt(len(spectrum) / features)) ** 2
+        leading = spectrum[np.minimum(np.arange(terms), len(spectrum) - 1)]
+        least, most = min(spectrum[-1] * by_chance, 1), np.maximum(leading / by_chance, 1)
+        return cls(least, most, float(spectrum.mean()))
 
 
 def _slopes_and_rest(
-    z: Floats, r: Floats, normalised: Normaliser, least: float, most: Floats
+    z: Floats, r: Floats, estimable: Flags, normalised: Normaliser, plausible: _Plausible
 ) -> tuple[Floats, Floats]:
     """A and B, by turns with the weights that say which features are quiet."""
     terms, dimensions = len(z), len(r)
     slopes, rest = np.zeros((terms, dimensions)), np.eye(terms)
-    for _ in range(QUIET_ROUNDS):
-        x = normalised(matrix_power(rest, -0.5) @ (z - slopes @ r))
-        quiet = np.exp(-sum_of_squares(x) / terms)
-        slopes = _capped_slopes(z, r, quiet**QUIETNESS_OF_SLOPES, np.sqrt(most - least))
-        # These weights shrink a standard normal's variance by terms / (terms + 2).
-        spread = (terms + 2) * (x * quiet) @ x.T / (quiet @ normalised.rank)
+    for quietness in QUIETNESS:
+        x = normalised(matrix_power(rest, -0.5) @ (z - estimable * (slopes @ r)))
+        quiet = np.exp(-quietness * sum_of_squares(x) / terms)
+        slopes = _capped_slopes(z, r, quiet, np.sqrt(plausible.most - plausible.least))
+        # What these weights leave of a standard normal's variance.
+        kept = terms / (terms + 2 * quietness)
+        spread = (x * quiet) @ x.T / (kept * quiet @ normalised.rank / terms)
         root = matrix_power(rest, 0.5)
         values, vectors = np.linalg.eigh(root @ spread @ root)
         # More than the residuals' typical variance is real change. Not every feature enjoys the
         # least, so the floor is halfway there.
-        rest = vectors * np.clip(values, np.sqrt(least), 1) @ vectors.T
-    return slopes, rest + UNREMOVED_SHARE * slopes @ slopes.T
+        rest = vectors * np.clip(values, np.sqrt(plausible.least), 1) @ vectors.T
+    # With few quiet features the ridge holds A back, and that much shared noise is not removed.
+    unlearnt = dimensions / (dimensions + kept * quiet.sum()) * (plausible.mean - 1) * np.eye(terms)
+    return slopes, rest + unlearnt + UNREMOVED_DIMENSIONS / dimensions * slopes @ slopes.T
 
 
 def _capped_slopes(z: Floats, r: Floats, weights: Floats, largest: Floats) -> Floats:

@@ -8,6 +8,12 @@ from biotempo.simulate.experiments import (
     cargo_experiment,
     microtubule_experiment,
 )
+from biotempo.simulate.features import (
+    SimulatedFeatures,
+    changing_features,
+    cycling_features,
+    differing_features,
+)
 from biotempo.simulate.microtubules import SimulatedMicrotubules, dynamic_instability
 from biotempo.simulate.noise import MIXED, TETHER, WHITE, Noise
 from biotempo.simulate.phases import (
@@ -27,11 +33,15 @@ __all__ = [
     "Noise",
     "SimulatedCourse",
     "SimulatedExperiment",
+    "SimulatedFeatures",
     "SimulatedMicrotubules",
     "SimulatedResponses",
     "SimulatedTracks",
     "cargo_experiment",
     "change_scores",
+    "changing_features",
+    "cycling_features",
+    "differing_features",
     "diffusion",
     "dynamic_instability",
     "microtubule_experiment",

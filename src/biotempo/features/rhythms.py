@@ -1,0 +1,129 @@
+"""Which features cycle."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats
+from biotempo.core.errors import InputError
+from biotempo.core.options import takes
+from biotempo.data.course import TimeCourse
+from biotempo.features.design import blocks, checked_design, is_estimable, measured_part, rank_of
+from biotempo.features.model import Fit, fit_model
+from biotempo.features.options import RhythmOptions
+from biotempo.features.periods import Search, waves, with_trend
+from biotempo.features.residuals import Observations
+from biotempo.features.results import Rhythms
+from biotempo.features.tables import joined, table_of_tests
+
+# Over fewer cycles a trend cannot be told from a rhythm, and is not allowed for.
+CYCLES_BESIDE_TREND = 1.5
+# The size expected of the second harmonic, which sharpens a peak, beside the first.
+SECOND_HARMONIC = 0.2
+# It is fitted only if this many degrees of freedom remain for noise.
+FEWEST_LEFT_FOR_NOISE = 3
+# Times that were written down rounded may fall short of a whole period by this share.
+_ROUNDED = 0.01
+
+
+@takes(RhythmOptions)
+def find_rhythms(course: TimeCourse, **options: Any) -> Rhythms:
+    """Test each feature for a rhythm, and give its amplitude and the time of its peak.
+
+    Parameters
+    ----------
+    course
+        From `read_time_course`, over at least one period. Each condition is tested by itself,
+        allowing for any subjects and batches.
+
+    Examples
+    --------
+    >>> import biotempo as bt
+    >>> simulated = bt.simulate.cycling_features(500, period=24, rng=0)
+    >>> round(bt.find_rhythms(simulated.course).period)
+    24
+    """
+    settings, course = RhythmOptions(**options), measured_part(course)
+    if settings.period is not None:
+        tables = [
+            _rhythms_in(course, name, settings.period, settings) for name in course.conditions
+        ]
+        return Rhythms(joined(tables), (), course, settings, settings.period, None)
+    search = Search.of(course)
+    tables = [
+        _rhythms_in(course, name, search.period, settings, search.tests)
+        for name in course.conditions
+    ]
+    return Rhythms(joined(tables), (), course, settings, search.period, search.periodogram)
+
+
+def _rhythms_in(
+    course: TimeCourse, name: str, period: float, settings: RhythmOptions, tests: Floats | int = 1
+) -> pd.DataFrame:
+    course = course.select(name)
+    fixed, tested = _columns(course, period)
+    design = checked_design(course, fixed, tested, "the phase of the cycle")
+    fit = fit_model(Observations.of(course), design, settings.method, _phase_aligned)
+    fit = replace(fit, p_values=np.minimum(fit.p_values * tests, 1))
+    return table_of_tests(course, name, fit, _amplitudes_and_peaks(fit, period))
+
+
+def _columns(course: TimeCourse, period: float) -> tuple[Floats, Floats]:
+    """A level and any trend; and one or two harmonics. Refuses sampling that shows no cycle."""
+    times, noun = course.samples["time"].to_numpy(np.float64), course.time_name
+    span = float(np.ptp(times))
+    # Samples at 0, 4, ... 20 h cover a day, since 24 h would repeat the first.
+    covered = span + span / max(len(course.times) - 1, 1)
+    if covered < period * (1 - _ROUNDED):
+        raise InputError(
+            f"{course.name} covers {covered:g} of {course.time_label}, less than one period of "
+            f"{period:g}, so a rhythm cannot be told from any other change. Sample a whole cycle, "
+            "or better two, and give `period=` in the course's unit."
+        )
+    fixed = with_trend(times)[:, : 1 + (span >= CYCLES_BESIDE_TREND * period * (1 - _ROUNDED))]
+    first = waves(times, period)
+    if not is_estimable(fixed, first):
+        raise InputError(
+            f"The {noun}s of {course.name} fall on too few points of a cycle of {period:g}. Three "
+            "would be enough, and six are usual. Check that `period=` is in the course's unit."
+        )
+    both = np.c_[first, SECOND_HARMONIC * waves(times, period / 2)]
+    nuisance = np.column_stack([fixed, *blocks(course.samples).values()])
+    has_room = len(times) - rank_of(nuisance, both) >= FEWEST_LEFT_FOR_NOISE
+    return fixed, both if has_room and is_estimable(nuisance, both) else first
+
+
+def _phase_aligned(t: Floats) -> Floats:
+    """Turn the second harmonic back by the first's phase.
+
+    Waves of one form then have their two harmonics at one angle, whenever they peak, so that the
+    form can be learnt. Noise in the second has no direction, and is not changed by the turn.
+    """
+    if len(t) == 2:
+        return t
+    second = (t[2] + 1j * t[3]) * np.exp(-1j * np.arctan2(t[1], t[0]))
+    return np.vstack([t[:2], second.real, second.imag])
+
+
+def _amplitudes_and_peaks(fit: Fit, period: float) -> dict[str, Floats]:
+    """The first harmonic is a vector: its length errs along it, and its angle across (Fieller)."""
+    cosine, sine = fit.coefficients[:2]
+    angle, others = np.arctan2(sine, cosine), np.zeros_like(fit.coefficients[2:])
+    along, across = (
+        fit.critical_t() * fit.standard_errors(np.vstack([np.cos(way), np.sin(way), others]))
+        for way in (angle, angle + np.pi / 2)
+    )
+    unknown = 0 * (along + across)
+    amplitude, peak = np.hypot(cosine, sine) + unknown, angle / (2 * np.pi) % 1 * period + unknown
+    with np.errstate(invalid="ignore", divide="ignore"):
+        reach = np.where(across < amplitude, np.arcsin(across / amplitude), np.pi)
+    return {
+        "amplitude": amplitude,
+        "amplitude_low": np.maximum(amplitude - along, 0),
+        "amplitude_high": amplitude + along,
+        "peak_time": peak,
+        "peak_time_low": peak - reach / (2 * np.pi) * period,
+        "peak_time_high": peak + reach / (2 * np.pi) * period,
+    }
