@@ -9,6 +9,7 @@ from biotempo import plot, simulate, write_report
 from biotempo.comparison import compare
 from biotempo.core.errors import InputError
 from biotempo.microtubules import microtubule_events
+from biotempo.plot.labels import short_names
 from biotempo.report.comparison import comparison_report, with_comparison
 
 RATES = {"<b>": 2, "$\\x$": 4, **{f"dose {number}": 2.2 for number in range(6)}}
@@ -23,7 +24,7 @@ def comparison():
 
 def test_the_report_names_every_condition(comparison, tmp_path):
     page = write_report(comparison, tmp_path).read_text(encoding="utf-8")
-    assert "8 conditions were compared with &lt;b&gt;" in page
+    assert "those that differ from &lt;b&gt; (" in page
     for figure in ("superplot-growth-rate", "effects-growth-rate", "map-01-histogram"):
         drawn = (tmp_path / "figures" / f"{figure}.svg").read_text(encoding="utf-8")
         assert all(name in drawn for name in list(RATES)[1:])
@@ -34,7 +35,7 @@ def test_a_finding_gives_a_fall_as_a_size_below_the_control(comparison):
     fall = {"scale": "difference", "effect": -2.0, "low": -3.0, "high": -1.0, "p_adjusted": 0.01}
     found = replace(comparison, tests=comparison.tests.head(1).assign(**fall))
     assert (
-        "is 2\u00a0µm/min below <b> (95% interval 1 to 3;" in comparison_report(found).findings[1]
+        "is 2\u00a0µm/min below that in <b> (95% CI 1 to 3;" in comparison_report(found).answer.text
     )
 
 
@@ -42,7 +43,7 @@ def test_the_part_joins_another_report(comparison):
     part = comparison_report(comparison)
     own = replace(part, title="Tracks", findings=["First."], sections=[], files=[], methods="How.")
     joined = with_comparison(own, comparison)
-    assert (joined.title, joined.findings) == ("Tracks", ["First.", *part.findings])
+    assert (joined.title, joined.findings) == ("Tracks", [*part.findings, "First."])
     assert [table.name for table in joined.files] == [table.name for table in part.files]
 
 
@@ -73,3 +74,26 @@ def test_a_report_takes_the_options_of_its_command_and_refuses_others(tmp_path):
         write_report(events, tmp_path, max_nodes=3)
     with pytest.raises(InputError, match="no report on a Tracks"):
         write_report(tracks, tmp_path)
+
+
+def test_sentence_table_and_figure_agree_on_which_conditions_differ(comparison):
+    answer, differing = comparison_report(comparison).answer, set(comparison.significant["b"])
+    table = answer.table.frame.set_index("Condition").iloc[:, -1]
+    assert differing
+    assert set(table.index[table.str.contains("*", regex=False)]) == differing
+    fills = answer.chart.draw(ax=Figure().subplots()).collections[-1].get_facecolors()
+    assert set(comparison.tests["b"][fills[:, 0] < 1]) == differing
+
+
+def test_conditions_share_a_letter_unless_they_differ():
+    rates = {"low": 2, "also low": 2, "high": 6}
+    tracks = simulate.microtubule_experiment(rates, count=6, rng=0).tracks
+    found = compare(microtubule_events(tracks, method="rules"), measures="growth_rate", models=[])
+    cells = comparison_report(found).answer.table.frame.set_index("Condition").iloc[:, -1]
+    letters = cells.str.split().str[-1]
+    assert letters["low"] == letters["also low"] != letters["high"]
+
+
+def test_names_that_differ_only_in_the_middle_stay_apart():
+    names = [f"HeLa cells with taxol at {dose} nM after one hour" for dose in range(36)]
+    assert len(set(short_names(names, 20).values())) == 36

@@ -13,7 +13,11 @@ from playwright.sync_api import expect, sync_playwright
 
 import biotempo as bt
 from biotempo.cli import main
-from biotempo.report import writing
+from biotempo.comparison.maps.matrix import measure_distances
+from biotempo.core.results import Table
+from biotempo.report import charts, writing
+from biotempo.report.content import Chart, Report, Section
+from biotempo.report.folder import OutputFolder
 from biotempo.report.viewers import packing, tracks
 
 CHROMIUM = shutil.which("chromium")
@@ -53,8 +57,12 @@ def part(page, name):
     return page.locator(f'[data-part="{name}"]')
 
 
-def visit(page, folder="out"):
+def visit_page(page, folder):
     page.goto(Path(folder, "report.html").resolve().as_uri())
+
+
+def visit(page, folder="out"):
+    visit_page(page, folder)
     expect(part(page, "name")).not_to_be_empty(timeout=30_000)
 
 
@@ -304,3 +312,43 @@ def test_the_number_of_phases_starts_at_the_chosen_one_and_can_be_switched(page)
     part(page, "previous").click()
     expect(part(page, "status")).to_contain_text(f"--n-breaks {count - 2}")
     assert part(page, "status").inner_text().count("|") == count - 2
+
+
+def test_a_map_names_its_points_on_hover_and_by_search(page):
+    names = [f"point {number}" for number in range(60)]
+    measures = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), names)
+    page.goto(bt.write_report(bt.sammon(measure_distances(measures)), "out").resolve().as_uri())
+    page.get_by_label("Search the map").fill("point 57")
+    expect(page.locator(".map text")).to_have_text(["point 57"])
+    page.locator(".map circle").nth(59).hover()
+    expect(page.locator(".map text")).to_have_text(["point 59"])
+
+
+def test_a_page_sent_on_alone_saves_its_figures(page, monkeypatch):
+    monkeypatch.setattr(writing, "write_chart", charts.write_chart)
+    shutil.move(bt.write_report(bt.sammon([[0, 3], [3, 0]]), "out"), "report.html")
+    visit_page(page, ".")
+    saved = {}
+    for suffix in ("svg", "png"):
+        with page.expect_download() as started:
+            page.locator(f'[data-save="{suffix}"]').first.click()
+        saved[started.value.suggested_filename] = started.value.path().read_bytes()
+    assert saved["map.svg"] == Path("out/figures/map.svg").read_bytes()
+    assert int.from_bytes(saved["map.png"][16:20]) == pytest.approx(5.6 * 300, abs=2)
+
+
+def test_printing_keeps_every_column_and_figure(page):
+    frame = pd.DataFrame({f"a long heading {number}": [1234.5] for number in range(14)})
+    section = Section(
+        "All",
+        charts=[Chart(f"c{n}", "A figure.", None) for n in range(12)],
+        tables=[Table("t", "A table.", frame)],
+    )
+    report = Report("Title", [], [], [section], Table("excluded", "", frame[:0]), [], [], [], "")
+    OutputFolder(Path("out")).replace(writing.files_of(report, ()))
+    visit_page(page, "out")
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator("figcaption:visible")).to_have_count(13)
+    assert page.locator("table").evaluate("table => table.getBoundingClientRect().right") <= 700

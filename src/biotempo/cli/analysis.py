@@ -38,7 +38,7 @@ def run_and_summarise(command: Command, workers: Workers) -> None:
         from biotempo.workflow.running import run
 
         report = run(command, executor=executor, progress=progress)
-    print_summary(report.findings, report.notes, command.output / PAGE)
+    print_summary(report, command.output / PAGE)
 
 
 def _start(

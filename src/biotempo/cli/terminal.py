@@ -6,13 +6,21 @@ from contextlib import contextmanager
 from functools import cache
 from io import TextIOWrapper
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
 from biotempo.core.spelling import as_flags
+
+if TYPE_CHECKING:
+    from biotempo.core import results
+    from biotempo.report.content import Report
+
+MOST_ROWS = 12
 
 
 def tolerate_any_character() -> None:
@@ -36,12 +44,31 @@ def print_rows(rows: Iterable[tuple[str, str]]) -> None:
     Console().print(grid)
 
 
-def print_summary(findings: Iterable[str], notes: Iterable[str], page: Path) -> None:
-    """Print what a run assumed and found, and where to read more."""
-    for heading, sentences in (("Notes", notes), ("Findings", findings)):
-        print_heading(heading)
-        print_rows(("-", sentence) for sentence in sentences)
+def print_summary(report: "Report", page: Path) -> None:
+    """Print a run's answer, what else it found and assumed, and where to read more."""
+    if answer := report.answer:
+        Console().print(Text(as_flags(answer.text), style="bold"))
+        print_rows(("!", caveat) for caveat in answer.caveats)
+        if answer.table:
+            _print_table(answer.table)
+    for heading, sentences in (("Also found", report.findings), ("Notes", report.notes)):
+        if sentences:
+            print_heading(heading)
+            print_rows(("-", sentence) for sentence in sentences)
     print_heading(f"Report: {page}")
+
+
+def _print_table(table: "results.Table") -> None:
+    from biotempo.report.tables import headers
+    from biotempo.report.wording import cell
+
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for header in headers(table):
+        grid.add_column(Text(header.replace("_", " ")), overflow="fold")
+    for row in table.frame.head(MOST_ROWS).to_dict("records"):
+        grid.add_row(*(Text(cell(value)) for value in row.values()))
+    rest = f" The rest is in tables/{table.name}.csv." * (len(table.frame) > MOST_ROWS)
+    Console().print(grid, Text(as_flags(table.caption) + rest, style="dim"))
 
 
 def print_error(message: str) -> None:

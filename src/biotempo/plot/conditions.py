@@ -7,9 +7,8 @@ from matplotlib.ticker import LogLocator, MaxNLocator, StrMethodFormatter
 
 from biotempo.comparison import Comparison
 from biotempo.core.errors import InputError
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_names
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
-from biotempo.stats import SIGNIFICANCE
 
 # The palette of Okabe and Ito. With the markers, 35 replicates differ.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#882255")
@@ -87,7 +86,7 @@ def superplot(
     centres = conditions.get_indexer(pd.Index(means["condition"]))
     ax.hlines(means["value"], centres - 0.4, centres + 0.4, color=INK, linewidth=1.2, zorder=1.5)
 
-    names = [short_name(name, 20) for name in conditions]
+    names = [*short_names(conditions, 20).values()]
     ax.set_xticks(range(len(names)), names, parse_math=False)
     if len(names) * max(map(len, names)) > MOST_LEVEL_LETTERS:
         for label in ax.get_xticklabels():
@@ -118,13 +117,14 @@ def effects(comparison: Comparison, measure: str | None = None, *, ax: Axes | No
     rows = np.arange(len(tests))
     ax.axvline(1 if as_ratio else 0, color=MEASURED_COLOUR, linewidth=1)
     ax.hlines(rows, tests["low"], tests["high"], color=INK, linewidth=1.2)
-    fills = np.where(tests["p_adjusted"] <= SIGNIFICANCE, INK, "white")
+    fills = np.where(tests.index.isin(comparison.significant.index), INK, "white")
     ax.scatter(tests["effect"], rows, s=26, c=fills, edgecolors=INK, zorder=3)
     if as_ratio:
         _ratio_axis(ax, tests)
     sign = "/" if as_ratio else "−"
     pairs = zip(tests["a"], tests["b"], strict=True)
-    names = [f"{short_name(b, 17)} {sign} {short_name(a, 17)}" for a, b in pairs]
+    short = short_names(comparison.conditions, 17)
+    names = [f"{short[b]} {sign} {short[a]}" for a, b in pairs]
     ax.set_yticks(rows, names, parse_math=False)
     ax.set_ylim(len(rows) - 0.4, -0.6)
     return ax

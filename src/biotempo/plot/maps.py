@@ -9,7 +9,7 @@ from matplotlib.transforms import Bbox
 from biotempo.comparison import ConditionMap, SammonMap
 from biotempo.core.arrays import Floats
 from biotempo.plot.conditions import COLOURS, INK, MOST_VECTOR_POINTS, shown_unit
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_names
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
 
 MOST_LABELS = 50
@@ -69,7 +69,8 @@ def sammon_map(found: SammonMap, *, ax: Axes | None = None, labels: bool | None 
     ax.margins(0.1)
     ax.set_aspect("equal", adjustable="datalim")
     if is_named:
-        names = [short_name(name, 20) for name in table.index]
+        shortened = short_names(table.index, 20)
+        names = [shortened[name] for name in table.index]
         _name_points(ax, points, names, colours, OUTER_PLACES if ax.patches else PLACES)
     return ax
 

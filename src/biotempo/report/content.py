@@ -38,12 +38,25 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """What the reader came for: a sentence or two, the table for the paper, and one figure.
+
+    `caveats` are only those that change the answer. The table is saved too.
+    """
+
+    text: str
+    caveats: Sequence[str] = ()
+    table: Table | None = None
+    chart: Chart | None = None
+
+
+@dataclass(frozen=True)
 class Report:
     """The whole of a report, in reading order.
 
-    `notes` say what was assumed about this input, and `caveats` what holds for any input. The
-    first column of `excluded` is named for what it lists, such as "track". Each of `files` is
-    saved as `tables/<name>.csv`.
+    `findings` are what else was found, beyond the answer. `notes` say what was assumed about this
+    input, and `caveats` what holds for any input. The first column of `excluded` is named for what
+    it lists, such as "track". Each of `files` is saved as `tables/<name>.csv`.
     """
 
     title: str
@@ -55,3 +68,16 @@ class Report:
     caveats: Sequence[str]
     files: Sequence[Table]
     methods: str
+    answer: Answer | None = None
+
+    @property
+    def charts(self) -> list[Chart]:
+        """Every figure."""
+        first = [self.answer.chart] if self.answer and self.answer.chart else []
+        return [*first, *(chart for section in self.sections for chart in section.charts)]
+
+    @property
+    def saved_tables(self) -> list[Table]:
+        """Every table that has a file, the answer's first."""
+        first = [self.answer.table] if self.answer and self.answer.table else []
+        return list({table.name: table for table in (*first, *self.files)}.values())

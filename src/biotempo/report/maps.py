@@ -11,9 +11,9 @@ from biotempo.comparison import SammonMap
 from biotempo.core.phrases import counted
 from biotempo.core.results import Table
 from biotempo.core.version import __version__
-from biotempo.plot.labels import short_name
 from biotempo.plot.maps import MOST_LABELS, map_fidelity, sammon_map
-from biotempo.report.content import Chart, Report, Section
+from biotempo.report.content import Answer, Chart, Report, Section
+from biotempo.report.viewers.maps import maps_viewer
 from biotempo.report.wording import number
 
 # These have 499,500 pairs. Many more would not fit a spreadsheet.
@@ -34,7 +34,7 @@ def map_report(found: SammonMap) -> Report:
     count, dimensions = found.coordinates.shape
     caption = f"{counted(count, 'point')}. Both axes have the same scale."
     if count > MOST_LABELS:
-        caption += " Their names are in coordinates.csv."
+        caption += " Search the map below for their names."
     if dimensions > 2:
         caption += f" These are the two widest of {dimensions} axes."
     charts = [
@@ -48,7 +48,7 @@ def map_report(found: SammonMap) -> Report:
     excluded = found.tables["excluded"]
     coordinates = found.coordinates.rename_axis("point").reset_index()
     files = [Table("coordinates", "Each point's place, in the unit of the distances.", coordinates)]
-    findings, notes, tables = [_fit(found)], list(found.notes), []
+    findings, notes, tables = [], list(found.notes), []
     if count <= MOST_POINTS_PAIRED:
         files.append(Table("pairs", "Each pair's distance, given and on the map.", found.pairs))
         errors = found.pairs["distortion"].clip(lower=1e-9).apply(np.log).abs().dropna()
@@ -57,8 +57,7 @@ def map_report(found: SammonMap) -> Report:
         if len(worst) and errors.max() > 0.005:
             a, b, ratio = worst.iloc[0][["a", "b", "distortion"]]
             findings.append(
-                f"The worst pair, {short_name(a)} and {short_name(b)}, is drawn at "
-                f"{ratio:.0%} of its distance."
+                f"The worst pair, {a} and {b}, is drawn at {ratio:.0%} of its distance."
             )
     else:
         notes.append(f"pairs.csv is written for up to {MOST_POINTS_PAIRED:,} points only.")
@@ -67,8 +66,11 @@ def map_report(found: SammonMap) -> Report:
     return Report(
         title="Sammon map",
         sources=[],
-        findings=findings,
-        sections=[Section("Map", charts=charts, tables=tables)],
+        answer=Answer(_fit(found), caveats=findings, chart=charts[0]),
+        findings=[],
+        sections=[
+            Section("Map", charts=charts[1:], tables=tables, viewer=maps_viewer({"": found}))
+        ],
         excluded=excluded,
         notes=notes,
         caveats=CAVEATS,

@@ -2,9 +2,7 @@
 
 import base64
 import re
-from collections.abc import Sequence
 from importlib import resources
-from numbers import Integral, Real
 from pathlib import Path
 
 import jinja2
@@ -14,7 +12,7 @@ from biotempo.core.spelling import as_flags
 from biotempo.core.version import __version__
 from biotempo.report.content import Chart, Report
 from biotempo.report.references import references
-from biotempo.report.wording import number
+from biotempo.report.wording import cell
 from biotempo.report.workbook import WORKBOOK, fits_a_sheet
 
 MOST_ROWS = 50
@@ -23,7 +21,7 @@ MOST_CHARTS = 8
 OPTION = re.compile(r"(?<![^\s(])(--[a-z][a-z-]*)")
 
 
-def write_page(report: Report, formats: Sequence[str], file: Path) -> None:
+def write_page(report: Report, file: Path) -> None:
     """Write the page, embedding the charts that were saved beside it."""
 
     def embedded(chart: Chart) -> str:
@@ -40,13 +38,13 @@ def write_page(report: Report, formats: Sequence[str], file: Path) -> None:
     )
     environment.filters.update(
         embedded=embedded,
-        cell=_cell,
+        cell=cell,
         counted=counted,
         references=references,
         split_at_options=_around_flags,
     )
     environment.tests["in_workbook"] = fits_a_sheet
-    environment.globals.update(formats=formats, workbook=WORKBOOK, import_map=_import_map)
+    environment.globals.update(workbook=WORKBOOK, import_map=_import_map)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     template = environment.get_template("report.html")
     page = template.render(
@@ -74,11 +72,3 @@ def _data_url(kind: str, content: bytes) -> str:
 def _around_flags(sentence: str) -> list[str]:
     """Text and flags by turns, so that the page can keep each flag on one line."""
     return OPTION.split(as_flags(sentence))
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, Integral):
-        return f"{int(value):,}"
-    return number(float(value)) if isinstance(value, Real) else str(value)

@@ -14,14 +14,13 @@ from biotempo.report.workbook import WORKBOOK, write_workbook
 def files_of(report: Report, figure_formats: Sequence[str]) -> dict[str, Writer]:
     """Each file's path in the output folder, and what writes it. The page needs those before it."""
     formats = [*dict.fromkeys(["svg", *figure_formats])]
-    charts = [chart for section in report.sections for chart in section.charts]
     return {
-        **{f"tables/{table.name}.csv": partial(write_csv, table) for table in report.files},
-        WORKBOOK: partial(write_workbook, report.files),
+        **{f"tables/{table.name}.csv": partial(write_csv, table) for table in report.saved_tables},
+        WORKBOOK: partial(write_workbook, report.saved_tables),
         **{
             f"figures/{chart.name}.{suffix}": partial(write_chart, chart)
-            for chart in charts
+            for chart in report.charts
             for suffix in formats
         },
-        PAGE: partial(write_page, report, formats),
+        PAGE: partial(write_page, report),
     }

@@ -11,6 +11,7 @@ from biotempo.data import Tracks
 from biotempo.io.tracks.design_sheet import design_sheet
 from biotempo.microtubules import MicrotubuleEvents
 from biotempo.report import comparison
+from biotempo.report.comparison.sections import FEWEST_MAPPED
 from biotempo.report.content import Report
 from biotempo.transport import ParsedTracks
 from biotempo.workflow.commands.base import TrackCommand
@@ -35,6 +36,8 @@ def with_conditions(
     """Add the comparison if there are several conditions."""
     if not _is_compared(result.tracks, options):
         return report
+    if options.models is None and result.tracks.labels["condition"].nunique() < FEWEST_MAPPED:
+        options = replace(options, models=())
     found = compare(result, censor=censor, executor=executor, **vars(options))
     return comparison.with_comparison(report, found)
 

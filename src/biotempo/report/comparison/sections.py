@@ -18,43 +18,55 @@ from biotempo.plot.maps import sammon_map
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section
 from biotempo.report.maps import fidelity
+from biotempo.report.viewers.maps import maps_viewer
 from biotempo.report.wording import number
 
-# These are drawn whatever the outcome, and then others that differ.
+# The measures that papers in the field report.
 HEADLINES = (
     *("growth_rate", "shortening_rate", "catastrophe_frequency", "rescue_frequency"),
     *("run_speed", "run_length", "run_time_share", "pause_duration"),
 )
-MOST_MEASURES_DRAWN = 6
+MOST_MAIN_MEASURES, MOST_LEADING_PAIRS = 4, 16
 MOST_CONDITIONS_DRAWN, MOST_PAIRS_DRAWN, MOST_REPLICATES_DRAWN = 24, 45, 6
+# A map of two points shows nothing.
+FEWEST_MAPPED = 3
 MOST_TESTS_SHOWN = 20
 INCHES_A_PAIR = 0.17
 
 
-def tests(comparison: Comparison) -> Section:
-    """SuperPlots and effects of the main measures, and their tests."""
-    tested = comparison.measures
-    headlines = [name for name in HEADLINES if name in tested]
-    wanted = dict.fromkeys([*headlines, *comparison.significant["measure"]] or tested)
-    valued = set(comparison.per_replicate.dropna(subset="value")["measure"])
-    drawn = [name for name in wanted if name in valued][:MOST_MEASURES_DRAWN]
-    paragraphs = [
-        "Small points are tracks, large ones are replicates, and the bar is the mean of the "
-        "replicates. Effects have 95% intervals, and are filled where they are significant after "
-        "adjustment over that measure's pairs. Every measure is in tests.csv."
-    ]
+def main_measures(comparison: Comparison) -> list[str]:
+    """The measures of the answer: the field's usual ones, or the few that the user chose."""
+    valued = comparison.per_replicate.dropna(subset="value")["measure"].unique().tolist()
+    usual = [name for name in HEADLINES if name in valued]
+    is_choice = len(comparison.measures) <= MOST_MAIN_MEASURES
+    return valued if is_choice else (usual or valued)[:MOST_MAIN_MEASURES]
+
+
+def leading_chart(comparison: Comparison, measure: str) -> Chart | None:
+    """The figure of the answer: the effects on several conditions, or else the values."""
+    charts = _measure_charts(comparison, measure)
+    is_few = 2 < len(comparison.conditions) <= MOST_LEADING_PAIRS + 1
+    has_control = comparison.settings.control is not None
+    return charts[-1 if is_few and has_control else 0] if charts else None
+
+
+def tests(comparison: Comparison, shown: Chart | None) -> Section:
+    """SuperPlots and effects of the main measures, but for one that is `shown`, and all tests."""
+    drawn = main_measures(comparison)
     charts = [chart for measure in drawn for chart in _measure_charts(comparison, measure)]
-    if len(charts) < 2 * len(drawn):
-        paragraphs.append(
-            "There are too many conditions or pairs to draw. A `control=` makes fewer pairs."
-        )
-    tables = [_tests_table(comparison.tests), _order_table(comparison.ranks, drawn)]
+    charts = [chart for chart in charts if not shown or chart.name != shown.name]
+    pairs = len(comparison.tests) // len(comparison.measures)
+    too_many = "There are too many pairs to draw. A `control=` makes fewer."
+    paragraphs = [too_many] if pairs > MOST_PAIRS_DRAWN else []
+    tables = [_tests_table(comparison.tests)]
+    if pairs > 1:
+        tables.append(_order_table(comparison.ranks, drawn))
     return Section("Differences between conditions", paragraphs, charts=charts, tables=tables)
 
 
 def maps(comparison: Comparison) -> Section | None:
     """The map of all the data under each model."""
-    if not comparison.maps:
+    if not comparison.maps or len(comparison.conditions) < FEWEST_MAPPED:
         return None
     paragraphs = [
         "Conditions lie close where a model finds them alike; the axes themselves mean nothing. An "
@@ -65,12 +77,14 @@ def maps(comparison: Comparison) -> Section | None:
     charts = []
     for place, found in enumerate(comparison.maps.values(), start=1):
         if len(found.excluded):
-            names = ", ".join(map(short_name, found.excluded["point"]))
+            names = ", ".join(map(str, found.excluded["point"]))
             reason = found.excluded["reason"].iloc[0]
             paragraphs.append(f"Not on the {_title(found)} map: {names} ({reason}).")
         if not np.isnan(found.stress):
             charts.append(_map_chart(found, f"{place:02d}", found.summary, _title(found)))
-    return Section("Maps of conditions", paragraphs, charts=charts)
+    drawn = {_title(each): each for each in comparison.maps.values() if not np.isnan(each.stress)}
+    viewer = maps_viewer(drawn) if drawn else None
+    return Section("Maps of conditions", paragraphs, charts=charts, viewer=viewer)
 
 
 def replicate_maps(comparison: Comparison) -> Section | None:
@@ -97,10 +111,16 @@ def _measure_charts(comparison: Comparison, measure: str) -> list[Chart]:
     charts = []
     if len(comparison.conditions) <= MOST_CONDITIONS_DRAWN:
         draw = partial(_with_room, partial(superplot, comparison, measure), 0)
-        charts.append(Chart(f"superplot-{name}", f"{label} of each track and replicate.", draw))
-    if pairs <= MOST_PAIRS_DRAWN:
+        caption = (
+            f"{label}. Small points are tracks, large ones are replicates, each in its own colour, "
+            "and bars are means."
+        )
+        charts.append(Chart(f"superplot-{name}", caption, draw))
+    if 1 < pairs <= MOST_PAIRS_DRAWN:
         draw = partial(_with_room, partial(effects, comparison, measure), pairs * INCHES_A_PAIR)
-        charts.append(Chart(f"effects-{name}", f"Effects on {label.lower()}.", draw))
+        charts.append(
+            Chart(f"effects-{name}", f"{label}: effects with 95% CIs. Filled points differ.", draw)
+        )
     return charts
 
 
@@ -137,7 +157,7 @@ def _tests_table(tests: pd.DataFrame) -> Table:
     table = pd.DataFrame(
         {
             "measure": rows["measure"].str.replace("_", " "),
-            **{side: rows[side].map(short_name) for side in ("a", "b")},
+            **{side: rows[side] for side in ("a", "b")},
             "effect": rows["effect"],
             "unit": units,
             "95% interval": [f"{number(low)} to {number(high)}" for low, high in ends],
@@ -159,7 +179,7 @@ def _tests_table(tests: pd.DataFrame) -> Table:
 def _order_table(ranks: pd.DataFrame, measures: list[str]) -> Table:
     def order(measure: str) -> str:
         rows = ranks[ranks["measure"] == measure].dropna(subset="value")
-        return ", ".join(map(short_name, rows["condition"]))
+        return ", ".join(map(str, rows["condition"]))
 
     rows = [(measure.replace("_", " "), order(measure)) for measure in measures]
     caption = "The rank order of the means. Neighbours need not differ significantly."
