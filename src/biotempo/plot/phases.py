@@ -8,19 +8,14 @@ from matplotlib.ticker import MaxNLocator
 
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
-from biotempo.data.course import TimeCourse
 from biotempo.phases import Phases
 from biotempo.phases.profiles import Profiles, centre, z_scores
+from biotempo.plot.courses import FEATURE_COLOURS, Z_LIMIT, draw_matrix, time_label, time_ticks
 from biotempo.plot.labels import short_name
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
 
 BREAK_COLOUR = "#222222"
 CHOSEN_COLOUR = "#0072b2"
-# Okabe and Ito's colours, without the yellow, which is faint on white.
-FEATURE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-DIVERGING = "RdBu_r"
-Z_LIMIT = 2.5
-MOST_TIME_LABELS = 8
 
 
 def phase_heatmap(phases: Phases, *, count: int = 300, ax: Axes | None = None) -> Axes:
@@ -49,10 +44,10 @@ def phase_heatmap(phases: Phases, *, count: int = 300, ax: Axes | None = None) -
     """
     profiles = Profiles.of(phases.course)
     scores = clustered_scores(profiles, count)
-    ax = labelled_axes(ax, _time_label(phases.course), f"{len(scores):,} most variable features")
-    _draw_matrix(ax, scores, Z_LIMIT, "z-score")
+    ax = labelled_axes(ax, time_label(phases.course), f"{len(scores):,} most variable features")
+    draw_matrix(ax, scores, Z_LIMIT, "z-score")
     ax.set_yticks([])
-    ax.set_xticks(*_time_ticks(profiles.times, profiles.offsets[:-1] + (profiles.counts - 1) / 2))
+    ax.set_xticks(*time_ticks(profiles.times, profiles.offsets[:-1] + (profiles.counts - 1) / 2))
     drawn = phases.candidate or phases
     for first in profiles.offsets[np.searchsorted(profiles.times, drawn.breaks["next_time"])]:
         ax.axvline(first - 0.5, color=BREAK_COLOUR, linestyle=_break_style(drawn))
@@ -84,10 +79,10 @@ def time_similarity(phases: Phases, *, ax: Axes | None = None) -> Axes:
         # As in the analysis, so that features that only fluctuate do not drown those that respond.
         features = centre(profiles.means)[0] / profiles.noise_scale[:, None]
     by_time = z_scores(features.T)
-    label = _time_label(phases.course)
+    label = time_label(phases.course)
     ax = labelled_axes(ax, label, label)
-    _draw_matrix(ax, by_time @ by_time.T / by_time.shape[1], 1.0, "Correlation")
-    ticks = _time_ticks(profiles.times)
+    draw_matrix(ax, by_time @ by_time.T / by_time.shape[1], 1.0, "Correlation")
+    ticks = time_ticks(profiles.times)
     ax.set_xticks(*ticks)
     ax.set_yticks(*ticks)
     drawn = phases.candidate or phases
@@ -128,10 +123,10 @@ def segmentations(phases: Phases, *, ax: Axes | None = None) -> Axes:
     table, times = phases.segmentations, phases.course.times
     first, last = (np.searchsorted(times, table[end]) for end in ("start", "end"))
     colours = np.where(table["n_breaks"] == len(phases.breaks), CHOSEN_COLOUR, MEASURED_COLOUR)
-    ax = labelled_axes(ax, _time_label(phases.course), "Number of breaks")
+    ax = labelled_axes(ax, time_label(phases.course), "Number of breaks")
     widths = last - first + 1
     ax.barh(table["n_breaks"], widths, left=first - 0.5, color=colours, edgecolor="white", lw=2)
-    ax.set_xticks(*_time_ticks(times))
+    ax.set_xticks(*time_ticks(times))
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set_ylim(table["n_breaks"].max() + 0.5, -0.5)
     return ax
@@ -160,7 +155,7 @@ def driver_profiles(
     profiles = Profiles.of(phases.course)
     leaders = phases.drivers[phases.drivers["break"] == break_number].head(count)
     unit = "Value" if phases.course.transform == "none" else "log2 value"
-    ax = labelled_axes(ax, _time_label(phases.course), f"{unit} less its mean")
+    ax = labelled_axes(ax, time_label(phases.course), f"{unit} less its mean")
     lines = []
     for row, colour in zip(leaders["row"], cycle(FEATURE_COLOURS)):
         mean = np.nanmean(profiles.values[row])
@@ -169,7 +164,7 @@ def driver_profiles(
     for number, gap in enumerate(_gaps(phases), start=1):
         colour = BREAK_COLOUR if number == break_number else MEASURED_COLOUR
         ax.axvline(gap, color=colour, linewidth=1, linestyle=_break_style(phases), zorder=0)
-    ax.set_xticks(*_time_ticks(profiles.times))
+    ax.set_xticks(*time_ticks(profiles.times))
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + 0.3 * (high - low))  # room for the key
     names = [short_name(name, 14) for name in leaders["feature"]]
@@ -190,14 +185,6 @@ def driver_profiles(
     return ax
 
 
-def _draw_matrix(ax: Axes, values: Floats, limit: float, label: str) -> None:
-    ax.set_facecolor(MEASURED_COLOUR)
-    image = ax.imshow(
-        values, DIVERGING, aspect="auto", interpolation="none", vmin=-limit, vmax=limit
-    )
-    ax.figure.colorbar(image, ax=ax, label=label, fraction=0.2, pad=0.03)
-
-
 def _break_style(phases: Phases) -> str:
     """Dashed for breaks that the test did not show, whether candidates or asked for."""
     return "-" if phases.verdict in ("phases", "untested") else "--"
@@ -206,16 +193,3 @@ def _break_style(phases: Phases) -> str:
 def _gaps(phases: Phases) -> Floats:
     """Where the breaks fall on an axis that gives each time one unit."""
     return (phases.phases["times"].cumsum() - 0.5).to_numpy(np.float64)[:-1]
-
-
-def _time_ticks(times: Floats, places: Floats | None = None) -> tuple[Floats, list[str]]:
-    """Times are drawn evenly spaced, so that early, close samples stay apart."""
-    every = -(-len(times) // MOST_TIME_LABELS)
-    places = np.arange(len(times), dtype=float) if places is None else places
-    return places[::every], [f"{time:g}" for time in times[::every]]
-
-
-def _time_label(course: TimeCourse) -> str:
-    label = short_name(course.time_label).replace("$", r"\$")
-    is_even = np.allclose(np.diff(course.times, 2), 0)
-    return f"{label[:1].upper()}{label[1:]}{'' if is_even else ', not to scale'}"

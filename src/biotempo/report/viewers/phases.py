@@ -11,7 +11,8 @@ from biotempo.core.phrases import counted
 from biotempo.phases import Phases
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.result import spans
-from biotempo.plot.phases import DIVERGING, Z_LIMIT, clustered_scores
+from biotempo.plot.courses import DIVERGING, Z_LIMIT
+from biotempo.plot.phases import clustered_scores
 from biotempo.report.content import Section, Viewer
 from biotempo.report.viewers.listing import detail, listing
 from biotempo.report.viewers.packing import COARSE, Series, packed
