@@ -52,4 +52,4 @@ def test_a_table_that_could_be_either_is_read_as_asked(capsys):
     Path("wide.csv").write_text("time_s,a,b\n0,1.5,2\n1,2.5,4\n2,3.5,5\n")
     assert main(["inspect", "wide.csv"]) == main(["inspect", "wide.csv", "--kind", "course"]) == 0
     printed = capsys.readouterr().out
-    assert printed.index("tracks, for") < printed.index("a time course, for")
+    assert printed.index("tracks, for") < printed.index("a time course.")

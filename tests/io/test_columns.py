@@ -103,7 +103,7 @@ def test_a_few_tracks_may_repeat_a_time(read):
         ("t,x\n0,1\n", {"speed": "x"}, "The roles are track, time"),
         ("t,x\n0,1\n", {"x": "x", "y": "x"}, "two roles"),
         ("t,x,length\n0,1,2\n", None, "could be x: 'x', 'length'"),
-        ("t,x,t,x\n0,1,0,2\n", None, "could be x.*stack them"),
+        ("track,t,x,t,x\na,0,1,0,2\n", None, "could be x.*stack them"),
         ("t,x\n0,1\n1,2\n0,3\n", None, "repeats a time at line 4.*columns=.'track': 'NAME'"),
         ("t,x,intensity\n0,1,5\n1,2,5\n0,3,6\n1,4,6\n", None, "repeats a time at line 4"),
         ("t,x,p,q\n0,1,a,a\n1,2,a,b\n0,3,b,b\n1,4,b,a\n", None, "could name the track: 'p', 'q'"),

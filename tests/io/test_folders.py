@@ -5,8 +5,7 @@ import pytest
 
 from biotempo.core.errors import InputError
 from biotempo.core.manifest import MANIFEST, entry_of, write_manifest
-from biotempo.io import design_sheet, read_tracks
-from biotempo.io.tracks import sources
+from biotempo.io import design_sheet, read_tracks, sources
 
 PIXELS = "frame,x\n0,0\n1,10\n"
 

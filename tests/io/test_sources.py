@@ -63,7 +63,6 @@ def test_a_frame_may_hold_an_index_durations_and_nullable_or_text_numbers():
         (pd.DataFrame(), "no column recognised"),
         (pd.DataFrame({"t": [], "x": []}), "no data"),
         (pd.DataFrame({"t": [0, 1], "x": [1, "far"]}, index=[7, 8]), "row 8, column 'x': 'far'"),
-        (pd.DataFrame({"t": pd.to_datetime(["2024-01-02"]), "x": [1]}), "is not a number"),
         ([], "No file"),
         (np.zeros((2, 3)), "Give a path"),
         ({"t": [0], "x": [1]}, "Give a path"),

@@ -225,7 +225,7 @@ def test_an_empty_column_of_a_wide_table_is_listed(read):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("t,x1,y1,x2,y2\n0,1,2,3,4\n", "columns=.'x': 'NAME'"),
+        ("t,x_raw,y_raw,x_fit,y_fit\n0,1,2,3,4\n", "format='wide'"),
         ("t,area,intensity\n0,1,2\n", "columns=.'x': 'NAME'"),
         ("t,cell,distance\n0,1,2.5\n0,2,3.5\n", "columns=.'x': 'NAME'"),
         ("t,cell,distance\n0,1,2.5\n1,1,3.5\n2,1,4.5\n", "columns=.'x': 'NAME'"),

@@ -12,7 +12,7 @@ def inspect(**given: Any) -> None:
     if "files" not in given:
         raise InputError("Name the files to read, as in: biotempo inspect tracks.csv")
     command = InspectCommand.of(given)
-    from biotempo.workflow.inspection import inspect_files
+    from biotempo.workflow.inspection import describe_draft, inspect_files
 
     unreadable = total = 0
     for name, outcome in inspect_files(command):
@@ -20,6 +20,7 @@ def inspect(**given: Any) -> None:
         print_heading(name)
         if isinstance(outcome, InputError):
             print_error(str(outcome))
+            print_rows(describe_draft(outcome))
             unreadable += 1
         else:
             print_rows(outcome)

@@ -1,7 +1,25 @@
-"""What identifies the content of a file."""
+"""What a path means, and what identifies the content of a file."""
 
+import glob
 import hashlib
+import os
+from collections.abc import Iterable
 from pathlib import Path
+
+
+def expand_wildcards(paths: Iterable[Path]) -> tuple[Path, ...]:
+    """Each path with * or ?, which Command Prompt passes on as it is, as the paths that it matches.
+
+    One that exists, or that matches nothing, stays as it is.
+    """
+    expanded: list[Path] = []
+    for path in paths:
+        pattern = os.path.expanduser(path)  # noqa: PTH111
+        is_pattern = ("*" in pattern or "?" in pattern) and not os.path.lexists(pattern)
+        # Brackets are likelier to be part of a name, as in "cells [day 1]", than a pattern.
+        found = glob.glob(pattern.replace("[", "[[]"), recursive=True) if is_pattern else []  # noqa: PTH207
+        expanded += map(Path, sorted(found)) if found else [path]
+    return tuple(expanded)
 
 
 def sha256(file: Path) -> str:

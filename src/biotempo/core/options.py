@@ -10,12 +10,14 @@ import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, fields
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args, get_origin
 
 from docstring_parser import numpydoc
 
 from biotempo.core.errors import InputError
-from biotempo.core.option_types import converted, described
+from biotempo.core.files import expand_wildcards
+from biotempo.core.option_types import converted, described, without_none
 from biotempo.core.rules import InUnit, OnlyWith, Within, Written
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -52,6 +54,8 @@ class Option:
     def checked(self, value: object) -> Any:
         """The value in its declared type. Raises ValueError if it has no such form."""
         value = converted(value, self.kind)
+        if value and without_none(self.kind) == tuple[Path, ...]:
+            return expand_wildcards(value)
         if unit := self.rule(InUnit):
             value = unit.number(value)
         if (limits := self.rule(Within)) and value is not None and value not in limits:

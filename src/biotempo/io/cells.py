@@ -10,11 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 _MISSING = ("", "NA", "N/A", "#N/A", "<NA>", "N.A.", "NaN", "-NaN", "None", "Null", "Missing")
+# TrackMate's scripts write this for nothing.
+_EMPTY_SET = "ø"
 _NOT_MEASURED = ("ND", "N.D.", "-", "--", "–", "\N{EM DASH}", ".", "?")
 _FORMULA_ERRORS = ("#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NULL!")
 
 MISSING_NAMES = frozenset(
-    form for text in _MISSING for form in (text, text.lower(), text.upper(), text.title())
+    form
+    for text in (*_MISSING, _EMPTY_SET)
+    for form in (text, text.lower(), text.upper(), text.title())
 )
 MISSING_NUMBERS = MISSING_NAMES | {
     form for text in _NOT_MEASURED + _FORMULA_ERRORS for form in (text, text.lower())
@@ -24,6 +28,8 @@ MISSING_NUMBERS = MISSING_NAMES | {
 SHORT_TEXT = np.dtype("S8")
 # Any odd number can be multiplied out again; this one, from the golden ratio, mixes bits well.
 _SCRAMBLE = 0x9E3779B97F4A7C15
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 NUMBER = re.compile(r"\s*[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
 
@@ -38,8 +44,10 @@ def is_fractional(cells: Iterable[str]) -> bool:
     return any(NUMBER.fullmatch(cell) and re.search(r"[.,]\d*[1-9]", cell) for cell in cells)
 
 
-def as_names(cells: pd.Series | NDArray[Any]) -> pd.Categorical:
+def as_names(cells: pd.Series | NDArray[Any] | tuple[str, ...]) -> pd.Categorical:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
+    if isinstance(cells, tuple):
+        cells = np.array(cells, object)
     if cells.dtype == SHORT_TEXT:
         codes, values = _factorize_short(np.asarray(cells))
     else:
@@ -48,7 +56,7 @@ def as_names(cells: pd.Series | NDArray[Any]) -> pd.Categorical:
     # Values that differ only in their spaces or type become one name. A missing cell has the
     # code -1, and so takes the empty name at the end.
     names: dict[str, int] = {}
-    merged = [names.setdefault(_as_name(value), len(names)) for value in [*values, ""]]
+    merged = [names.setdefault(as_name(value), len(names)) for value in [*values, ""]]
     recoded = np.array(merged, np.int32)[codes]
     return pd.Categorical.from_codes(recoded, pd.Index(names, dtype=object), validate=False)
 
@@ -60,9 +68,12 @@ def _factorize_short(cells: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], list[
     return codes, [value.decode() for value in distinct.tolist()]
 
 
-def _as_name(value: object) -> str:
+def as_name(value: object) -> str:
+    """A cell as text, in which what looks the same is the same."""
     # pandas holds whole numbers as floats when one of them is missing.
     if isinstance(value, (float, np.floating)) and value.is_integer():
         return str(int(value))
-    # An accent can be saved in two ways that look the same.
-    return unicodedata.normalize("NFC", str(value).strip())
+    if (text := str(value)).isascii():
+        return text.strip()
+    # An accent can be saved in two ways, and a space in many.
+    return unicodedata.normalize("NFC", re.sub(r"\s", " ", _INVISIBLE.sub("", text)).strip())

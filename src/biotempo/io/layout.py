@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import NUMBER, is_text
-from biotempo.io.table import MOST_SUBHEADERS, PREVIEW_ROWS
+from biotempo.io.cells import NUMBER, as_name, is_text
+from biotempo.io.table import PREVIEW_ROWS
 
 # Commas come last, and so lose ties: "0,5;1,5" is two numbers whichever way it is split.
 _SEPARATORS = "\t;|,"
@@ -35,15 +35,12 @@ class Layout:
         Lines above the table that are not blank.
     lines_before_rows
         Lines above the first row of data, the header's included.
-    first_rows
-        The first rows of data, whose cells may end in spaces.
     """
 
     separator: str
     headers: list[str] | None
     title_lines: int
     lines_before_rows: int
-    first_rows: list[list[str]]
 
 
 class _Row:
@@ -59,32 +56,21 @@ def find_layout(head: str, name: str, score_header: HeaderScore, *, matrix: bool
 
     A `matrix` has a header even if that is all numbers, and may be as R's write.table leaves it.
     """
-    lines = [line[0] for line in islice(_LINE.finditer(head), PREVIEW_ROWS)] or [""]
-    return _at_a_glance(lines, score_header) or _by_search(lines, name, score_header, matrix)
+    lines = (line[0] for line in _LINE.finditer(head))
+    glance = list(islice(lines, _GLANCE_LINES)) or [""]
+    return _at_a_glance(glance, score_header) or _by_search(
+        [*glance, *islice(lines, PREVIEW_ROWS)], name, score_header, matrix
+    )
 
 
 def _at_a_glance(lines: list[str], score_header: HeaderScore) -> Layout | None:
     """The layout of a table whose first line is a known header, with rows like it below."""
     separators = [separator for separator in _SEPARATORS if separator in lines[0]]
-    if len(separators) != 1:
+    if len(separators) != 1 or len({line.count(separators[0]) for line in lines}) > 1:
         return None
-    try:
-        top, *rows = csv.reader(lines, delimiter=separators[0], skipinitialspace=True)
-    except csv.Error:
-        return None
-    headers = [cell.strip() for cell in top]
-    is_plain = (
-        len(rows) == len(lines) - 1
-        and all(len(row) == len(top) for row in rows[:_GLANCE_LINES])
-        and _header_score(_Row(top, 1), score_header) > 0
-        and all(_has_two_numbers(row) for row in rows[MOST_SUBHEADERS:_GLANCE_LINES])
-        and len(rows) >= _GLANCE_LINES
-    )
-    return Layout(separators[0], headers, 0, 1, rows) if is_plain else None
-
-
-def _has_two_numbers(cells: list[str]) -> bool:
-    return len(list(islice(filter(NUMBER.fullmatch, cells), 2))) == 2
+    rows = _split([lines[0], lines[-1]], separators[0])
+    is_plain = len(rows) == 2 and _header_score(rows[0], score_header) and rows[1].numbers > 1
+    return Layout(separators[0], [*map(as_name, rows[0].cells)], 0, 1) if is_plain else None
 
 
 def _header_score(row: _Row, score_header: HeaderScore) -> int:
@@ -95,12 +81,16 @@ def _header_score(row: _Row, score_header: HeaderScore) -> int:
 def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: bool) -> Layout:
     splits = {sep: _split(lines, sep) for sep in _SEPARATORS if sep in "".join(lines)}
     splits = {sep: rows for sep, rows in splits.items() if any(row.filled > 1 for row in rows)}
-    if matrix and not splits and any(row.numbers > 1 for row in _split(lines, " ")):
-        splits = {" ": _split(lines, " ")}
+    # Spaces also lie within names, so they are tried only if most lines have no clearer mark.
+    if not any(sum(sep in line for line in lines) > len(lines) / 2 for sep in "\t;|"):
+        rows = _split(lines, " ")
+        is_ragged = len({row.filled for row in rows[len(rows) // 2 :] if row.filled}) > 1
+        if any(row.numbers for row in rows) and not (splits and is_ragged):
+            splits[" "] = rows
     if not splits:
         raise InputError(
-            f"{name} is not a table: it has no columns separated by commas, semicolons or tabs. "
-            "Save it as CSV, with a header above each column."
+            f"{name} is not a table: it has no columns separated by commas, semicolons, tabs or "
+            "spaces. Save it as CSV, with a header above each column."
         )
 
     def header_score(row: _Row) -> int:
@@ -108,7 +98,7 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: b
 
     def evidence(separator: str) -> tuple[int, int]:
         rows = [row for row in splits[separator] if row.filled > 1]
-        return max(map(header_score, rows)), sum(row.numbers for row in rows)
+        return max(map(header_score, rows), default=0), sum(row.numbers for row in rows)
 
     separator = max(splits, key=evidence)
     rows = splits[separator]
@@ -128,19 +118,28 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: b
     lines_before_rows = rows[start - 1].last_line if start else 0
     return Layout(
         separator,
-        top.cells if has_header else None,
+        [*map(as_name, top.cells)] if has_header else None,
         title_lines=sum(row.filled > 0 for row in rows[:index]),
         lines_before_rows=lines_before_rows,
-        first_rows=[row.cells for row in rows[start:]],
     )
 
 
 def _split(lines: list[str], separator: str) -> list[_Row]:
+    if separator == " ":
+        lines = [line.strip().removeprefix("#").lstrip() for line in lines]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        return [_Row(cells, reader.line_num) for cells in reader]
+        return [
+            _Row(_with_units(cells) if separator == " " else cells, reader.line_num)
+            for cells in reader
+        ]
     except csv.Error:  # A cell too long to be one: this is not the separator.
         return []
+
+
+def _with_units(words: list[str]) -> list[str]:
+    """Cells, in which "time" and "(s)" are one."""
+    return re.sub(r"\0(?=[(\[])", " ", "\0".join(words)).split("\0")
 
 
 def _heads_numbers(top: _Row, below: list[_Row]) -> bool:
@@ -162,5 +161,5 @@ def _lacks_corner(top: _Row, below: list[_Row]) -> bool:
 def _first_full_row(rows: list[_Row]) -> _Row:
     """The first row that is no title. A header may leave its first cell empty."""
     widths = sorted(row.filled for row in rows if row.filled > 1)
-    usual_width = widths[len(widths) // 2]
-    return next(row for row in rows if row.filled >= max(2, usual_width - 1))
+    least = max(2, widths[len(widths) // 2] - 1) if widths else 1
+    return next(row for row in rows if row.filled >= least)

@@ -50,6 +50,9 @@ class TrackFileOptions(TextOptions):
         A sheet with the column file and any of condition, replicate, pixel_size and
         frame_interval; or with track, condition and replicate. Without one, conditions and
         replicates come from columns, or from folders condition/replicate/file.
+    format
+        The files' format, if it was not recognised: long, with a row for each point; wide, with
+        columns for each track; or a program, such as trackmate or imaris.
     """
 
     pixel_size: Quantity | None = None
@@ -58,6 +61,7 @@ class TrackFileOptions(TextOptions):
     time_unit: str | None = None
     columns: ColumnChoices | None = None
     design: Sheet = None
+    format: str = "auto"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +89,9 @@ class CourseFileOptions(TextOptions):
         is left unfilled, and strain+diet joins two columns into one condition.
     worksheet
         The sheet with the values, in a workbook that has several.
+    format
+        The format, if it was not recognised: matrix, with a row for each feature; wide, with a row
+        for each sample; long, with a row for each value; sample-files; geo; maxquant; or anndata.
     """
 
     samples: Sheet = None
@@ -93,6 +100,7 @@ class CourseFileOptions(TextOptions):
     time_unit: str | None = None
     columns: ColumnChoices | None = None
     worksheet: str | None = None
+    format: str = "auto"
 
 
 @dataclass(frozen=True, kw_only=True)

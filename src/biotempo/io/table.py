@@ -1,7 +1,7 @@
 """A table of any origin, whose columns are read as numbers or as names."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile
@@ -12,7 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import MISSING_NUMBERS, as_names
+from biotempo.io.cells import as_name, as_names
+from biotempo.io.numbers import NotANumberError, as_numbers
 
 PREVIEW_ROWS = 200
 # TrackMate writes three rows below its header.
@@ -32,7 +33,7 @@ class Columns:
 class SourceTable(ABC):
     """Headers, and cells that are converted once a reader has said what each column holds.
 
-    Columns go by position, since headers may repeat.
+    Columns go by position, since headers may repeat. A blank line is a row of missing cells.
     """
 
     name: str
@@ -45,7 +46,7 @@ class SourceTable(ABC):
         """Convert some columns to numbers, and others to names."""
 
     @abstractmethod
-    def preview(self, column: int) -> list[str]:
+    def preview(self, column: int, count: int = PREVIEW_ROWS) -> list[str]:
         """The first cells of a column, as text."""
 
     @abstractmethod
@@ -61,24 +62,18 @@ class SourceTable(ABC):
         place = f"{self.name}, {self.locate(row)}, column {self.headers[column]!r}"
         return InputError(f"{place}: {problem}")
 
-    def parse_numbers(self, cells: pd.Series, column: int, decimal: str) -> NDArray[np.float64]:
+    def parse_numbers(self, cells: Sequence[str], column: int, decimal: str) -> NDArray[np.float64]:
         """Convert cells of text, or point at the first that is neither a number nor missing."""
-        text = cells.astype("string").fillna("").str.strip()
-        missing = text.isin(MISSING_NUMBERS).to_numpy()
-        # Swapping the marks leaves a stray decimal point unreadable, as it should be.
-        marks = {",": ".", ".": ","} if decimal == "," else {}
-        plain = text.str.translate(str.maketrans({"−": "-", **marks}))
-        numbers = pd.to_numeric(plain, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-        if (unreadable := np.isnan(numbers) & ~missing).any():
-            row = int(unreadable.argmax())
-            example = f"1234{decimal}5"
+        try:
+            return as_numbers(cells, decimal)
+        except NotANumberError as error:
+            [row] = error.args
             raise self.cell_error(
                 row,
                 column,
-                f"{text.iloc[row][:40]!r} is not a number written like {example}. "
+                f"{cells[row].strip()[:40]!r} is not a number written like 1234{decimal}5. "
                 "Correct it, empty the cell, or delete the row.",
-            )
-        return numbers
+            ) from None
 
 
 class FrameTable(SourceTable):
@@ -94,7 +89,7 @@ class FrameTable(SourceTable):
         self.name = name
         self.headers = [
             # A column of durations carries its own unit.
-            f"{header} (s)" if dtype.kind == "m" else str(header).strip()
+            f"{header} (s)" if dtype.kind == "m" else as_name(header)
             for header, dtype in self._frame.dtypes.items()
         ]
 
@@ -105,9 +100,9 @@ class FrameTable(SourceTable):
             {column: as_names(self._frame.iloc[:, column]) for column in names},
         )
 
-    def preview(self, column: int) -> list[str]:
+    def preview(self, column: int, count: int = PREVIEW_ROWS) -> list[str]:
         """The first cells of a column, as text."""
-        return [str(cell) for cell in self._frame.iloc[:PREVIEW_ROWS, column]]
+        return [str(cell) for cell in self._frame.iloc[:count, column]]
 
     def locate(self, row: int) -> str:
         """The row's label in the index."""
@@ -127,4 +122,4 @@ class FrameTable(SourceTable):
             cells = cells.dt.total_seconds()
         if cells.dtype.kind in "iuf":
             return cells.to_numpy(np.float64, na_value=np.nan)
-        return self.parse_numbers(cells, column, decimal=".")
+        return self.parse_numbers(cells.astype("string").fillna("").to_list(), column, ".")

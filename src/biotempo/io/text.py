@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Generator
 from io import BufferedIOBase
 from pathlib import Path
+from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
@@ -25,9 +26,19 @@ _OTHER_SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
 }
 
 
+class Texts(NamedTuple):
+    """Each visible sheet of a workbook as CSV, by its name. A text file is one, with no name.
+
+    The text is in UTF-8, so that most files, however large, are passed on without a copy.
+    """
+
+    sheets: dict[str, bytes]
+    hidden: list[str]
+
+
 def read_text(path: Path, name: str, encoding: str | None = None) -> str:
     """The text of a file, gzipped or not, or of a workbook's one sheet. Errors call it `name`."""
-    sheets = as_texts(read_bytes(path, name), name, encoding)
+    sheets = read_texts(path, name, encoding).sheets
     if len(sheets) > 1:
         raise InputError(
             f"{name} has several sheets: {quoted(list(sheets))}. Save the one to read by itself."
@@ -35,9 +46,9 @@ def read_text(path: Path, name: str, encoding: str | None = None) -> str:
     return next(iter(sheets.values())).decode()
 
 
-def read_bytes(path: Path, name: str) -> bytes:
-    """The bytes of a file, unpacked if it is gzipped."""
-    return b"".join(read_chunks(path, name, at_once=True))
+def read_texts(path: Path, name: str, encoding: str | None = None) -> Texts:
+    """The text of a file, gzipped or not, or of each sheet of a workbook."""
+    return as_texts(b"".join(read_chunks(path, name, at_once=True)), name, encoding)
 
 
 def read_chunks(path: Path, name: str, *, at_once: bool = False) -> Generator[bytes, None, None]:
@@ -64,13 +75,11 @@ def read_chunks(path: Path, name: str, *, at_once: bool = False) -> Generator[by
         ) from error
 
 
-def as_texts(content: bytes, name: str, encoding: str | None = None) -> dict[str, bytes]:
-    """Each sheet of a workbook as CSV, by its name. A text file is one sheet, with no name.
-
-    The text is in UTF-8, so that most files, however large, are passed on without a copy.
-    """
+def as_texts(content: bytes, name: str, encoding: str | None = None) -> Texts:
+    """The text in a file's bytes."""
     if content.startswith(WORKBOOK_SIGNATURES):
-        return {sheet: text.encode() for sheet, text in sheets_as_text(content, name).items()}
+        sheets, hidden = sheets_as_text(content, name)
+        return Texts({sheet: text.encode() for sheet, text in sheets.items()}, hidden)
     for signature, kind in _OTHER_SIGNATURES.items():
         if content.startswith(signature):
             raise InputError(f"{name} is {kind}, which is not read. Save the table as CSV.")
@@ -81,7 +90,12 @@ def as_texts(content: bytes, name: str, encoding: str | None = None) -> dict[str
         raise _not_text_error(name)
     if not text or text.isspace():
         raise InputError(f"{name} is empty. Export it again.")
-    return {"": text}
+    return Texts({"": text}, [])
+
+
+def encoding_by_mark(head: bytes) -> str:
+    """UTF-16 for bytes that start with its mark, and otherwise UTF-8."""
+    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
 
 
 def head_of(text: bytes) -> str:

@@ -2,13 +2,15 @@
 
 import csv
 import re
+from datetime import timedelta
 from functools import reduce
 from io import BytesIO, StringIO
 from zipfile import ZipFile, ZipInfo
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.limits import check_size, unpacked_limit
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -19,16 +21,21 @@ MAX_CELLS = 50_000_000
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
-def sheets_as_text(content: bytes, name: str) -> dict[str, str]:
-    """Each sheet that is not empty, by its name. Line numbers are the sheet's row numbers."""
+def sheets_as_text(content: bytes, name: str) -> tuple[dict[str, str], list[str]]:
+    """Each visible sheet that is not empty, by its name; and the names of the hidden sheets.
+
+    Line numbers are the sheet's row numbers.
+    """
     try:
         if content.startswith(_ZIP):
             _check_archive(content, name)
         book = CalamineWorkbook.from_filelike(BytesIO(content))
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        hidden = [sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible]
         texts = {
             sheet.name: _as_csv(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet
+            for sheet in sheets
+            if sheet.name not in hidden
         }
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
@@ -40,8 +47,9 @@ def sheets_as_text(content: bytes, name: str) -> dict[str, str]:
         ) from error
     texts = {sheet: text for sheet, text in texts.items() if re.search(r'[^\s,"]', text)}
     if not texts:
-        raise InputError(f"{name} is empty. Export it again.")
-    return texts
+        remedy = f"Unhide {quoted(hidden)}" if hidden else "Export it again"
+        raise InputError(f"{name} is empty. {remedy}.")
+    return texts, hidden
 
 
 def _check_archive(content: bytes, name: str) -> None:
@@ -66,9 +74,16 @@ def _check_extent(archive: ZipFile, part: ZipInfo, name: str) -> None:
 
 def _as_csv(sheet: CalamineSheet) -> str:
     text = StringIO()
-    # Excel holds every number as a float, but shows the track 7 as 7.
     csv.writer(text, lineterminator="\n").writerows(
-        [repr(cell).removesuffix(".0") if isinstance(cell, float) else cell for cell in row]
+        # Excel holds every number as a float, but shows the track 7 as 7.
+        [repr(cell).removesuffix(".0") if isinstance(cell, float) else _shown(cell) for cell in row]
         for row in sheet.to_python(skip_empty_area=False)
     )
     return text.getvalue()
+
+
+def _shown(cell: object) -> object:
+    if not isinstance(cell, timedelta):
+        return cell
+    minutes, seconds = divmod(round(cell.total_seconds(), 3), 60)
+    return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"

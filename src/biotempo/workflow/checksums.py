@@ -49,6 +49,6 @@ def _files(path: Path) -> Iterator[Path]:
         yield path
         return
     # Only here, so that ``help=`` does not wait for pandas.
-    from biotempo.io.tracks.sources import list_sources
+    from biotempo.io.sources import list_sources
 
     yield from (source.path for source in list_sources(path, None).sources)

@@ -12,13 +12,8 @@ Result = TypeVar("Result")
 
 
 def read_course(command: CourseCommand) -> TimeCourse:
-    """Read the command's one file."""
-    if len(command.files) > 1:
-        raise InputError(
-            f"biotempo {command.name} takes one file, not {len(command.files)}. "
-            "Give a sample sheet with `samples=`."
-        )
-    return read_time_course(command.files[0], **vars(command.reading))
+    """Read the command's table, or its files of one sample each."""
+    return read_time_course(command.files, **vars(command.reading))
 
 
 def each_condition(

@@ -9,16 +9,21 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.core.phrases import counted
+from biotempo.core.phrases import counted, quoted
 from biotempo.data import TimeCourse, Tracks
 from biotempo.io.courses import looks_like_time_course
+from biotempo.io.courses.formats.registry import FORMATS
+from biotempo.io.courses.headers import BLOCKS
 from biotempo.io.courses.reader import read_time_course
+from biotempo.io.drafts import UnclearDesignError
+from biotempo.io.sources import list_sources
+from biotempo.io.tracks.formats.registry import LAYOUTS
+from biotempo.io.tracks.headers import ROLES as TRACK_ROLES
 from biotempo.io.tracks.reader import read_tracks
-from biotempo.io.tracks.sources import list_sources
 from biotempo.workflow.commands.inspect import InspectCommand
 
 UNIT_NAMES = {"px": "pixels", "frame": "frames", "unknown": "an unknown unit"}
-MOST_LISTED = 10
+MOST_LISTED, MOST_TIMES = 10, 24
 
 Rows = list[tuple[str, str]]
 
@@ -32,19 +37,26 @@ class Inspected(NamedTuple):
 
 def inspect_files(command: InspectCommand) -> Iterator[Inspected]:
     """Each file or folder in turn. A batch that cannot be read is followed by each of its files."""
-    # A design sheet describes the files together.
-    batches = [command.files] if command.as_tracks.design else [(path,) for path in command.files]
-    for paths in batches:
-        name = ", ".join(map(str, paths))
-        if len(paths) == 1 and not paths[0].is_dir():
-            yield Inspected(name, _attempt(paths, command, command.as_tracks.design))
-            continue
-        if not _asks_for_course(command):
-            yield (whole := Inspected(name, _attempt(paths, command, command.as_tracks.design)))
-            if not isinstance(whole.outcome, InputError):
+    files, encoding = command.files, command.as_tracks.encoding
+    # A design sheet describes the files together, and files of one sample each are one course.
+    is_one_batch = command.as_tracks.design or (
+        len(files) > 1
+        and command.kind != "tracks"
+        and all(path.is_file() for path in files)
+        and looks_like_time_course(files, encoding=encoding)
+    )
+    for paths in [files] if is_one_batch else [(path,) for path in files]:
+        name = ", ".join(map(str, paths)) if len(paths) <= MOST_LISTED else f"{len(paths):,} files"
+        is_batch = len(paths) > 1 or paths[0].is_dir()
+        holds_course = command.kind != "tracks" and looks_like_time_course(paths, encoding=encoding)
+        if holds_course or not (is_batch and _asks_for_course(command)):
+            outcome = _attempt(paths, command, is_course=holds_course or _asks_for_course(command))
+            yield Inspected(name, outcome)
+            if holds_course or not is_batch or not isinstance(outcome, InputError):
                 continue
+        alone = replace(command.as_tracks, design=None)
         for file in _files_in(paths, command):
-            yield Inspected(str(file), _attempt([file], command, None))
+            yield from inspect_files(replace(command, files=(file,), as_tracks=alone))
 
 
 def _files_in(paths: Sequence[Path], command: InspectCommand) -> list[Path]:
@@ -56,30 +68,33 @@ def _files_in(paths: Sequence[Path], command: InspectCommand) -> list[Path]:
 
 
 def _asks_for_course(command: InspectCommand) -> bool:
+    """Whether the user says so, or gives an option that only a course takes."""
     course = command.as_course
     has_option = (
-        course.samples or course.standard_errors or course.worksheet or course.transform != "auto"
+        any((course.samples, course.standard_errors, course.worksheet, course.transform != "auto"))
+        or course.format in FORMATS.keys() - LAYOUTS
+        or any(role not in TRACK_ROLES for role in course.columns or ())
     )
-    return command.kind == "course" or (command.kind == "auto" and bool(has_option))
+    return command.kind == "course" or (command.kind == "auto" and has_option)
 
 
 def _attempt(
-    paths: Sequence[Path], command: InspectCommand, design: Path | None
+    paths: Sequence[Path], command: InspectCommand, *, is_course: bool
 ) -> Rows | InputError:
-    is_course = _asks_for_course(command) or (
-        command.kind == "auto"
-        and len(paths) == 1
-        and paths[0].is_file()
-        and looks_like_time_course(paths[0], encoding=command.as_tracks.encoding)
-    )
     try:
         if is_course:
-            return describe_course(read_time_course(paths[0], **vars(command.as_course)))
-        return describe_tracks(
-            read_tracks(paths, **vars(replace(command.as_tracks, design=design)))
-        )
+            return describe_course(read_time_course(paths, **vars(command.as_course)))
+        return describe_tracks(read_tracks(paths, **vars(command.as_tracks)))
     except InputError as error:
         return error
+
+
+def describe_draft(error: InputError) -> Rows:
+    """The first rows of the sheet that would settle a design, if that was the trouble."""
+    if not isinstance(error, UnclearDesignError):
+        return []
+    lines = error.draft.to_csv(index=False).splitlines()
+    return [*_listed("Draft", lines), ("", "An analysis writes the whole draft, to be corrected.")]
 
 
 def describe_tracks(tracks: Tracks) -> Rows:
@@ -106,22 +121,54 @@ def describe_tracks(tracks: Tracks) -> Rows:
 
 
 def describe_course(course: TimeCourse) -> Rows:
-    """The same for a time course, whose notes count the features that were left out."""
-    features, samples = course.values.shape
-    times = course.times
+    """The same for a time course, with how its samples were read."""
+    samples, times = course.samples, course.times
     unit = UNIT_NAMES.get(course.time_unit, course.time_unit)
+    sizes = samples.groupby(["condition", "time"]).size()
+    each = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
+    shown = ", ".join(f"{time:g}" for time in times[:MOST_TIMES]) + ", ..." * (
+        len(times) > MOST_TIMES
+    )
+    symbols = "" if course.symbols is None else f"; symbols {quoted(course.symbols[:3].tolist())}"
+    values = course.values.to_numpy()
+    excluded = course.excluded.groupby("reason", sort=False)["feature"]
     return [
-        ("Read as", "a time course, for phases or bands. Change this with `kind='tracks'`."),
-        ("Features", f"{features:,}"),
-        ("Samples", f"{samples:,}"),
+        ("Read as", "a time course. Change this with `kind='tracks'`."),
+        ("Features", f"{len(values):,}, such as {quoted(list(course.values.index[:3]))}{symbols}"),
+        ("Samples", f"{len(samples):,}; {each} for each condition and {course.time_name}"),
         (
             f"{course.time_name.capitalize()}s",
-            f"{len(times):,}, from {times[0]:g} to {times[-1]:g}, in {unit}",
+            f"{len(times):,}, from {times[0]:g} to {times[-1]:g}, in {unit}: {shown}",
         ),
-        ("Values", f"{course.transform_sentence} Change this with `transform=`."),
-        *_groups(course.samples, "sample"),
-        *(("Note", note) for note in course.notes),
+        (
+            "Values",
+            f"from {np.nanmin(values):.4g} to {np.nanmax(values):.4g}. "
+            f"{course.transform_sentence} Change this with `transform=`.",
+        ),
+        *_groups(samples, "sample"),
+        *(
+            (role.capitalize(), quoted(list(samples[role].unique())))
+            for role in BLOCKS
+            if role in samples
+        ),
+        *(
+            ("Sample", _describe_sample(samples.iloc[row]))
+            for row in dict.fromkeys([0, len(samples) // 2, len(samples) - 1])
+        ),
+        *_listed(
+            "Left out",
+            (
+                f"{len(names):,}, such as {quoted(list(names[:3]))}: {why}"
+                for why, names in excluded
+            ),
+        ),
+        *(("Note", note) for note in course.notes if not note.startswith("Excluded")),
     ]
+
+
+def _describe_sample(sample: pd.Series) -> str:
+    labels = ", ".join(f"{role} {name}" for role, name in sample.iloc[2:].items())
+    return f"{sample['sample']} is at {sample['time']:g}, {labels}"
 
 
 def _groups(labels: pd.DataFrame, noun: str) -> Rows:

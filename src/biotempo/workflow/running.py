@@ -4,6 +4,8 @@ from concurrent.futures import Executor
 from importlib import import_module
 
 from biotempo.core.batches import Progress
+from biotempo.core.errors import InputError
+from biotempo.io.drafts import UnclearDesignError
 from biotempo.report.content import Report
 from biotempo.workflow.commands.base import Command
 from biotempo.workflow.output import RunOutput
@@ -16,6 +18,13 @@ def run(
     output = RunOutput.checked(command)
     # Only the analysis that is wanted is imported, as each takes a while to load.
     workflow = import_module(f"biotempo.workflow.{command.name}")
-    report: Report = workflow.analyse(command, executor, progress)
+    try:
+        report: Report = workflow.analyse(command, executor, progress)
+    except UnclearDesignError as error:
+        draft = error.write_draft(command.output)
+        raise InputError(
+            f"{error} A draft is in {draft}. Check and correct it, and run again with "
+            f"`{error.option}={draft.as_posix()!r}`."
+        ) from error
     output.write(report, command.writing)
     return report

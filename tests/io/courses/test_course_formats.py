@@ -58,7 +58,7 @@ TABLES = {
     "long": LONG.drop(columns="sample"),
     "long with names": LONG[["gene", "sample", "value"]],
     "long with unfamiliar headers": LONG[["gene", "strain", "time (h)", "value"]].set_axis(
-        ["gene", "background", "time (h)", "fold"], axis=1
+        ["gene", "genotype", "time (h)", "fold"], axis=1
     ),
     "a row a sample": SHEET.join(MATRIX.T.rename_axis(columns=None), on="sample"),
 }
@@ -208,7 +208,6 @@ def test_a_long_table_gives_standard_errors_and_gaps(save):
         ("time,0,0,2\nreplicate,1,2,1\na,5.5,6,7\n", "second header"),
         ("gene,0h,,2h,\na,5.5,6,7,8\nb,1,2,3,4\n", "sample sheet"),
         ("gene,0h_mean,0h_sd,2h_mean,2h_sd\na,5.5,6,7,8\n", "standard_errors="),
-        ("gene,strain,0h,2h\na,wt,1,2\na,ko,3,4\n", "once for each 'strain'"),
         ("track,time,x\n1,0,2\n1,1,3\n", "holds tracks"),
         (SHEET.to_csv(index=False), "holds no measurements"),
         (TEXTS["GEO titles"][:-40], "stops before its table ends"),

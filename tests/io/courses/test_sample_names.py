@@ -1,7 +1,6 @@
 import pytest
 
-from biotempo.core.errors import InputError
-from biotempo.io.courses.names import design_from_names
+from biotempo.io.courses.names import read_names
 
 
 @pytest.mark.parametrize(
@@ -29,9 +28,10 @@ from biotempo.io.courses.names import design_from_names
     ],
 )
 def test_times_are_read_in_one_unit(names, times, unit):
-    design = design_from_names(names.split(), "a.csv")
+    design = read_names(names.split())
     assert (design.times.numbers.tolist(), design.times.unit) == (times, unit)
-    assert design.conditions is None
+    assert "condition" not in design.labels
+    assert not design.doubts
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,11 @@ def test_times_are_read_in_one_unit(names, times, unit):
 )
 def test_conditions_and_replicates_are_told_apart(template):
     truth = [(c, t, r) for c in ("wt", "ko") for t in (0, 4, 12) for r in "12"]
-    design = design_from_names([template.format(c=c, t=t, r=r) for c, t, r in truth], "a.csv")
+    design = read_names([template.format(c=c, t=t, r=r) for c, t, r in truth])
+    assert not design.doubts
+    repeats = design.labels.get("replicate") or design.labels["subject"]
     assert (
-        list(zip(design.conditions, design.times.numbers, design.replicates, strict=True)) == truth
+        list(zip(design.labels["condition"], design.times.numbers, repeats, strict=True)) == truth
     )
 
 
@@ -82,5 +84,4 @@ def test_conditions_and_replicates_are_told_apart(template):
     ],
 )
 def test_ambiguous_names_ask_for_a_sheet(names):
-    with pytest.raises(InputError, match="sample sheet"):
-        design_from_names(names.split(), "a.csv")
+    assert read_names(names.split()).doubts

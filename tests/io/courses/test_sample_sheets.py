@@ -67,11 +67,12 @@ def test_the_time_column_gives_its_name_and_unit(header, cells, label, last):
     ("columns", "conditions"),
     [
         ({"strain": STRAINS}, ["wt", "ko"]),
-        ({"background": STRAINS}, ["wt", "ko"]),
+        ({"background": STRAINS, "replicate": [1, 1, 2, 2] * 2}, ["wt", "ko"]),
         ({"dose": [0] * 4 + [5] * 4}, ["0", "5"]),
         ({"strain": STRAINS, "diet": list("xxyyxxyy")}, ["wt/x", "wt/y", "ko/x", "ko/y"]),
         ({"group": [f"{s}_{t}h" for s, t in zip(STRAINS, TIMES, strict=True)]}, ["wt", "ko"]),
         ({"batch": STRAINS}, ["all"]),
+        ({"sex": list("MMMMFFFF"), "replicate": [1, 1, 2, 2] * 2}, ["all"]),
         ({"donor": list("ppqqrrss")}, ["all"]),
         ({"treatment": ["none", "LPS"] * 4}, ["all"]),
     ],

@@ -1,98 +1,84 @@
-"""What is known of each sample, and a matrix of values with or without that knowledge."""
+"""A reading of the samples' design. It is taken only if it is the only one, and else drafted."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
+from biotempo.io.courses.groups import Labels, joined
+from biotempo.io.courses.headers import BLOCKS, kind_of
 from biotempo.io.courses.times import Times
+from biotempo.io.drafts import UnclearDesignError
 
-# Thirty times a genome of 60,000 features in 100 samples. It fills 1.6 GB.
-MAX_VALUES = 200_000_000
+# Written in place of a time, it leaves a sample out. An empty cell could be an oversight.
+EXCLUDE = "exclude"
 
 
 @dataclass(frozen=True)
 class Design:
-    """Each sample's time, and its replicate and condition where the source gives them.
-
-    A sample whose time is NaN is to be left out. `blocks` has any subjects and batches.
-    """
-
-    times: Times
-    replicates: list[str] | None = None
-    conditions: list[str] | None = None
-    notes: tuple[str, ...] = ()
-    blocks: dict[str, list[str]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Matrix:
-    """Features x samples, as the source holds them.
+    """The likeliest reading.
 
     Attributes
     ----------
-    name
-        What errors call the source.
-    design
-        None if it is to come from a sample sheet.
-    aliases
-        Other names by which a sheet may know the samples, such as GEO's titles.
+    times
+        None if there are none. A sample whose time is NaN is to be left out.
+    labels
+        Each sample's replicate, condition, subject, batch and sex, as far as they are known.
+    doubts
+        A sentence on each way in which another reading is possible.
     """
 
-    name: str
-    features: list[str]
-    samples: list[str]
-    values: NDArray[np.float64]
-    design: Design | None = None
-    errors: NDArray[np.float64] | None = None
-    aliases: list[str] | None = None
-    symbols: NDArray[np.object_] | None = None
+    times: Times | None = None
+    labels: dict[str, Labels] = field(default_factory=dict)
+    doubts: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
 
-class NoDesignError(InputError):
-    """The samples' times are absent or ambiguous, which a sample sheet would cure."""
-
-    def __init__(self, problem: str) -> None:
-        super().__init__(
-            f"{problem} Give a sample sheet with the columns sample and time, and replicate and "
-            "condition if there are any, as `samples=`."
-        )
-
-
-def refuse_too_large(name: str, features: int, samples: int) -> None:
-    """Refuse a matrix past the limit, before it is built."""
-    if features * samples > MAX_VALUES:
-        raise InputError(
-            f"{name} holds {features:,} features x {samples:,} samples, more than the limit of "
-            f"{MAX_VALUES:,} values. Keep fewer features, or sum single cells into samples."
-        )
-
-
-def sample_table(names: list[str], design: Design, source: str) -> pd.DataFrame:
+def settle(design: Design, names: list[str], source: str) -> tuple[pd.DataFrame, Times]:
     """The samples that have a time, by condition and time. The index is their place in `names`."""
-    table = pd.DataFrame({"sample": names, "time": design.times.numbers + 0.0})
-    table = table.assign(replicate=design.replicates or "", condition=design.conditions or "all")
-    table = table.assign(**design.blocks).dropna(subset="time")
-    if design.replicates is None:
-        table["replicate"] = (table.groupby(["condition", "time"]).cumcount() + 1).astype(str)
-    twins = table.duplicated(["condition", "time", "replicate"], keep=False)
-    if twins.any():
-        first = next(iter(table[twins].groupby(["condition", "time", "replicate"], sort=False)))[1]
-        raise InputError(
-            f"{source}: the samples {quoted(first['sample'].to_list())} have the same time, "
-            "replicate and condition. If they differ in condition, say how in a sample sheet, or "
-            "name its column with `columns={'condition': "
-            "'NAME'}`. If they are runs of one library, add "
-            "them up. If they are replicates, number them apart."
+    numbers = design.times.numbers + 0.0 if design.times else np.zeros(len(names))
+    table = pd.DataFrame({"sample": names, "time": numbers, "replicate": "", "condition": "all"})
+    table = table.assign(**design.labels)
+    table["replicate"], twins = _replicates(table)
+    doubts = list(design.doubts)
+    if twins:
+        doubts.append(
+            f"the samples {quoted(twins)} have the same time, replicate and condition. If they "
+            "are runs of one library, add them up."
         )
-    return table.iloc[np.lexsort((table["time"], pd.factorize(table["condition"])[0]))]
+    table = table.drop(columns="sex", errors="ignore")
+    if doubts or not design.times:
+        raise UnclearDesignError(
+            f"{source}: {doubts[0]} A sample sheet (`samples=`) settles the design.",
+            _as_sheet(table, design.times),
+            "samples",
+        )
+    table = table.dropna(subset="time")
+    order = np.lexsort((table["time"], pd.factorize(table["condition"])[0]))
+    return table.iloc[order], design.times
 
 
-def numbered_apart(names: list[str]) -> list[str]:
-    """Names in which each repeat has a number: "2h", "2h (2)"."""
-    repeats = pd.Series(names).groupby(names).cumcount()
-    return [f"{name} ({n + 1})" if n else name for name, n in zip(names, repeats, strict=True)]
+def _replicates(table: pd.DataFrame) -> tuple[Labels, list[str]]:
+    """The first labels that tell samples apart, or numbers; and any whose stated labels do not."""
+    kept = table.dropna(subset="time")
+    stated = [role for role in ("replicate", "subject") if role in kept and all(kept[role])]
+    readings = [[role] for role in stated]
+    if "replicate" in stated:
+        readings += [[role, "replicate"] for role in (*BLOCKS, "sex") if role in kept]
+    for roles in readings:
+        if not kept.duplicated(["condition", "time", *roles]).any():
+            return joined(*(table[role] for role in roles)), []
+    numbers = table.groupby(["condition", "time"], dropna=False).cumcount() + 1
+    groups = kept.groupby(["condition", "time", "replicate"], sort=False)["sample"]
+    twins = (list(names) for _, names in groups if len(names) > 1 and "replicate" in stated)
+    return list(map(str, numbers)), next(twins, [])
+
+
+def _as_sheet(table: pd.DataFrame, times: Times | None) -> pd.DataFrame:
+    if times is None:
+        return table.assign(time="", replicate="")
+    cells = [EXCLUDE if np.isnan(time) else f"{time:.12g}" for time in times.numbers]
+    name = times.name if kind_of(times.name) == "dose" else "time"
+    header = name if times.unit == "unknown" else f"{name} ({times.unit})"
+    return table.assign(time=cells).rename(columns={"time": header})

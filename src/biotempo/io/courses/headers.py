@@ -6,14 +6,16 @@ from functools import lru_cache
 from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
-from biotempo.io.cells import is_text
+from biotempo.io.cells import MISSING_NUMBERS, NUMBER, is_text
 from biotempo.io.courses.times import find_unit, is_dose, parse_label
 from biotempo.io.headers import plain_header, words_of
 from biotempo.io.table import SourceTable
 
 BLOCKS = ("subject", "batch")
-ROLES: tuple[str, ...] = ("sample", "time", "replicate", "condition", *BLOCKS)
-ROLES += ("feature", "symbol", "value", "standard_error")
+DESIGN_ROLES = ("sample", "time", "replicate", "condition", *BLOCKS)
+VALUE_ROLES = ("feature", "symbol", "value", "standard_error")
+ROLES = DESIGN_ROLES + VALUE_ROLES
+NO_HEADER = re.compile(r"|Unnamed: \d+")
 
 _SERIAL = "( ?(ids?|index|number|num|nr|no|names?))?"
 # Patterns for a header's words in lower case. The first kind that matches holds.
@@ -23,7 +25,9 @@ _KINDS = {
     "|(time|hours?|days?|minutes?|weeks?) (post|after|since|of) .*",
     "dose": "doses?|dosage|concentration|conc|temperature|temp|ph",
     "replicate": f"(bio(logical)? ?)?(rep|repl|replicate|repeat)s?{_SERIAL}",
-    "subject": f"(subject|donor|patient|animal|mouse|individual|participant){_SERIAL}",
+    "subject": f"(subject|donor|patient|animal|mouse|rat|individual|participant){_SERIAL}",
+    "id": "id|identifier|number|index|name",
+    "sex": "sex|gender",
     "condition": "(condition|strain|genotype( variation)?|treatment|group|cell ?(line|type)|tissue"
     f"|drug|agent|stimulus|infection|diet|medium|media|cultivar|ecotype){_SERIAL}",
     "batch": r"batch( .*|\d+|name|id)?",
@@ -78,6 +82,13 @@ def count_known_headers(cells: list[str]) -> int:
     words = [cell for cell in cells if len(cell) < _LONGEST_HEADER and is_text(cell)]
     times = {time for time in map(parse_label, words) if time and not is_dose(time.unit)}
     return max(len(set(map(kind_of, words)) - {None}), min(len(times), 2))
+
+
+def holds_text(table: SourceTable, column: int) -> bool:
+    """Whether a column's first cells are mostly words, rather than numbers with a slip."""
+    cells = [cell for cell in table.preview(column) if cell not in MISSING_NUMBERS]
+    numbers = sum(bool(NUMBER.fullmatch(cell)) or cell.lower().endswith("inf") for cell in cells)
+    return numbers < len(cells) / 2
 
 
 def columns_of_kind(table: SourceTable, *kinds: str) -> list[int]:

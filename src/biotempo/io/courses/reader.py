@@ -9,27 +9,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
-from biotempo.core.option_types import ColumnChoices
 from biotempo.core.options import takes
 from biotempo.core.phrases import counted, quoted
 from biotempo.data.course import TimeCourse
-from biotempo.io.courses.annotated import is_anndata, is_h5ad, read_anndata, read_h5ad
-from biotempo.io.courses.design import Design, Matrix, numbered_apart, sample_table
-from biotempo.io.courses.geo import is_series_matrix, read_series_matrix
-from biotempo.io.courses.headers import check_choices
-from biotempo.io.courses.layouts import read_table
-from biotempo.io.courses.names import design_from_names
-from biotempo.io.courses.sheets import Sheet
-from biotempo.io.courses.sources import (
-    as_path,
-    frame_table,
-    open_table,
-    read_sheets,
-    workbook_tables,
-)
+from biotempo.io.courses.annotations import read_design
+from biotempo.io.courses.design import Design, settle
+from biotempo.io.courses.formats.matrix import read_features_by_samples
+from biotempo.io.courses.formats.registry import read_matrix
+from biotempo.io.courses.matrix import Matrix, numbered_apart
+from biotempo.io.courses.sources import CourseSource, as_path, open_table
 from biotempo.io.courses.times import find_unit
 from biotempo.io.courses.transforms import apply_transform
-from biotempo.io.courses.wide import read_features_by_samples
 from biotempo.io.files import PathLike
 from biotempo.io.naming import describe_names
 from biotempo.io.options import CourseFileOptions
@@ -43,8 +33,8 @@ def read_time_course(source: PathLike | pd.DataFrame | Any, **options: Any) -> T
     ----------
     source
         A matrix or a long table, as text (gzipped or not), an Excel workbook, or a pandas or polars
-        data frame; featureCounts output; a GEO series matrix; or an AnnData or its .h5ad file.
-        Objects are left as they are.
+        data frame; the output of featureCounts or MaxQuant; a GEO series matrix; an AnnData or its
+        .h5ad file; or a folder or list of files with one sample each. Objects are left as they are.
 
     Returns
     -------
@@ -54,7 +44,8 @@ def read_time_course(source: PathLike | pd.DataFrame | Any, **options: Any) -> T
     Raises
     ------
     InputError
-        If the source is unreadable or ambiguous, or does not match its sheet.
+        If the source is unreadable or ambiguous, or does not match its sheet. Where the design is
+        in doubt, the error's `draft` is a sample sheet to correct.
 
     Examples
     --------
@@ -70,58 +61,40 @@ def read_time_course(source: PathLike | pd.DataFrame | Any, **options: Any) -> T
     ('min', [0.0, 1.0, 3.0])
     """
     settings = CourseFileOptions(**options)
-    samples, standard_errors = settings.samples, settings.standard_errors
-    choices, encoding = check_choices(settings.columns), settings.encoding
-    sheet = None
-    if samples is not None:
-        sheet = Sheet(open_table(samples, "The sample sheet", encoding), choices)
-    matrix, sheet = _read_matrix(source, choices, sheet, settings.worksheet, encoding)
-    if standard_errors is not None:
-        matrix = replace(matrix, errors=_read_errors(standard_errors, matrix, encoding))
-    if sheet:
-        design = sheet.design_of(matrix)
-    else:
-        design = matrix.design or design_from_names(matrix.samples, matrix.name)
-    course = _with_unit(_assemble(matrix, design), settings.time_unit, matrix.name)
-    course = apply_transform(course.without_empty_features(), settings.transform, matrix.name)
+    opened = CourseSource(source, settings)
+    matrix, name = read_matrix(opened, settings.format), opened.name
+    if settings.standard_errors is not None:
+        errors = _read_errors(settings.standard_errors, matrix, settings.encoding)
+        matrix = replace(matrix, errors=errors)
+    course = _assemble(matrix, _design_of(matrix, opened, settings.time_unit), name)
+    course = _with_unit(course, settings.time_unit, name)
+    course = apply_transform(course.without_empty_features(), settings.transform, name)
     if course.values.empty:
         reasons = ", ".join(course.excluded["reason"].unique())
         raise InputError(
-            f"{matrix.name} has no usable feature ({reasons}). Check that it is the right table, "
+            f"{name} has no usable feature ({reasons}). Check that it is the right table, "
             "or keep its values as they are with `transform='none'`."
         )
-    paths = filter(None, map(as_path, (source, samples, standard_errors)))
+    sheets = map(as_path, (settings.samples, settings.standard_errors))
+    paths = [*(file.path for file in opened.files), *filter(None, sheets)]
     return replace(course, sources=tuple(map(str, paths)), notes=course.notes + _remarks(course))
 
 
-def _read_matrix(
-    source: object,
-    choices: ColumnChoices,
-    sheet: Sheet | None,
-    worksheet: str | None,
-    encoding: str | None,
-) -> tuple[Matrix, Sheet | None]:
-    """The source's matrix, and the sheet to use: the one given, or else a workbook's own."""
-    has_sheet = sheet is not None
-    if is_anndata(source):
-        return read_anndata(source, "The AnnData", choices, has_sheet=has_sheet), sheet
-    if not (path := as_path(source)):
-        return read_table(frame_table(source, "The data frame"), choices, sheet), sheet
-    if is_h5ad(path):
-        return read_h5ad(path, path.name, choices, has_sheet=has_sheet), sheet
-    texts = read_sheets(path, encoding)
-    if is_series_matrix(text := texts.get("", b"")):
-        return read_series_matrix(text.decode(), path.name, choices, has_sheet=has_sheet), sheet
-    table, own_sheet = workbook_tables(texts, path.name, worksheet)
-    if own_sheet and not sheet:
-        sheet = Sheet(own_sheet, choices)
-    return read_table(table, choices, sheet), sheet
+def _design_of(matrix: Matrix, source: CourseSource, time_unit: str | None) -> Design:
+    """The design by the sample sheet, or else by what the source says and calls its samples."""
+    if source.sheet:
+        rows, note = source.sheet.rows_of(matrix, source.name)
+        design = read_design(rows, (), matrix.samples, source.choices, time_unit)
+        return replace(design, notes=(note, *design.notes))
+    titles = [matrix.samples] if matrix.titles is None else matrix.titles
+    names = titles[0] if titles else [""] * len(matrix.samples)
+    return read_design(matrix.annotations, titles, names, source.choices, time_unit)
 
 
 def _read_errors(source: object, matrix: Matrix, encoding: str | None) -> NDArray[np.float64]:
     """Standard errors, matched to the matrix by the names of features and samples."""
     table = open_table(source, "The table of standard errors", encoding)
-    errors = read_features_by_samples(table, {}, set(matrix.samples).__contains__)
+    errors = read_features_by_samples(table, {}, set(matrix.samples))
     places = []
     for given, wanted in ((errors.features, matrix.features), (errors.samples, matrix.samples)):
         found = pd.Index(numbered_apart(given)).get_indexer(pd.Index(numbered_apart(wanted)))
@@ -134,17 +107,17 @@ def _read_errors(source: object, matrix: Matrix, encoding: str | None) -> NDArra
     return errors.values[np.ix_(*places)]
 
 
-def _assemble(matrix: Matrix, design: Design) -> TimeCourse:
+def _assemble(matrix: Matrix, design: Design, source: str) -> TimeCourse:
     """Put the samples in order, without those that are unwanted or empty."""
     names = numbered_apart(matrix.samples)
-    samples = sample_table(names, design, matrix.name)
+    samples, times = settle(design, names, source)
     is_measured = np.count_nonzero(np.isfinite(matrix.values), axis=0) > 0
     samples = samples[is_measured[samples.index]]
     if samples.empty:
-        raise InputError(f"{matrix.name} has no values in any sample. Export it again.")
+        raise InputError(f"{source} has no values in any sample. Export it again.")
     if matrix.errors is not None and (matrix.errors < 0).any():
         feature = matrix.features[int((matrix.errors < 0).any(axis=1).argmax())]
-        raise InputError(f"{matrix.name}: a standard error of {feature!r} is negative. Correct it.")
+        raise InputError(f"{source}: a standard error of {feature!r} is negative. Correct it.")
     notes = [*matrix.notes, *design.notes]
     if left_out := [name for place, name in enumerate(names) if place not in samples.index]:
         notes.append(f"Left out the samples {quoted(left_out)}: excluded, or without values.")
@@ -157,15 +130,19 @@ def _assemble(matrix: Matrix, design: Design) -> TimeCourse:
         rows = pd.Index(matrix.features, name="feature")
         return pd.DataFrame(ordered, rows, pd.Index(samples["sample"]), copy=False)
 
-    return TimeCourse(
+    course = TimeCourse(
         table(matrix.values),
         samples.reset_index(drop=True),
-        time_name=design.times.name,
-        time_unit=design.times.unit,
+        time_name=times.name,
+        time_unit=times.unit,
         standard_errors=None if matrix.errors is None else table(matrix.errors),
         notes=tuple(notes),
         symbols=matrix.symbols,
     )
+    rejected = np.array([], str) if matrix.rejected is None else matrix.rejected
+    for reason in filter(None, np.unique(rejected).tolist()):
+        course, rejected = course.exclude(rejected == reason, reason), rejected[rejected != reason]
+    return course
 
 
 def _with_unit(course: TimeCourse, given: str | None, source: str) -> TimeCourse:

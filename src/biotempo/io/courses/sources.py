@@ -1,21 +1,115 @@
 """Opening the files and frames of a time course, by the path that every reader shares."""
 
 import os
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from biotempo.core.errors import InputError
+from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import as_names
-from biotempo.io.courses.headers import count_known_headers, kind_of
+from biotempo.io.courses.headers import VALUE_ROLES, check_choices, count_known_headers, kind_of
+from biotempo.io.courses.sheets import SampleSheet
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
+from biotempo.io.options import CourseFileOptions
+from biotempo.io.sources import Source, list_sources
 from biotempo.io.table import FrameTable, SourceTable
-from biotempo.io.text import as_texts, read_bytes
+from biotempo.io.text import Texts, read_texts
 
 # Room for a genome with one row a sample.
 MAX_COLUMNS = 100_000
+
+
+class CourseSource:
+    """Files, or an object such as a data frame, opened only as far as a format asks."""
+
+    def __init__(self, source: Any, options: CourseFileOptions) -> None:
+        self.object, self._options = source, options
+        self.choices, self.encoding = check_choices(options.columns), options.encoding
+        self.is_certain = options.format != "auto"
+        self.files: list[Source] = []
+        self.skipped: dict[str, str] = {}
+        self.name = (
+            "The data frame" if hasattr(source, "columns") else f"The {type(source).__name__}"
+        )
+        if isinstance(source, str | os.PathLike | list | tuple):
+            self.files, self.skipped, folder, _ = list_sources(source, as_path(options.samples))
+            if not self.files:
+                raise InputError(f"{folder} holds no table. Check the folder, or name a file.")
+            self.name = self.files[0].name if len(self.files) == 1 else folder.name
+        if options.worksheet is not None and options.worksheet not in self.texts.sheets:
+            sheets = list(self.texts.sheets)
+            found = (
+                f"Its visible sheets are {quoted(sheets)}" if any(sheets) else "It is no workbook"
+            )
+            raise InputError(
+                f"{self.name} has no sheet {options.worksheet!r}. {found}; correct `worksheet=`."
+            )
+
+    @property
+    def path(self) -> Path:
+        """Its one file."""
+        if len(self.files) != 1:
+            raise InputError(f"{self.name} is not one file, which this `format=` takes.")
+        return self.files[0].path
+
+    @cached_property
+    def texts(self) -> Texts:
+        """The text of its one file, if it is one."""
+        is_file = len(self.files) == 1
+        return read_texts(self.path, self.name, self.encoding) if is_file else Texts({}, [])
+
+    @cached_property
+    def tables(self) -> dict[str, SourceTable]:
+        """The table of each sheet, or the only one."""
+        if not self.files:
+            return {"": frame_table(self.object, self.name)}
+        return _tables(self.texts.sheets, self.path.name)
+
+    @cached_property
+    def table(self) -> SourceTable:
+        """The table of values."""
+        wanted = self._options.worksheet
+        titles = [each for each in self.tables if wanted in (None, each)]
+        measured = [title for title in titles if title not in self._sample_sheets]
+        if len(measured) != 1:
+            raise InputError(
+                f"{self.name} has several sheets: {quoted(list(self.texts.sheets))}. "
+                "Name the one with the values, with `worksheet='NAME'`."
+            )
+        table = self.tables[measured[0]]
+        if self.texts.hidden:
+            table.notes += (f"Skipped hidden sheets: {quoted(self.texts.hidden)}.",)
+        return table
+
+    @cached_property
+    def sheet(self) -> SampleSheet | None:
+        """The sample sheet that was given, or else a workbook's own."""
+        if (given := self._options.samples) is not None:
+            return SampleSheet(open_table(given, "The sample sheet", self.encoding), self.choices)
+        own = self._sample_sheets if "tables" in vars(self) else []
+        return SampleSheet(self.tables[own[0]], self.choices) if len(own) == 1 else None
+
+    @cached_property
+    def listed_headers(self) -> set[str]:
+        """The headers of the table that the sample sheet knows as samples."""
+        headers = self.table.headers
+        return self.sheet.listed(headers) if self.sheet else set()
+
+    @cached_property
+    def table_choices(self) -> ColumnChoices:
+        """The choices for the table of values. Those that describe samples go to any sheet."""
+        has_sheet = bool(self.table and self.sheet)
+        return {r: each for r, each in self.choices.items() if r in VALUE_ROLES or not has_sheet}
+
+    @property
+    def _sample_sheets(self) -> list[str]:
+        tables = self.tables
+        return [title for title in tables if len(tables) > 1 and _is_sample_sheet(tables[title])]
 
 
 def as_path(source: object) -> Path | None:
@@ -25,39 +119,16 @@ def as_path(source: object) -> Path | None:
     return Path(os.path.expanduser(source))  # noqa: PTH111
 
 
-def read_sheets(path: Path, encoding: str | None) -> dict[str, bytes]:
-    """The text of a file, or of each sheet of a workbook."""
-    return as_texts(read_bytes(path, path.name), path.name, encoding)
-
-
 def text_table(text: str | bytes, name: str) -> SourceTable:
     """The table in delimited text."""
     return _checked(DelimitedTable(text, name, count_known_headers, matrix=True))
-
-
-def workbook_tables(
-    sheets: dict[str, bytes], name: str, worksheet: str | None
-) -> tuple[SourceTable, SourceTable | None]:
-    """The table of values, and the workbook's own sample sheet if it has one."""
-    if worksheet is not None and worksheet not in sheets:
-        found = f"Its sheets are {quoted(list(sheets))}" if all(sheets) else "It is no workbook"
-        raise InputError(f"{name} has no sheet {worksheet!r}. {found}; correct `worksheet=`.")
-    tables = _tables(sheets, name)
-    described = [title for title in tables if len(tables) > 1 and _is_sample_sheet(tables[title])]
-    measured = [title for title in tables if worksheet in (None, title) and title not in described]
-    if len(measured) != 1:
-        raise InputError(
-            f"{name} has several sheets: {quoted(list(sheets))}. "
-            "Name the one with the values, with `worksheet='NAME'`."
-        )
-    return tables[measured[0]], tables[described[0]] if len(described) == 1 else None
 
 
 def open_table(source: object, what: str, encoding: str | None) -> SourceTable:
     """The one table of a file or a data frame. Messages call a frame `what`."""
     if not (path := as_path(source)):
         return frame_table(source, what)
-    tables = _tables(read_sheets(path, encoding), path.name)
+    tables = _tables(read_texts(path, path.name, encoding).sheets, path.name)
     found = [table for table in tables.values() if len(tables) == 1 or _is_sample_sheet(table)]
     if len(found) != 1:
         raise InputError(

@@ -11,20 +11,21 @@ from numpy.typing import NDArray
 from biotempo.core.units import TIME, Dimension, Unit
 
 _DAY = 86400.0
+MINUTE, HOUR, _MONTH = Unit("min", 60.0), Unit("h", 3600.0), Unit("month", 365.25 / 12 * _DAY)
 _COURSE_TIME = Dimension(
     "time",
     {
         **{unit: spelling for unit, spelling in TIME.spellings.items() if unit.size},
         # Hours or days after infection, fertilisation and the like; circadian time; days in vitro.
-        Unit("h", 3600.0): "h|hrs?|hours?|hp[aeifstw]|zt|ct",
+        HOUR: "h|hrs?|hours?|hp[aeifstw]|zt|ct",
         Unit("day", _DAY): "d|days?|dp[aceifstw]|div",
         Unit("week", 7 * _DAY): "w|wks?|weeks?|wpi",
-        Unit("month", 365.25 / 12 * _DAY): "mo|months?",
+        _MONTH: "mos?|mths?|months?",
         Unit("year", 365.25 * _DAY): "y|yrs?|years?",
     },
     example="30min",
 )
-_MINUTE = Unit("min", 60.0)
+TIME_UNITS = "|".join(_COURSE_TIME.spellings.values())
 # Minutes or months: only the other units of a course can tell.
 _BARE_M = Unit("m", None)
 _MOLAR = {
@@ -34,9 +35,9 @@ _MOLAR = {
 NUMERAL = r"\d+(?:[.,p]\d+)?"
 RANK_WORDS = r"time[\s_.-]?(?:point|interval)?|tp|t"
 _LABEL = re.compile(
-    rf"(?:(?:{RANK_WORDS})[\s_=:]*|(?P<before>[^\W\d_]+)[\s_]*)?"
-    rf"(?P<number>[-+−]?{NUMERAL}(?:e[-+]?\d+)?)[\s_-]*(?P<after>[^\W\d_]*)\.?"
-    r"(?:\s+(?:post|after)\b.*)?",
+    rf"(?:(?:{RANK_WORDS})[\s_.=:]*|(?P<before>[^\W\d_]+)[\s_.]*)?"
+    rf"(?P<number>[-+−]?{NUMERAL}(?:e[-+]?\d+)?)[\s_.-]*(?P<after>[^\W\d_]*)\.?"
+    r"(?:\s+(?:post|after|old)\b.*|-old)?",
     re.IGNORECASE,
 )
 
@@ -61,7 +62,7 @@ def find_unit(text: str) -> Unit | None:
     """The unit of time or of molar concentration that `text` spells, if any."""
     if molar := _MOLAR.get(re.sub("[µμ]", "u", text)):
         return molar
-    return _BARE_M if text == "m" else _COURSE_TIME.find_unit(text)
+    return _BARE_M if text in ("m", "M") else _COURSE_TIME.find_unit(text)
 
 
 def is_dose(unit: Unit | None) -> bool:
@@ -94,14 +95,17 @@ def parse_label(label: str) -> Amount | None:
     return Amount(to_number(match["number"]), unit) if unit else None
 
 
-def in_one_unit(amounts: Sequence[Amount]) -> Times | None:
+def in_one_unit(amounts: Sequence[Amount], *, is_age: bool = False) -> Times | None:
     """The amounts in the smallest of their units, or None if they do not convert.
 
     Zero needs no unit.
     """
     units = {amount.unit for amount in amounts if amount.number} or {None}
-    if _BARE_M in units and units & {find_unit("s"), find_unit("h")}:
-        return in_one_unit([Amount(n, _MINUTE if u == _BARE_M else u) for n, u in amounts])
+    symbols = {unit.symbol for unit in units if unit}
+    is_brief, is_long = symbols & {"s", "h"}, is_age or symbols & {"week", "year"}
+    if _BARE_M in units and (is_brief or is_long):
+        meant = MINUTE if is_brief else _MONTH
+        return in_one_unit([Amount(n, meant if u == _BARE_M else u) for n, u in amounts])
     numbers = np.array([amount.number for amount in amounts])
     if units in ({None}, {_BARE_M}):
         return Times(numbers)

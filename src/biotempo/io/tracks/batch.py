@@ -1,17 +1,17 @@
 """Reading the files of a batch one by one, and keeping account of those that are skipped."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.io.files import PathLike
+from biotempo.io.sources import Source, list_sources
 from biotempo.io.tracks.design import Entry, match_row, with_scales
 from biotempo.io.tracks.design_sheet import DesignSheet
 from biotempo.io.tracks.errors import CompanionError
 from biotempo.io.tracks.opening import open_sheets
 from biotempo.io.tracks.request import Request
-from biotempo.io.tracks.sources import Source, list_sources
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def read_batch(
     batch = Batch([], listing.skipped, listing.has_folders)
     refusals: list[InputError] = []
     for source in listing.sources:
-        for place, outcome in _read_file(source, request, sheet, encoding):
+        for place, outcome in _read_file(source, request, sheet, encoding, batch.skipped):
             if isinstance(outcome, Entry):
                 batch.entries.append(outcome)
             else:
@@ -64,14 +64,18 @@ def read_batch(
 
 
 def _read_file(
-    source: Source, request: Request, design: DesignSheet | None, encoding: str | None
+    source: Source,
+    request: Request,
+    design: DesignSheet | None,
+    encoding: str | None,
+    skipped: dict[str, str],
 ) -> Iterator[tuple[Source, Entry | InputError]]:
     """The entry of each sheet, or the error which shows that it holds no tracks."""
-    for sheet in open_sheets(source, encoding):
+    for sheet in open_sheets(source, request.format, encoding, skipped):
         match = match_row(design, sheet.source)
         calibration = with_scales(request.calibration, match)
         try:
-            recording = sheet.read(Request(request.choices, calibration))
+            recording = sheet.read(replace(request, calibration=calibration))
         except InputError as error:
             if not sheet.is_stray(error):
                 raise

@@ -105,7 +105,8 @@ def _origins(recordings: Sequence[Recording], *, are_files: bool) -> pd.DataFram
                 track.codes[starts].tolist(), name_movies(each.labels, starts), strict=True
             )
         ]
-    return pd.DataFrame(rows, columns=["file", "name", "movie"], dtype=object)
+    origins = pd.DataFrame(rows, columns=["file", "name", "movie"], dtype=object)
+    return origins.assign(traced=True) if all(each.is_traced for each in recordings) else origins
 
 
 def _tracks(recordings: Sequence[Recording], prefixes: list[str]) -> Labels:

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 
+import pandas as pd
+
 from biotempo.core.errors import InputError
-from biotempo.io.tracks.sources import Source
+from biotempo.io.drafts import UnclearDesignError
+from biotempo.io.sources import Source
 
 DEFAULT_LABELS = {"condition": "all", "replicate": "1"}
 GROUPS = tuple(DEFAULT_LABELS)
@@ -54,8 +57,14 @@ def _layout_error(sources: Sequence[Source]) -> InputError:
         if len(shallow.parts) == len(deep.parts)
         else f"{shallow.name} and {deep.name} lie at different depths"
     )
-    return InputError(
+    rows = [
+        (each.name, "/".join(each.parts[:-1][:1]), "/".join(each.parts[1:-1]) or "1")
+        for each in sources
+    ]
+    return UnclearDesignError(
         f"{cause}, so the folders do not say which condition is which. Lay the files out as "
-        "condition/replicate/file, or give "
-        "`design=` with the columns file, condition and replicate."
+        "condition/replicate/file, or give `design=` with the columns file, condition and "
+        "replicate.",
+        pd.DataFrame(rows, columns=["file", *GROUPS], dtype=object),
+        "design",
     )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from biotempo.core.units import FRAME, LENGTH, TIME, Dimension, Unit
+from biotempo.core.units import FRAME, LENGTH, PIXEL, TIME, Dimension, Unit
 from biotempo.data.tracks import AXES, LABELS, SEEDS
 from biotempo.io.headers import words_of
 
@@ -15,7 +15,7 @@ _ALONG_PATH = "(mt|microtubule|tip)?(length|len|position|pos)"
 # The usual headers of each role, in lower case and without spaces, punctuation or units.
 _USUAL_HEADERS = {
     "track": f"(track|trajectory|traj|particle|cargo|microtubule|mt){_SERIAL}",
-    "time": "t|time|elapsedtime|timestamp|positiont",
+    "time": "t|time|elapsedtime|timestamp|positiont|(milli)?seconds?|m?secs?|minutes?|hours?",
     "frame": f"(frame|slice)s?{_SERIAL}",
     "x": f"{_POSITION}x{_POSITION}|{_ALONG_PATH}",
     "y": f"{_POSITION}y{_POSITION}",
@@ -79,8 +79,11 @@ def read_header(text: str, role: str) -> Header:
         if unit is None:
             words, unit = _split_last_word(words, dimension)
     name = "".join(words)
-    if dimension is TIME and re.fullmatch(_USUAL_HEADERS["frame"], name):
-        unit = unit or FRAME
+    if dimension is TIME and not unit:
+        # The pixels along a kymograph's time axis are frames.
+        is_in_pixels = PIXEL in map(LENGTH.find_unit, _BRACKETS.findall(text))
+        is_frame = is_in_pixels or re.fullmatch(_USUAL_HEADERS["frame"], name)
+        unit = FRAME if is_frame else TIME.find_unit(name) if len(name) > 1 else None
     return Header(name, unit)
 
 

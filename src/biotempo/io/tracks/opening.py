@@ -3,36 +3,32 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import chain
 from typing import NamedTuple
 
 from biotempo.core.errors import InputError
 from biotempo.io.cells import NUMBER
 from biotempo.io.delimited import DelimitedTable
-from biotempo.io.text import as_texts, head_of, read_bytes, read_chunks
+from biotempo.io.sources import Source
+from biotempo.io.text import as_texts, encoding_by_mark, head_of, read_chunks, read_texts
 from biotempo.io.tracks.errors import CompanionError, NoTracksError
-from biotempo.io.tracks.formats import kymobutler, mtrackj
-from biotempo.io.tracks.formats.table_formats import TableFormat, read_as, read_table
-from biotempo.io.tracks.formats.trackmate_xml import read_xml
-from biotempo.io.tracks.formats.xml_stream import is_xml
+from biotempo.io.tracks.formats.base import Document
+from biotempo.io.tracks.formats.registry import file_format, read_table
 from biotempo.io.tracks.recording import Recording
 from biotempo.io.tracks.request import Request
 from biotempo.io.tracks.roles import count_known_headers
-from biotempo.io.tracks.sources import Source
 
-_DOCUMENTS = (
-    (mtrackj.START, mtrackj.as_table, TableFormat("an MTrackJ data file", ())),
-    (kymobutler.START, kymobutler.as_table, TableFormat("KymoButler's JSON", ())),
-)
+_START_BYTES = 2**12
 # What a text starts with, and what that makes it.
 _NOT_READ = {
     r"(?i:<!DOCTYPE|<html)": "a web page, not a table. Export the tracks as a CSV table.",
     r"!Series_": "a GEO series matrix, which holds no tracks. Check the file's name.",
     r"%+ (Configuration|Trajectory)": "a Mosaic report. Save 'All Trajectories to Table' instead.",
+    r"scorer\W.*\s+(individuals|bodyparts)\W": "DeepLabCut's table, whose several header rows are "
+    "not read. Save one header, such as frame,x1,y1,x2,y2, without the doubtful points.",
 }
 
 
-class Sheet(NamedTuple):
+class OpenSheet(NamedTuple):
     """A file, or one sheet of a workbook, that is ready to be read.
 
     `is_stray` says whether an error in reading it shows only that it holds no tracks.
@@ -40,45 +36,46 @@ class Sheet(NamedTuple):
 
     source: Source
     read: Callable[[Request], Recording]
-    is_stray: Callable[[InputError], bool]
+    is_stray: Callable[[InputError], bool] = lambda error: isinstance(error, CompanionError)
 
 
-def open_sheets(source: Source, encoding: str | None) -> Iterator[Sheet]:
-    """Each sheet of a workbook, or else the file. Read each before asking for the next."""
+def open_sheets(
+    source: Source, wanted_format: str, encoding: str | None, skipped: dict[str, str]
+) -> Iterator[OpenSheet]:
+    """Each visible sheet of a workbook, or else the file. Hidden sheets join `skipped`."""
     with closing(read_chunks(source.path, source.name)) as chunks:
         head = next(chunks, b"")
-        if is_xml(head):
-            yield Sheet(
-                source,
-                lambda request: read_xml(chain([head], chunks), source.name, request),
-                lambda error: isinstance(error, CompanionError),
-            )
+        start = head[:_START_BYTES].decode(encoding_by_mark(head), "replace")
+        if known := file_format(start, wanted_format):
+            document = Document(source.path, source.name, encoding)
+            yield OpenSheet(source, lambda request: known.read(document, request))
             return
         # Reading a large file again, in one piece, is quicker than joining its chunks.
-        is_large = source.path.is_file() and source.path.stat().st_size > len(head)
-        content = read_bytes(source.path, source.name) if is_large else b"".join([head, *chunks])
-    texts = as_texts(content, source.name, encoding)
-    for sheet, text in texts.items():
-        yield _text_sheet(text, source.of_sheet(sheet) if len(texts) > 1 else source)
+        if source.path.is_file() and source.path.stat().st_size > len(head):
+            texts = read_texts(source.path, source.name, encoding)
+        else:
+            texts = as_texts(b"".join([head, *chunks]), source.name, encoding)
+    skipped |= {source.of_sheet(sheet).name: "hidden sheets" for sheet in texts.hidden}
+    for sheet, text in texts.sheets.items():
+        yield _text_sheet(text, source.of_sheet(sheet) if len(texts.sheets) > 1 else source)
 
 
-def _text_sheet(text: bytes, source: Source) -> Sheet:
+def _text_sheet(text: bytes, source: Source) -> OpenSheet:
     def is_stray(error: InputError) -> bool:
         if isinstance(error, CompanionError) or (source.sheet and isinstance(error, NoTracksError)):
             return True
         return source.may_be_notes and not _has_row_of_numbers(text)
 
-    return Sheet(source, lambda request: _read_text(text, source.name, request), is_stray)
+    return OpenSheet(source, lambda request: _read_text(text, source.name, request), is_stray)
 
 
 def _read_text(text: bytes, name: str, request: Request) -> Recording:
     head = head_of(text)
-    for start, as_table, known in _DOCUMENTS:
-        if start.match(head):
-            return read_as(known, as_table(text.decode(), name), request)
     for opening, description in _NOT_READ.items():
         if re.match(rf"\s*({opening})", head):
             raise InputError(f"{name} is {description}")
+    if re.match(r"\s*<(\?xml|!--)", head):
+        raise CompanionError(name, "XML of an unknown program", "Export the tracks as a CSV table.")
     table = DelimitedTable(text, name, lambda cells: count_known_headers(cells, request.choices))
     return read_table(table, request)
 

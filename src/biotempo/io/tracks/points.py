@@ -1,7 +1,7 @@
 """The points of one table, as they were read."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -27,6 +27,8 @@ class Points:
         Whichever of track, condition, replicate, movie and polyline the table gives.
     units
         The unit that the table states for the time and for each axis and seed, if any.
+    rejected
+        The reason why each track that the source itself rules out has no points here.
     """
 
     source: SourceTable
@@ -36,6 +38,7 @@ class Points:
     units: dict[str, Unit | None]
     notes: tuple[str, ...] = ()
     position_kind: PositionKind = "position"
+    rejected: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)

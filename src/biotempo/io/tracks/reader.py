@@ -18,7 +18,7 @@ from biotempo.io.tracks.combine import combine
 from biotempo.io.tracks.design import Entry, assign_groups
 from biotempo.io.tracks.design_sheet import SCALES, read_design_sheet
 from biotempo.io.tracks.folders import GROUPS
-from biotempo.io.tracks.formats.table_formats import read_table
+from biotempo.io.tracks.formats.registry import check_format, read_table
 from biotempo.io.tracks.recording import Recording
 from biotempo.io.tracks.request import Request
 from biotempo.io.tracks.roles import check_choices
@@ -68,7 +68,7 @@ def read_tracks(
     """
     settings = TrackFileOptions(**options)
     given, encoding = Calibration.from_options(settings), settings.encoding
-    request = Request(check_choices(settings.columns), given)
+    request = Request(check_choices(settings.columns), given, check_format(settings.format))
     sheet = None if settings.design is None else read_design_sheet(settings.design, encoding)
     if (frame := as_pandas(source)) is None:
         batch = read_batch(cast("PathLike | Iterable[PathLike]", source), request, sheet, encoding)

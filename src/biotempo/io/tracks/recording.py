@@ -35,6 +35,8 @@ class Recording:
         The reason why each of the source's other tracks was left out.
     notes, position_kind
         As in `Tracks`.
+    is_traced
+        Whether the format says that the points are clicked vertices.
     """
 
     name: str
@@ -44,6 +46,7 @@ class Recording:
     excluded: dict[str, str]
     notes: tuple[str, ...]
     position_kind: PositionKind
+    is_traced: bool = False
 
     def __len__(self) -> int:
         return len(self.numbers["time"])
@@ -80,7 +83,7 @@ def make_recording(points: Points, untangle: Untangler | None = None) -> Recordi
         kept.numbers,
         kept.labels,
         {column: unit for column, unit in kept.units.items() if column in kept.numbers},
-        excluded,
+        {**points.rejected, **excluded},
         kept.notes,
         kept.position_kind,
     )

@@ -7,21 +7,22 @@ from typing import Self
 from biotempo.core.option_types import ColumnChoices
 from biotempo.io.tracks.calibration import Calibration
 
-_CLOCKS = {"time", "frame"}
+CLOCKS = frozenset({"time", "frame"})
 
 
 @dataclass(frozen=True)
 class Request:
-    """The user's choice of columns, and what they say about units."""
+    """The user's choice of columns and format, and what they say about units."""
 
     choices: ColumnChoices
     calibration: Calibration
+    format: str = "auto"
 
     def with_defaults(self, columns: Mapping[str, str | None]) -> Self:
         """The request, with a format's columns for whatever the user left open."""
         settled = set(self.choices)
-        if any(map(self.choices.get, _CLOCKS)):
-            settled |= _CLOCKS
+        if any(map(self.choices.get, CLOCKS)):
+            settled |= CLOCKS
         defaults = {
             role: header
             for role, header in columns.items()

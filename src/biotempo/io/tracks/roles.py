@@ -3,11 +3,15 @@
 from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
+from biotempo.core.units import TIME
 from biotempo.io.cells import NUMBER
 from biotempo.io.headers import words_of
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.errors import NoTracksError
 from biotempo.io.tracks.headers import ROLES, read_header, usual_role
+from biotempo.io.tracks.request import CLOCKS, Request
+
+_ALONG_ROWS = "Tracks along rows are not read: save them with the columns track, time and x."
 
 
 def check_choices(columns: ColumnChoices | None) -> ColumnChoices:
@@ -30,17 +34,17 @@ def count_known_headers(cells: list[str], choices: ColumnChoices) -> int:
     return len(chosen.union(filter(None, map(usual_role, words))))
 
 
-def find_roles(
-    table: SourceTable, choices: ColumnChoices, *, prefer_frames: bool
-) -> dict[str, list[int]]:
+def find_roles(table: SourceTable, request: Request) -> dict[str, list[int]]:
     """The columns that could play each role; several only if their headers cannot decide.
 
-    One of time and frame is kept: the time, unless it has no unit and `prefer_frames` is set.
+    One of time and frame is kept: the time, unless it has no unit and the user speaks of frames.
     """
+    choices, prefer_frames = request.choices, request.calibration.expects_frames
     if not table.has_header and not choices:
         raise InputError(
             f"{table.name} has no header row with names in it. Add one, or give the columns' "
-            "numbers, such as `columns={'track': '1', 'time': '2', 'x': '3'}`."
+            "numbers, such as `columns={'track': '1', 'time': '2', 'x': '3'}`. If each column "
+            "is a track, give `format='wide'`. " + _ALONG_ROWS
         )
     chosen = {
         role: _columns_called(str(header), role, table)
@@ -57,6 +61,10 @@ def find_roles(
     for column, header in enumerate(table.headers):
         if (role := usual_role(header)) and role not in choices and column not in taken:
             usual.setdefault(role, []).append(column)
+    # A header such as "hours" may also say how long a treatment took.
+    named = [c for c in usual.get("time", []) if not TIME.find_unit(table.headers[c])]
+    if named or "frame" in usual | chosen:
+        usual = {role: found for role, found in (usual | {"time": named}).items() if found}
     if "y" in usual | chosen and "x" in usual:
         usual["x"] = [c for c in usual["x"] if not _is_along_path(table, c)] or usual["x"]
     roles = {role: _physical(table, role, found) or found for role, found in usual.items()} | chosen
@@ -101,13 +109,19 @@ def _spare_clock(
     return "time" if prefer_frames else "frame"
 
 
-def require_time_and_position(table: SourceTable, roles: dict[str, list[int]]) -> None:
-    """Refuse a table in which these were not found."""
-    if not roles.keys() & {"time", "frame"}:
+def require_time_and_position(
+    table: SourceTable, roles: dict[str, list[int]], request: Request
+) -> None:
+    """Refuse a table in which these were not found. Given an interval, rows may be the frames."""
+    if "x" not in roles:
+        lack = "position (x, length or position)"
+        remedy = (
+            "`columns={'x': 'NAME'}` if the table has a row for each point. If each track has "
+            f"columns of its own, give `format='wide'`. {_ALONG_ROWS[:-1]}"
+        )
+    elif CLOCKS.isdisjoint(roles) and not request.calibration.expects_frames:
         lack, remedy = "time or frame", "`columns={'time': 'NAME'}` or `columns={'frame': 'NAME'}`"
-    elif "x" not in roles:
-        lack, remedy = "position (x, length or position)", "`columns={'x': 'NAME'}`"
-        remedy += ". In a wide table, each column but the time is one track, and no time repeats"
+        remedy += ". If each row is the next frame, give `frame_interval=`"
     elif "z" in roles and "y" not in roles:
         lack, remedy = (
             "y to go with z",

@@ -15,6 +15,8 @@ from biotempo.io.tracks.ordering import repeated_rows
 from biotempo.io.tracks.points import Points
 
 _IDENTIFIERS = {"id", "name", "track"}
+# Across a stray blank line, a track steps no further than this many times its longest other step.
+_LONGEST_SEAM = 3
 
 
 def possible_track_columns(table: SourceTable, used: Collection[int]) -> list[int]:
@@ -29,8 +31,14 @@ def possible_track_columns(table: SourceTable, used: Collection[int]) -> list[in
     ]
 
 
-def infer_track_column(points: Points, candidates: dict[int, Labels]) -> tuple[int | None, str]:
-    """The one column within which times do not repeat, or None for one track, and a note."""
+def infer_track_column(
+    points: Points, candidates: dict[int, Labels], *, has_clock: bool
+) -> tuple[int | Labels | None, str]:
+    """What names the tracks, and a note.
+
+    That is the one column within which times do not repeat; or the blocks between blank lines; or
+    None, for one track.
+    """
     table = points.source
     fitting = [
         c for c, names in candidates.items() if _forms_tracks(points.with_labels(track=names))
@@ -39,20 +47,25 @@ def infer_track_column(points: Points, candidates: dict[int, Labels]) -> tuple[i
 
     repeats = _repeats(points.with_labels(track=Labels.constant("1", len(points))))
     # Traced vertices may repeat a time, so any column that groups them is taken at its word.
-    if not repeats and not (fitting and "polyline" in points.labels):
+    if has_clock and not repeats and not (fitting and "polyline" in points.labels):
         # Every column fits when no time repeats, so only a header can speak for one.
         fitting = [c for c in fitting if _IDENTIFIERS.intersection(words_of(table.headers[c]))]
-        if not fitting:
-            return None, _one_track_note(headers, list(points.labels))
-    if len(fitting) == 1:
+    if not fitting and (blocks := _blocks(points, has_clock=has_clock)):
+        return blocks, (
+            "Took the blocks between blank lines as tracks. If they are one, give "
+            "`columns={'track': None}`."
+        )
+    if not fitting and not repeats:
+        return None, _one_track_note(headers, list(points.labels))
+    if len(fitting) == 1 and has_clock:
         return fitting[0], (
             f"Took {table.headers[fitting[0]]!r} as the track, since times do not repeat "
             "within it. Choose another column with `columns={'track': 'NAME'}`."
         )
     if fitting:
         raise InputError(
-            f"{table.name} has several columns that could name the track: {quoted(headers)}. "
-            "Choose one with `columns={'track': 'NAME'}`."
+            f"{table.name} has columns that could name the track: {quoted(headers)}. Choose one "
+            "with `columns={'track': 'NAME'}`, or give `columns={'track': None}` for one track."
         )
     raise InputError(
         f"{table.name} repeats a time at {table.locate(min(repeats))}, but no column was "
@@ -61,6 +74,27 @@ def infer_track_column(points: Points, candidates: dict[int, Labels]) -> tuple[i
         "'NAME'}`, or add one. If these are vertices traced by hand, "
         "add a column polyline that numbers the lines."
     )
+
+
+def _blocks(points: Points, *, has_clock: bool) -> Labels | None:
+    """A number for each run of rows between blank ones, unless one track runs on through them."""
+    if not np.isnan(points.numbers["x"]).any():
+        return None
+    numbers = np.column_stack([points.numbers["time"], *points.positions])
+    is_blank = np.isnan(numbers[:, 0 if has_clock else 1 :]).all(axis=1)
+    is_complete = np.isfinite(numbers).all(axis=1)
+    block = np.cumsum(is_blank)
+    is_seam, steps = np.diff(block[is_complete]) > 0, np.diff(numbers[is_complete], axis=0)
+    if not 0 < is_seam.sum() < len(is_seam) / 2:
+        return None
+    steps = np.column_stack([abs(steps[:, 0]), np.linalg.norm(steps[:, 1:], axis=1)])
+    runs_on = (steps[is_seam] <= _LONGEST_SEAM * steps[~is_seam].max(axis=0)).all()
+    if runs_on and not _repeats(points):
+        return None
+    starts = np.flatnonzero(is_complete)[1:][is_seam]
+    codes = np.searchsorted(starts, np.arange(len(points)), side="right")
+    blocks = Labels((codes + 1) * ~is_blank, ["", *map(str, range(1, len(starts) + 2))])
+    return None if _repeats(points.with_labels(track=blocks)) else blocks
 
 
 def _repeats(points: Points) -> list[int]:

@@ -1,99 +1,124 @@
-"""Wide tables: a column of times, and a column of positions for each track."""
-
-import re
+"""Wide tables: one column or more for each track, with times that all share or of its own."""
 
 import numpy as np
 
 from biotempo.core.arrays import Flags, Floats
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted, quoted
-from biotempo.io.cells import is_fractional, is_text
-from biotempo.io.headers import plain_header
+from biotempo.data.tracks import AXES
 from biotempo.io.table import SourceTable
-from biotempo.io.tracks.headers import MEASUREMENTS, read_header, usual_role, without_unit
-from biotempo.io.tracks.labels import Labels
-from biotempo.io.tracks.long_table import only_column, stated_units
+from biotempo.io.tracks.headers import read_header, usual_role
+from biotempo.io.tracks.measured import only_column, read_columns, row_frames, stated_units
 from biotempo.io.tracks.points import Points
-from biotempo.io.tracks.request import Request
+from biotempo.io.tracks.request import CLOCKS, Request
 from biotempo.io.tracks.roles import find_roles
 from biotempo.io.tracks.subheaders import split_units
 from biotempo.io.tracks.track_names import distinct_labels
-
-# Columns that sit beside the tracks: a row number, or a summary of the tracks.
-_BESIDE = re.compile(
-    r"|unnamed \d+|index|row|n|(sd|std|sem?|sum|total)( \D*)?"
-    r"|(.* )?(mean|average|avg|median|(std?|standard) ?(dev|deviation|err|error))( .*)?"
+from biotempo.io.tracks.wide_columns import (
+    TrackColumns,
+    are_tracks,
+    paired_columns,
+    single_columns,
 )
-# Words that give a table away as something other than a position for each track.
-_NOT_TRACKS = MEASUREMENTS | {"y", "z", "time", "frame", "id", "speed", "velocity"}
-# Words that do so unless the headers form a series, with a number or a letter each.
-_MEASURES = {"distance", "displacement", "length", "width", "height", "radius", "angle", "error"}
-_SERIAL = re.compile(r"\d|(^|[\W_])[a-z]$")
+
 _FEWEST_PADDING_ZEROS = 3
 
 
 def read_wide_table(table: SourceTable, request: Request) -> Points | None:
     """The points of a wide table, or None if the table is not one."""
-    if any(header for role, header in request.choices.items() if role not in ("time", "frame")):
-        return None
-    roles = find_roles(table, request.choices, prefer_frames=request.calibration.expects_frames)
-    if set(roles) not in ({"time"}, {"frame"}):
-        return None
-    [(clock, clocks)] = roles.items()
-    table, units_below = split_units(table)
-    others = [
-        column
-        for column, header in enumerate(table.headers)
-        if column not in clocks and usual_role(header) not in ("time", "frame")
-    ]
-    beside = [column for column in others if _is_beside(table, column)]
-    tracks = sorted(set(others) - set(beside))
-    if not _are_tracks(table, tracks):
-        return None
+    is_chosen = any(header for role, header in request.choices.items() if role not in CLOCKS)
+    is_long = is_chosen or "track" in map(usual_role, table.headers)
+    points = None if is_long else _read(*split_units(table), request)
+    if points is None and request.format == "wide":
+        raise InputError(
+            f"{table.name} cannot be read with `format='wide'`. That takes a column of times that "
+            "do not repeat, or else `frame_interval=`; no track column; and no `columns=` but time."
+        )
+    return points
 
-    columns = table.read(clocks + tracks, [])
-    clock_column = only_column(table, columns, clock, clocks)
-    time = columns.numbers[clock_column]
-    if len(np.unique(timed := time[np.isfinite(time)])) < len(timed):
+
+def _find_tracks(table: SourceTable, request: Request) -> tuple[TrackColumns, dict[str, list[int]]]:
+    """The tracks, if the table is wide; and any columns of the time that they share."""
+    is_certain = request.format == "wide"
+    pairs = paired_columns(table, is_certain=is_certain)
+    if pairs and not CLOCKS.isdisjoint(pairs[0][1]):
+        spare = "frame" if "time" in pairs[0][1] else None
+        return [(name, {r: c for r, c in own.items() if r != spare}) for name, own in pairs], {}
+    roles = find_roles(table, request) if table.has_header or request.choices else {}
+    shared = {role: roles[role] for role in CLOCKS & roles.keys()}
+    if not (shared or request.calibration.expects_frames):
+        return [], {}
+    if pairs:
+        return ([], {}) if roles.keys() - {*CLOCKS, *AXES} else (pairs, shared)
+    if not is_certain and (roles.keys() - CLOCKS or not (shared or table.has_header)):
+        return [], {}
+    singles = single_columns(table, [column for each in shared.values() for column in each])
+    return (singles, shared) if is_certain or are_tracks(table, singles) else ([], {})
+
+
+def _read(table: SourceTable, units_below: list[str], request: Request) -> Points | None:
+    tracks, shared = _find_tracks(table, request)
+    if not tracks:
         return None
-    units = [stated_units(table, {clock: clock_column, "x": c}, units_below) for c in tracks]
+    wanted = [*shared.items(), *((role, [c]) for _, own in tracks for role, c in own.items())]
+    columns = read_columns(table, wanted, (), request, units_below)
+    clock = {role: only_column(table, columns, role, found) for role, found in shared.items()}
+    for time in (columns.numbers[column] for column in clock.values()):
+        if len(np.unique(timed := time[np.isfinite(time)])) < len(timed):
+            return None
+    units = [stated_units(table, clock | own, units_below, request) for _, own in tracks]
     if any(each != units[0] for each in units):
         raise InputError(
-            f"{table.name} has a column for each track, but they do not all state the same unit. "
+            f"{table.name} has columns for each track, but they do not all state the same unit. "
             "Give every header the same one, or none."
         )
-
-    positions = np.array([columns.numbers[column] for column in tracks])
+    blocks = {
+        "time" if role in CLOCKS else role: np.array(
+            [columns.numbers[(clock | own)[role]] for _, own in tracks]
+        )
+        for role in clock | tracks[0][1]
+    }
+    if "time" not in blocks:
+        is_blank = np.isnan(blocks["x"]).all(axis=0)
+        blocks["time"] = np.broadcast_to(row_frames(is_blank), blocks["x"].shape)
     # Tracks start and end at different times, so an empty cell is no loss. An empty track keeps
     # its first, to be listed as left out.
-    padding = _padding(positions)
-    present = np.isfinite(positions) & ~padding
+    padding = np.logical_and.reduce([_padding(blocks[axis]) for axis in "xy" if axis in blocks])
+    present = np.isfinite(blocks["x"]) & ~padding
     present[~present.any(axis=1), :1] = True
     track, rows = np.nonzero(present)
-    names = [without_unit(table.headers[column]) for column in tracks]
-    labels: dict[str, Labels] = {"track": distinct_labels(track, names, table.name)}
-    notes = [
-        f"Read as a wide table: {clock} from {table.headers[clock_column]!r}, and "
-        f"{counted(len(tracks), 'track')} from {quoted(names)}. If one column is the position, "
-        "give `columns={'x': 'NAME'}`."
-    ]
-    if padding.any():
-        notes.append(
-            f"Took the zeros that end {counted(int(padding.any(axis=1).sum()), 'track')} for "
-            "padding, and dropped them. If they were measured, stack the tracks in a long table."
-        )
-    if unused := [table.headers[column] for column in beside if table.headers[column]]:
-        notes.append(f"Columns not used: {quoted(unused)}.")
-    is_length = all(read_header(table.headers[column], "x").is_length for column in tracks)
+    is_length = all(read_header(table.headers[own["x"]], "x").is_length for _, own in tracks)
     return Points(
         table,
         rows,
-        {"time": time[rows], "x": positions[present]},
-        labels,
+        {name: block[present] for name, block in blocks.items()},
+        {"track": distinct_labels(track, [name for name, _ in tracks], table.name)},
         units[0],
-        (*table.notes, *notes),
-        "length" if is_length else "position",
+        (*table.notes, *_describe(table, tracks, clock, int(padding.any(axis=1).sum()))),
+        "length" if is_length and "y" not in blocks else "position",
     )
+
+
+def _describe(
+    table: SourceTable, tracks: TrackColumns, clock: dict[str, int], padded: int
+) -> list[str]:
+    first = clock | tracks[0][1]
+    parts = [f"{role} from {table.headers[column]!r}" for role, column in first.items()]
+    parts += ["a frame from each row"] * CLOCKS.isdisjoint(first)
+    notes = [
+        f"Read as a wide table of {counted(len(tracks), 'track')}: "
+        f"{quoted([name for name, _ in tracks])}. The first has {', '.join(parts)}. "
+        "If the table is one track, give `columns={'x': 'NAME'}`."
+    ]
+    if padded:
+        notes.append(
+            f"Took the zeros that end {counted(padded, 'track')} for padding, and dropped them. "
+            "If they were measured, stack the tracks in a long table."
+        )
+    used = {column for _, own in tracks for column in (clock | own).values()}
+    if unused := [text for c, text in enumerate(table.headers) if text and c not in used]:
+        notes.append(f"Columns not used: {quoted(unused)}.")
+    return notes
 
 
 def _padding(positions: Floats) -> Flags:
@@ -109,25 +134,3 @@ def _padding(positions: Floats) -> Flags:
         if len(measured) and abs(measured[-1]) <= np.abs(np.diff(measured)).max(initial=0):
             padding[track, padding[track].argmax()] = False
     return np.asarray(padding & is_padded[:, None], bool)
-
-
-def _is_beside(table: SourceTable, column: int) -> bool:
-    """Whether a column is a row number, a summary of the tracks, or remarks."""
-    header = plain_header(without_unit(table.headers[column]))
-    cells = [cell for cell in table.preview(column) if cell]
-    is_remarks = cells and not _SERIAL.search(header) and all(map(is_text, cells))
-    return bool(_BESIDE.fullmatch(header) or is_remarks)
-
-
-def _are_tracks(table: SourceTable, columns: list[int]) -> bool:
-    """Whether columns hold numbers under headers that name things, rather than measures."""
-    headers = [without_unit(table.headers[column]).casefold() for column in columns]
-    words = {word for header in headers for word in re.findall(r"[^\W\d_]+", header)}
-    # Wells and lettered tracks reach Y and Z too, but only after the other letters.
-    if not words.isdisjoint(_NOT_TRACKS - {"y", "z"} if "w" in words else _NOT_TRACKS):
-        return False
-    if all(map(_SERIAL.search, headers)):
-        return len(columns) > 1 or bool(re.search(r"\d", "".join(headers)))
-    # Under other headers, a column of whole numbers is more likely to name tracks than to be one.
-    are_measured = all(is_fractional(table.preview(column)) for column in columns)
-    return len(columns) > 1 and are_measured and words.isdisjoint(_MEASURES)

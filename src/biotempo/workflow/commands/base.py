@@ -49,7 +49,7 @@ class CourseCommand(Command):
     Parameters
     ----------
     files
-        One table of features by samples, such as a count matrix.
+        One table of features by samples, such as a count matrix; or a file for each sample.
     """
 
     example_file: ClassVar[str] = "counts.csv"

@@ -1,1 +1,1 @@
-"""One module for each program whose files need more than a set of column names."""
+"""Other programs' files. A module lists its `FORMATS`, and has a line in `registry`."""

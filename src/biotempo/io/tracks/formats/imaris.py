@@ -9,11 +9,14 @@ from biotempo.core.units import LENGTH
 from biotempo.data.tracks import AXES
 from biotempo.io.headers import matching_header, plain_header
 from biotempo.io.table import SourceTable
+from biotempo.io.tracks.errors import CompanionError
+from biotempo.io.tracks.formats.base import Companion, Format, TableFormat
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.request import Request
 
+_REMEDY = "Export the statistic Position instead, which has X, Y and Z in one table."
 _TIMES = r"(birth|time) \w{1,3}"
 # Each image, and each set of spots or surfaces in it, numbers its tracks afresh.
 _MOVIES = r"(original )?(image|component|file|movie|dataset) ?(name|id)?|surpass object"
@@ -26,6 +29,8 @@ def read_positions(table: SourceTable, request: Request) -> Points:
     frame = matching_header(table.headers, "time index") or matching_header(table.headers, "time")
     is_time_wanted = time and not (frame and request.calibration.expects_frames)
     columns |= {"time": time} if is_time_wanted else {"frame": frame}
+    if not columns["y"] and "y" not in request.choices:
+        raise CompanionError(table.name, "one axis of Imaris's positions", _REMEDY)
     if "track" not in request.choices:
         raise InputError(
             f"{table.name} has Imaris positions but no TrackID. Track, and export again."
@@ -65,3 +70,17 @@ def _with_movies(points: Points) -> Points:
     return points.with_labels(movie=Labels.joined(list(parts.values()))).with_notes(
         f"Told movies apart by {headers}. Change this with `columns={{'movie': 'NAME'}}`."
     )
+
+
+_OTHER = "an Imaris statistic other than the positions"
+FORMATS: tuple[Format, ...] = (
+    TableFormat(
+        "imaris",
+        "an Imaris table of positions",
+        ("position x( .*)?", "category|collection|birth.*|time index", "track ?id|parent|unit"),
+        {"track": "track ?id|parent"},
+        points=read_positions,
+    ),
+    Companion(_OTHER, ("unit", "category", "id"), _REMEDY),
+    Companion(_OTHER, ("variable", "value", "unit"), _REMEDY),
+)

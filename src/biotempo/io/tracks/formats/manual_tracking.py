@@ -3,6 +3,7 @@
 import numpy as np
 
 from biotempo.core.phrases import quoted
+from biotempo.io.tracks.formats.base import TableFormat
 from biotempo.io.tracks.ordering import stalls
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.track_names import name_pieces
@@ -24,3 +25,16 @@ def separate_reused_numbers(points: Points) -> Points:
         f"Track numbers used twice over the same slices were split where they go back: "
         f"{quoted(reused)}."
     )
+
+
+_SLICE = r"slice n\w{0,2}( \w+)?"
+FORMATS = (
+    TableFormat(
+        "manual-tracking",
+        "an ImageJ Manual Tracking table",
+        ("x", "y", "distance", "velocity", f"{_SLICE}|pixel value"),
+        {"track": r"track n\w{0,2}( \w+)?", "frame": _SLICE},
+        pixels="always",
+        untangle=separate_reused_numbers,
+    ),
+)

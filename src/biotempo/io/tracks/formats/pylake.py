@@ -6,6 +6,7 @@ from dataclasses import replace
 from biotempo.core.units import LENGTH, SECOND
 from biotempo.io.headers import matching_header
 from biotempo.io.table import SourceTable
+from biotempo.io.tracks.formats.base import TableFormat
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
@@ -35,3 +36,14 @@ def read_coordinates(table: SourceTable, request: Request) -> Points:
 def _whole(name: str) -> str:
     """Some versions write track 1 as 1.000000000000000000e+00."""
     return f"{float(name):.0f}" if re.fullmatch(r"\d\.\d+e\+0\d", name) else name
+
+
+FORMATS = (
+    TableFormat(
+        "pylake",
+        "a pylake table of tracks",
+        ("(track|line) index", "time pixels", "coordinate pixels"),
+        {"track": "(track|line) index"},
+        points=read_coordinates,
+    ),
+)

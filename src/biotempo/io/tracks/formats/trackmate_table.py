@@ -1,13 +1,18 @@
 """TrackMate's table of spots, with one header row or four."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from biotempo.core.phrases import counted
-from biotempo.io.cells import NUMBER
+from biotempo.io.cells import MISSING_NAMES, NUMBER
 from biotempo.io.headers import matching_header
 from biotempo.io.table import SourceTable
+from biotempo.io.tracks.formats.base import Companion, Format, TableFormat
 from biotempo.io.tracks.formats.branches import unbranched_pieces
+from biotempo.io.tracks.formats.imagej import uncalibrated_as_frames
+from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.ordering import stalls
 from biotempo.io.tracks.points import Points
@@ -16,14 +21,34 @@ from biotempo.io.tracks.track_names import name_pieces
 
 # More spots than this at one time are not the branches of a track.
 _MOST_BRANCHES = 1000
+FILTERED = "filtered out in TrackMate"
 
 
 def read_spots(table: SourceTable, request: Request) -> Points:
-    """The spots, timed by their frames if the image had a frame interval of zero."""
+    """The spots of the tracks that were kept, timed by their frames if the interval is zero."""
     time, frame = (matching_header(table.headers, mark) for mark in ("position t|t", "frame"))
     if _first_numbers(table, time) == 1 < _first_numbers(table, frame):
         request = request.with_defaults({"frame": frame})
-    return read_long_table(table, request)
+    points = read_long_table(table, request)
+    if "track" not in points.labels:
+        return points
+    track = points.labels["track"]
+    if visibility := matching_header(table.headers, "track visib(le|ility)"):
+        return _without_filtered(points, visibility)
+    if (track.is_in(MISSING_NAMES) & np.isfinite(points.numbers["x"])).any():
+        return points.with_notes(
+            "This table lists untracked spots, as the one from TrackMate's Spots button does, "
+            "which ignores track filters. If you set any, give TrackMate's XML file instead."
+        )
+    return points
+
+
+def _without_filtered(points: Points, header: str) -> Points:
+    table = points.source
+    column = table.headers.index(header)
+    is_hidden = Labels.of(table.read([], [column]).names[column]).is_in({"0", "0.0", "false"})
+    names = [name for name in points.labels["track"][is_hidden].used() if name not in MISSING_NAMES]
+    return replace(points.take(~is_hidden), rejected=dict.fromkeys(names, FILTERED))
 
 
 def separate_branches(points: Points) -> Points:
@@ -62,3 +87,27 @@ def _first_numbers(table: SourceTable, header: str | None) -> int:
     """How many different numbers a column starts with."""
     cells = table.preview(table.headers.index(header)) if header else []
     return len(set(filter(NUMBER.fullmatch, set(cells))))
+
+
+SPOTS = TableFormat(
+    "trackmate",
+    "a TrackMate spots table",
+    ("track id", "position x|spot id", "position t|t", "frame"),
+    {"track": "track id"},
+    points=read_spots,
+    untangle=separate_branches,
+    finish=uncalibrated_as_frames,
+)
+_SUMMARIES = {
+    "tracks": ("track id", "number spots|number of spots in track|n spots"),
+    "edges": ("spot source id|source spot id", "spot target id|target spot id"),
+    "branches": ("n predecessors", "n successors"),
+}
+_REMEDY = "Export the spots table instead, from the Spots tab behind the Tracks button."
+FORMATS: tuple[Format, ...] = (
+    SPOTS,
+    *(
+        Companion(f"a TrackMate table of {kind}, which has no positions", marks, _REMEDY)
+        for kind, marks in _SUMMARIES.items()
+    ),
+)

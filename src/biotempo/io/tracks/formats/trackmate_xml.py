@@ -1,7 +1,6 @@
 """TrackMate's two XML files: the model that it saves, and the simple export of tracks."""
 
 from array import array
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +11,10 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted
 from biotempo.core.units import LENGTH, TIME
 from biotempo.io.table import FrameTable, SourceTable
-from biotempo.io.tracks.errors import CompanionError
+from biotempo.io.tracks.formats.base import Document, FileFormat
 from biotempo.io.tracks.formats.branches import unbranched_pieces
-from biotempo.io.tracks.formats.table_formats import TRACKMATE_SPOTS, read_as
-from biotempo.io.tracks.formats.xml_stream import visit_elements
+from biotempo.io.tracks.formats.trackmate_table import FILTERED, SPOTS
+from biotempo.io.tracks.formats.xml_stream import PROLOGUE, visit_elements
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
@@ -39,24 +38,11 @@ class _Contents:
         self.edges = array("q")  # Each edge's source, target and track in turn.
         self.track_ids: list[str] = []
         self.track_names: list[str] = []
+        self.stated_sizes: list[int] = []
         self.kept_ids: set[str] | None = None
 
     def visit(self, tag: str, values: dict[str, str]) -> None:
-        if not self.root:
-            self.root = tag
-            if tag not in ("TrackMate", "Tracks"):
-                raise CompanionError(
-                    self.name, "XML other than TrackMate's", "Export the tracks as a CSV table."
-                )
-        try:
-            self._add(tag, values)
-        except (KeyError, ValueError, OverflowError) as error:
-            raise InputError(
-                f"{self.name} has a <{tag}> with a missing or unreadable value ({error}). "
-                "Save it again from TrackMate."
-            ) from error
-
-    def _add(self, tag: str, values: dict[str, str]) -> None:
+        self.root = self.root or tag
         match tag:
             case "Spot":
                 self.spots.extend([float(values[column]) for column in _COLUMNS])
@@ -73,6 +59,7 @@ class _Contents:
                 self.track_names.append(values.get("name", ""))
             case "particle":
                 self.track_ids.append(str(len(self.track_ids)))
+                self.stated_sizes.append(int(values.get("nSpots", 0)))
             case "FilteredTracks":
                 self.kept_ids = set()
             case "TrackID" if self.kept_ids is not None:
@@ -86,14 +73,13 @@ class _Contents:
                 self.interval = float(values.get("frameInterval", 0))
 
 
-def read_xml(chunks: Iterable[bytes], name: str, request: Request) -> Recording:
+def read_xml(document: Document, request: Request) -> Recording:
     """The tracks that TrackMate's filters kept, cut where they split or merge."""
-    contents = _Contents(name)
-    visit_elements(chunks, name, contents.visit)
+    contents = _Contents(document.name)
+    visit_elements(document, contents.visit)
     spots = pd.DataFrame(np.array(contents.spots).reshape(-1, len(_COLUMNS)), columns=_COLUMNS)
     if contents.root == "Tracks":
-        particle = Labels(np.array(contents.spot_ids), contents.track_ids)
-        return _read_spots(contents, spots.set_axis(spots.index + 1), particle, None, request)
+        return _read_particles(contents, spots.set_axis(spots.index + 1), request)
 
     names = _track_names(contents)
     kept = np.array(
@@ -105,7 +91,7 @@ def read_xml(chunks: Iterable[bytes], name: str, request: Request) -> Recording:
     recording = _read_spots(
         contents, spots[tracked], Labels(track[tracked], names), piece[tracked], request
     )
-    filtered = {names[index]: "filtered out in TrackMate" for index in np.flatnonzero(~kept)}
+    filtered = {names[index]: FILTERED for index in np.flatnonzero(~kept)}
     notes = (
         []
         if tracked.all()
@@ -114,6 +100,21 @@ def read_xml(chunks: Iterable[bytes], name: str, request: Request) -> Recording:
     return replace(
         recording, excluded=recording.excluded | filtered, notes=(*recording.notes, *notes)
     )
+
+
+def _read_particles(contents: _Contents, spots: pd.DataFrame, request: Request) -> Recording:
+    """The simple file keeps one spot a frame, so a track that splits hops between its branches."""
+    codes = np.array(contents.spot_ids)
+    is_branched = np.bincount(codes, minlength=len(contents.track_ids)) < contents.stated_sizes
+    remedy = "Give the XML file that TrackMate saves, which has every branch"
+    if is_branched.any() and is_branched[codes].all():
+        raise InputError(f"{contents.name} has only tracks that split or merge. {remedy}.")
+    kept = ~is_branched[codes]
+    particle = Labels(codes[kept], contents.track_ids)
+    recording = _read_spots(contents, spots[kept], particle, None, request)
+    reason = f"splits or merges, and so hops between branches. {remedy}"
+    branched = {contents.track_ids[index]: reason for index in np.flatnonzero(is_branched)}
+    return replace(recording, excluded=recording.excluded | branched)
 
 
 def _track_names(contents: _Contents) -> list[str]:
@@ -174,8 +175,7 @@ def _read_spots(
 
     table = FrameTable(spots.assign(TRACK_ID=track.as_categorical()), contents.name, "spot")
     kind = "simple XML" if piece is None else "model XML"
-    known = replace(TRACKMATE_SPOTS, description=f"TrackMate's {kind}", read=read)
-    return read_as(known, table, request)
+    return replace(SPOTS, description=f"TrackMate's {kind}", points=read).read(table, request)
 
 
 def _in_pieces(points: Points, piece: NDArray[np.intp] | None) -> Points:
@@ -190,3 +190,6 @@ def _in_pieces(points: Points, piece: NDArray[np.intp] | None) -> Points:
         )
         return cut.with_notes(note)
     return points
+
+
+FORMATS = (FileFormat("trackmate", rf"{PROLOGUE}<(TrackMate|Tracks)\b", read_xml),)

@@ -1,51 +1,44 @@
 """XML as a stream of elements, so that a file of any size is read in little memory."""
 
 import codecs
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from xml.etree.ElementTree import ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from biotempo.core.errors import InputError
+from biotempo.io.text import encoding_by_mark
+from biotempo.io.tracks.formats.base import Document
 
 # TrackMate's files are five to eight elements deep.
 MAX_DEPTH = 64
-_START = re.compile(r"\s*<(\?xml|!--|TrackMate|Tracks)")
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# What may come before the first element.
+PROLOGUE = r"(\s|<!--.*?-->|<[?!][^>]*>|\]>)*+"
 
 # Takes an element's tag and attributes.
 Visitor = Callable[[str, dict[str, str]], None]
 
 
-def is_xml(head: bytes) -> bool:
-    """Whether a file that starts with these bytes is XML."""
-    return _START.match(head[:256].decode(_encoding(head), "replace")) is not None
-
-
-def visit_elements(chunks: Iterable[bytes], name: str, visit: Visitor) -> None:
+def visit_elements(document: Document, visit: Visitor) -> None:
     """Call `visit` at the start of each element. Entities are refused, and never expanded."""
+    name = document.name
     parser = DefusedXMLParser(target=_Target(name, visit))
     decoder = None
     try:
-        for chunk in chunks:
+        for chunk in document.chunks():
             # Files that declare UTF-8 are often in the encoding of the computer that wrote them.
-            decoder = decoder or codecs.getincrementaldecoder(_encoding(chunk))("replace")
+            decoder = decoder or codecs.getincrementaldecoder(encoding_by_mark(chunk))("replace")
             parser.feed(decoder.decode(chunk))
         parser.close()
     except DefusedXmlException as error:
         raise InputError(
-            f"{name} declares XML entities, which are not expanded. Save it again from TrackMate."
+            f"{name} declares XML entities, which are not expanded. Export the tracks again."
         ) from error
     except ParseError as error:
         raise InputError(
             f"{name} is damaged or incomplete XML ({error}). Copy it again."
         ) from error
-
-
-def _encoding(head: bytes) -> str:
-    return "utf-16" if head.startswith(_UTF_16) else "utf-8-sig"
 
 
 class _Target:
@@ -59,7 +52,13 @@ class _Target:
                 f"{self._name} nests XML past the limit of {MAX_DEPTH} levels, as no tracker "
                 "does. Export the tracks again."
             )
-        self._visit(tag, attributes)
+        try:
+            self._visit(tag, attributes)
+        except (KeyError, ValueError, OverflowError) as error:
+            raise InputError(
+                f"{self._name} has a <{tag}> with a missing or unreadable value ({error}). "
+                "Export the tracks again."
+            ) from error
 
     def end(self, tag: str) -> None:
         self._depth -= 1

@@ -8,11 +8,10 @@ from dataclasses import replace
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.core.option_types import ColumnChoices
-from biotempo.io.courses.annotations import design_from_frame
-from biotempo.io.courses.design import Matrix
-from biotempo.io.courses.sources import text_table
-from biotempo.io.courses.wide import read_features_by_samples
+from biotempo.io.courses.formats.base import CourseFormat
+from biotempo.io.courses.formats.matrix import read_features_by_samples
+from biotempo.io.courses.matrix import Annotations, Matrix
+from biotempo.io.courses.sources import CourseSource, text_table
 
 _BEGIN = re.compile(r'(?<![^\r\n])"?!series_matrix_table_begin[^\r\n]*')
 _END = re.compile(r'"?!series_matrix_table_end')
@@ -21,13 +20,13 @@ _LINE = re.compile(r"[^\r\n]+")
 _DESCRIPTIONS = ("title", "source_name_ch1", "characteristics_ch1", "description")
 
 
-def is_series_matrix(text: bytes) -> bool:
-    """Whether the text starts as a series matrix does."""
-    return re.match(rb'\s*"?!(Series|Sample)_', text) is not None
+def _fits(source: CourseSource) -> bool:
+    return re.match(rb'\s*"?!(Series|Sample)_', source.texts.sheets.get("", b"")) is not None
 
 
-def read_series_matrix(text: str, name: str, choices: ColumnChoices, *, has_sheet: bool) -> Matrix:
-    """Read the table, and the design from the samples' characteristics and titles."""
+def _read(source: CourseSource) -> Matrix:
+    """Read the table, and the samples' characteristics and titles."""
+    text, name = source.texts.sheets.get("", b"").decode(), source.name
     begin = _BEGIN.search(text)
     end = _END.search(text, begin.end()) if begin else None
     if not begin or not end:
@@ -43,14 +42,15 @@ def read_series_matrix(text: str, name: str, choices: ColumnChoices, *, has_shee
         )
     # Blank lines in place of the head keep the line numbers of errors true.
     table = text_table("\n" * (len(head.splitlines()) - 1) + body, name)
-    matrix = read_features_by_samples(table, choices, lambda header: header.startswith("GSM"))
+    matrix = read_features_by_samples(table, {}, [h for h in table.headers if h.startswith("GSM")])
     fields = _sample_fields(head, matrix.samples, name)
-    design = None
-    if not has_sheet:
-        texts = [line for field in _DESCRIPTIONS for line in fields[field]]
-        design = design_from_frame(_characteristics(fields), name, choices, texts)
-    titles = next(iter(fields["title"]), None)
-    return replace(matrix, design=design, aliases=titles, notes=("Read a GEO series matrix.",))
+    return replace(
+        matrix,
+        notes=("Read a GEO series matrix.",),
+        annotations=Annotations.of_frame(_characteristics(fields), name),
+        titles=[line for field in _DESCRIPTIONS for line in fields[field]],
+        aliases=fields["title"][0],
+    )
 
 
 def _sample_fields(head: str, samples: list[str], name: str) -> dict[str, list[list[str]]]:
@@ -94,3 +94,6 @@ def _characteristics(fields: dict[str, list[list[str]]]) -> pd.DataFrame:
             key: cells for key, cells in found.items() if len(set(columns.get(key, ()))) < 2
         }
     return pd.DataFrame(columns, index=fields["title"][0], dtype=object)
+
+
+FORMAT = CourseFormat("geo", _fits, _read)

@@ -1,38 +1,43 @@
 """AnnData, as an object or an .h5ad file. Its rows are samples."""
 
+import os
 import warnings
+from contextlib import closing
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.errors import InputError
-from biotempo.core.option_types import ColumnChoices
 from biotempo.io.cells import as_names
-from biotempo.io.courses.annotations import design_from_frame
-from biotempo.io.courses.design import Matrix, refuse_too_large
+from biotempo.io.courses.formats.base import CourseFormat
+from biotempo.io.courses.headers import symbol_column
+from biotempo.io.courses.matrix import Annotations, Matrix, refuse_too_large
+from biotempo.io.courses.sources import CourseSource
+from biotempo.io.table import FrameTable
+from biotempo.io.text import read_chunks
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 
 
-def is_anndata(source: object) -> bool:
+def _is_anndata(source: object) -> bool:
     """Whether this is an AnnData, found without importing the package."""
     return any(kind.__name__ == "AnnData" for kind in type(source).__mro__)
 
 
-def is_h5ad(path: Path) -> bool:
-    """Whether a file starts as HDF5 does. One that cannot be opened is reported later."""
-    try:
-        with path.open("rb") as file:
-            return path.is_file() and file.read(len(_HDF5)) == _HDF5
-    except (OSError, ValueError):
-        return False
+def _fits(source: CourseSource) -> bool:
+    if not (source.files and os.path.isfile(source.path)):  # noqa: PTH113
+        return _is_anndata(source.object)
+    with closing(read_chunks(source.path, source.name)) as chunks:
+        return next(chunks, b"").startswith(_HDF5)
 
 
-def read_h5ad(path: Path, name: str, choices: ColumnChoices, *, has_sheet: bool) -> Matrix:
-    """Read a file, leaving its matrix on disk until its size is known."""
+def _read(source: CourseSource) -> Matrix:
+    """Read an object, or a file whose matrix stays on disk until its size is known."""
+    if _is_anndata(source.object):
+        return _as_matrix(source.object, source)
+    path, name = source.path, source.name
     try:
         anndata = import_module("anndata")
     except ImportError as error:
@@ -45,7 +50,7 @@ def read_h5ad(path: Path, name: str, choices: ColumnChoices, *, has_sheet: bool)
             # They speak of old layouts and repeated names, which read well.
             warnings.simplefilter("ignore")
             data = anndata.read_h5ad(path, backed="r")
-            return read_anndata(data, name, choices, has_sheet=has_sheet)
+            return _as_matrix(data, source)
     except InputError:
         raise
     except Exception as error:  # h5py and anndata raise many kinds for a damaged file.
@@ -58,16 +63,28 @@ def read_h5ad(path: Path, name: str, choices: ColumnChoices, *, has_sheet: bool)
             data.file.close()
 
 
-def read_anndata(data: Any, name: str, choices: ColumnChoices, *, has_sheet: bool) -> Matrix:
-    """Read `X`, and the design from `obs` and the samples' names."""
+def _as_matrix(data: Any, source: CourseSource) -> Matrix:
+    name = source.name
     refuse_too_large(name, data.n_vars, data.n_obs)
     if data.X is None or not data.n_obs:
         raise InputError(f"{name} has no values in X. Copy the layer to analyse into X.")
     samples, features = (
         list(as_names(pd.Series(each))) for each in (data.obs_names, data.var_names)
     )
-    obs = data.obs.set_axis(samples)
-    design = None if has_sheet else design_from_frame(obs, name, choices, [samples])
+    genes = FrameTable(data.var.rename_axis(None), name)
+    column = symbol_column(genes, source.choices, None)
     block = data.X[:]
     values = np.array(block.toarray() if hasattr(block, "toarray") else block, np.float64).T
-    return Matrix(name, features, samples, values, design, notes=("Read the X of an AnnData.",))
+    return Matrix(
+        features,
+        samples,
+        values,
+        ("Read the X of an AnnData.",),
+        Annotations.of_frame(data.obs.set_axis(samples), name),
+        symbols=None
+        if column is None
+        else np.asarray(genes.read((), [column]).names[column], object),
+    )
+
+
+FORMAT = CourseFormat("anndata", _fits, _read, ("symbol",))

@@ -10,10 +10,19 @@ from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_fractional, is_text
-from biotempo.io.courses.annotations import Annotations
-from biotempo.io.courses.design import Design, Matrix, numbered_apart, refuse_too_large
-from biotempo.io.courses.headers import BLOCKS, candidates, columns_of_kind, kind_of
-from biotempo.io.courses.wide import holds_text
+from biotempo.io.courses.formats.base import CourseFormat
+from biotempo.io.courses.groups import is_same_grouping, spans
+from biotempo.io.courses.headers import (
+    BLOCKS,
+    VALUE_ROLES,
+    candidates,
+    columns_of_kind,
+    holds_text,
+    kind_of,
+    symbol_column,
+)
+from biotempo.io.courses.matrix import Annotations, Matrix, numbered_apart, refuse_too_large
+from biotempo.io.courses.sources import CourseSource
 from biotempo.io.table import SourceTable
 
 
@@ -27,12 +36,12 @@ class LongColumns(NamedTuple):
     unfamiliar: list[int]
 
 
-def find_long_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns | None:
+def _find_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns | None:
     """The columns of a long table, or None if this is not one."""
     places = [*candidates(table, choices, "time", "dose"), *candidates(table, choices, "sample")]
     if not places:
         return None
-    groups = [c for role in ("replicate", *BLOCKS) for c in candidates(table, choices, role)]
+    groups = [c for role in ("replicate", *BLOCKS, "sex") for c in candidates(table, choices, role)]
     design = list(
         dict.fromkeys([*places, *groups, *candidates(table, choices, "condition", "dose")])
     )
@@ -42,17 +51,22 @@ def find_long_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns
         column
         for column, header in enumerate(table.headers)
         if header
-        and kind_of(header) is None
+        and kind_of(header) in (None, "id")
         and column not in [*design, *features, *values, *errors]
     ]
     words = [column for column in unfamiliar if holds_text(table, column)]
     if values and not features:
-        features = words or [c for c in unfamiliar if not is_fractional(table.preview(c))]
+        names = words or [c for c in unfamiliar if not is_fractional(table.preview(c))]
+        features = _feature_columns(table, names, places[0]) if len(names) > 1 else names
     # Above numbers, and with no "value" beside it, "protein" heads a feature of its own.
     has_names = features and any(map(is_text, table.preview(features[0])))
     if not features or not (values or has_names or "feature" in choices):
         return None
-    values = values or [column for column in unfamiliar if column not in words]
+    values = values or [
+        column
+        for column in unfamiliar
+        if column not in words and not kind_of(table.headers[column])
+    ]
     # Beside a time, a concentration may be what was measured.
     values = values or [c for c in columns_of_kind(table, "dose") if c != places[0]]
     design = [column for column in design if column not in values]
@@ -66,12 +80,37 @@ def find_long_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns
     return LongColumns(features[0], values[0], next(iter(errors), None), design, unfamiliar)
 
 
-def read_long_table(
-    table: SourceTable, columns: LongColumns, choices: ColumnChoices, *, has_sheet: bool
-) -> Matrix:
+def _feature_columns(table: SourceTable, columns: list[int], place: int) -> list[int]:
+    """Of several unfamiliar columns, the one whose names come back at other times or samples."""
+    cells = table.read((), [*columns, place]).names
+    found = [c for c in columns if max(spans(cells[c].codes, cells[place].codes), default=0) > 1]
+    if any(not is_same_grouping(cells[found[0]].codes, cells[c].codes) for c in found):
+        headers = quoted([table.headers[column] for column in found])
+        raise InputError(
+            f"{table.name} is a long table, but which of {headers} names the features is not "
+            "clear. Name it with `columns={'feature': 'NAME'}`."
+        )
+    return found
+
+
+def _fits(source: CourseSource) -> bool:
+    return len(source.listed_headers) < 2 and bool(
+        _find_columns(source.table, source.table_choices)
+    )
+
+
+def _read(source: CourseSource) -> Matrix:
     """Spread a long table into a matrix. A feature that a sample lacks is missing there."""
+    table, choices = source.table, source.table_choices
+    if not (columns := _find_columns(table, choices)):
+        raise InputError(
+            f"{table.name} is not a long table by its headers, {quoted(table.headers)}. Name its "
+            "columns, as in `columns={'feature': 'NAME', 'time': 'NAME', 'value': 'NAME'}`."
+        )
+    symbols = symbol_column(table, choices, columns.feature)
     numbers = [columns.value, *([] if columns.error is None else [columns.error])]
-    read = table.read(numbers, [columns.feature, *columns.design, *columns.unfamiliar])
+    texts = {columns.feature, *columns.design, *columns.unfamiliar}
+    read = table.read(numbers, texts if symbols is None else {*texts, symbols})
     cells = pd.DataFrame(read.names)
     cells = cells[(cells[columns.feature] != "") | ~np.isnan(read.numbers[columns.value])]
     if cells.empty:
@@ -96,14 +135,20 @@ def read_long_table(
         return matrix
 
     described = cells[keys].iloc[np.unique(sample, return_index=True)[1]].astype(object)
-    features = cells[columns.feature].iloc[np.unique(feature, return_index=True)[1]].to_list()
-    samples, design = _describe(table, described, choices, has_sheet=has_sheet)
-    errors = None if columns.error is None else spread(columns.error)
+    firsts = cells.iloc[np.unique(feature, return_index=True)[1]]
+    names = [described[column].to_list() for column in candidates(table, choices, "sample")]
     roles = {"features": columns.feature, "values": columns.value, "standard errors": columns.error}
     used = [f"{role} in {table.headers[c]!r}" for role, c in roles.items() if c is not None]
     note = f"Read a long table, with the {', '.join(used)}. To change them, give `columns=`."
     return Matrix(
-        table.name, features, samples, spread(columns.value), design, errors, notes=(note,)
+        firsts[columns.feature].to_list(),
+        numbered_apart(names[0] if names else ["_".join(row) for row in described.to_numpy()]),
+        spread(columns.value),
+        (*table.notes, note),
+        Annotations(table, described),
+        titles=names[:1],
+        errors=None if columns.error is None else spread(columns.error),
+        symbols=None if symbols is None else firsts[symbols].to_numpy(object),
     )
 
 
@@ -143,14 +188,4 @@ def _refuse_labelled_repeats(table: SourceTable, choices: ColumnChoices, row: in
         )
 
 
-def _describe(
-    table: SourceTable, described: pd.DataFrame, choices: ColumnChoices, *, has_sheet: bool
-) -> tuple[list[str], Design | None]:
-    """The samples' names, and their design unless a sheet will give it."""
-    annotations = Annotations(table, described, choices)
-    if named := candidates(table, choices, "sample"):
-        names = described[named[0]].to_list()
-    else:
-        names = ["_".join(labels) for labels in described.to_numpy()]
-    design = None if has_sheet else annotations.design([] if annotations.has_times else [names])
-    return numbered_apart(names), design
+FORMAT = CourseFormat("long", _fits, _read, VALUE_ROLES)

@@ -3,23 +3,25 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from biotempo.core.errors import InputError
+from biotempo.core.files import expand_wildcards
 from biotempo.core.manifest import MANIFEST, read_manifest
 from biotempo.io.files import PathLike
 from biotempo.io.naming import natural_key
 
 MAX_FILES = 200_000
 
-_DATA_SUFFIXES = {".csv", ".tsv", ".tab", ".gz", ".xml", ".json", ".mdf"}
-_DATA_SUFFIXES |= {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
-# Files that hold tracks as often as they hold notes.
+# Files that hold data as often as they hold notes.
 _TEXT_SUFFIXES = {"", ".txt", ".dat", ".text", ".out"}
+DATA_SUFFIXES = _TEXT_SUFFIXES | {".csv", ".tsv", ".tab", ".gz", ".xml", ".json", ".mdf"}
+DATA_SUFFIXES |= {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
+DATA_SUFFIXES |= {".sf", ".results", ".count", ".counts", ".htseq"}
 _SUFFIX = re.compile(r"\.([a-z]\w*|7z)$")
 _SYSTEM_NAME = re.compile(r"[.]|~[$]|__macosx$|thumbs\.db$|desktop\.ini$|icon\r$")
 _DOCUMENT_NAME = re.compile(r"(read[ _-]?me|licen[cs]e)(\b|_)")
@@ -67,10 +69,17 @@ class Listing(NamedTuple):
     has_folders: bool
 
 
-def list_sources(source: PathLike | Iterable[PathLike], design: Path | None) -> Listing:
-    """The files that were named, and those in the folders that were named."""
+def list_sources(
+    source: PathLike | Iterable[PathLike],
+    design: Path | None,
+    suffixes: Collection[str] = DATA_SUFFIXES,
+) -> Listing:
+    """The files that were named, and those in the folders that were named.
+
+    Of several, only those with one of the `suffixes` are kept; and never the `design` sheet.
+    """
     # Unlike pathlib, os.path raises nothing for a bad path, which is reported when it is opened.
-    paths = [Path(os.path.expanduser(path)) for path in _as_list(source)]  # noqa: PTH111
+    paths = expand_wildcards(Path(os.path.expanduser(path)) for path in _as_list(source))  # noqa: PTH111
     folders = {path for path in paths if os.path.isdir(path)}  # noqa: PTH112
     if len(paths) == 1 and not folders:
         return Listing(
@@ -80,7 +89,7 @@ def list_sources(source: PathLike | Iterable[PathLike], design: Path | None) -> 
     absolute = {path: Path(os.path.abspath(path)).parts for path in paths}  # noqa: PTH100
     holders = [parts if path in folders else parts[:-1] for path, parts in absolute.items()]
     shared = len([*takewhile(lambda names: len(set(names)) == 1, zip(*holders, strict=False))])
-    search = _Search(design)
+    search = _Search(design, suffixes)
     for path in paths:
         search.add(path, tuple(map(_readable, absolute[path][shared:])), is_named=True)
     sources = sorted(search.sources, key=lambda found: [*map(natural_key, found.parts)])
@@ -88,7 +97,8 @@ def list_sources(source: PathLike | Iterable[PathLike], design: Path | None) -> 
 
 
 class _Search:
-    def __init__(self, design: Path | None) -> None:
+    def __init__(self, design: Path | None, suffixes: Collection[str]) -> None:
+        self._suffixes = suffixes
         self.sources: list[Source] = []
         self.skipped: dict[str, str] = {}
         self._design = _identity(design) if design else None
@@ -103,11 +113,11 @@ class _Search:
             return
         if identity and (first := self._seen.setdefault(identity, path)) is not path:
             also = "" if first == path else f", once as {first}"
-            raise InputError(f"{path} is given twice{also}, which would count its tracks twice.")
+            raise InputError(f"{path} is given twice{also}, which would count it twice.")
         if len(self.sources) + len(self.skipped) >= MAX_FILES:
             raise InputError(
                 f"{path.parent} takes the batch past the limit of {MAX_FILES:,} files. "
-                "Name the folder that holds the tracks."
+                "Name the folder that holds the data."
             )
         if is_folder:
             self._add_contents(path, parts)
@@ -132,8 +142,9 @@ class _Search:
         if identity and identity == self._design:
             return "the design sheet"
         suffix = _suffix(name)
-        is_text = suffix in _TEXT_SUFFIXES and not _DOCUMENT_NAME.match(name)
-        if not (is_text or suffix in _DATA_SUFFIXES) or (identity and not path.is_file()):
+        is_text = suffix in _TEXT_SUFFIXES
+        is_other = suffix not in self._suffixes or (is_text and _DOCUMENT_NAME.match(name))
+        if is_other or (identity and not path.is_file()):
             return "other kinds of file"
         return "empty files" if is_text and identity and path.stat().st_size == 0 else None
 

@@ -1,0 +1,89 @@
+"""The time within each sample's name, by the clearest way of writing one that all share."""
+
+import re
+from collections import Counter
+from functools import reduce
+from operator import and_
+
+from biotempo.core.phrases import quoted
+from biotempo.io.courses.times import (
+    NUMERAL,
+    RANK_WORDS,
+    TIME_UNITS,
+    Amount,
+    Times,
+    in_one_unit,
+    parse_label,
+)
+
+START, END = r"(?<![^\W\d_])", r"(?![^\W\d_])"
+# A hyphen between two words is no minus sign.
+_NUMBER = rf"(?:(?<![^\s_(=])[-−]|(?<=\bt)-|(?<=_t)-)?(?<!\d){NUMERAL}"
+_UNIT = f"(?:{TIME_UNITS}|m)"
+# "30min", but not "3D", "16S", "12M" or the "2_h" of "2_h1".
+_AFTER = rf"{_NUMBER}(?:[\s_.-](?!{_UNIT}\d))?(?-i:(?![DSMWY]{END})){_UNIT}{END}"
+_BEFORE = rf"(?<![^\W_])(?:wk|zt|ct|(?=[a-z]{{3}}){_UNIT})[\s_.]?-?{NUMERAL}"
+_WAYS = [
+    re.compile(way, re.IGNORECASE)
+    for way in (
+        f"{_AFTER}|{_BEFORE}",
+        rf"{START}(?:{RANK_WORDS})[\s_.=]*-?{NUMERAL}",
+        # An initial counts only where nothing clearer does, since D4 may be a donor.
+        rf"{_AFTER}|{_BEFORE}|{START}(?-i:[dDh])[\s_.]?-?{NUMERAL}",
+        rf"{_NUMBER}[\s_.-]?(?-i:[pnuµμm]M){END}",
+    )
+]
+_ZERO = re.compile(r"(?<![^\s_-])[tT]?0(?![^\s_-])")
+_BARE = re.compile(r"(?:(?<![^\s_.,/-])|(?<=^X))\d+(?:\.\d+)?(?![^\s_.,/-])")
+_WHOLE_NAME = re.compile(rf"(?:^|(?<=^X))[-−]?{NUMERAL}(?:e[-+]?\d+)?$")
+_BETWEEN_NUMBERS = re.compile(r"\d[\s_.-](day|week|wk)[\s_.-]\d", re.IGNORECASE)
+
+Mention = tuple[re.Match[str], Amount]
+
+
+def cut_times(names: list[str], *, has_replicates: bool) -> tuple[list[str], Times | None, str]:
+    """The names with a NUL in place of the time; the times; and any doubt about them."""
+    found = _marked_times(names) or _bare_times(names, has_replicates=has_replicates)
+    if not found:
+        return names, None, "hold no clear time, such as 30min, Day4 or t15"
+    if timeless := [name for name, each in zip(names, found, strict=True) if not each]:
+        return names, None, f"hold times, but there is none in {quoted(timeless)}"
+    if max(map(len, found)) > 1 or any(map(_BETWEEN_NUMBERS.search, names)):
+        return names, None, "hold more than one time"
+    amounts = [amount for [(_, amount)] in found]
+    if all(amount.number <= 0 for amount in amounts) and all("-" in name for name in names):
+        amounts = [Amount(abs(number), unit) for number, unit in amounts]  # As in "Day-1".
+    rests = [f"{each.string[: each.start()]}\0{each.string[each.end() :]}" for [(each, _)] in found]
+    times = in_one_unit(amounts)
+    return rests, times, "" if times else "mix units that do not convert"
+
+
+def _mentions(way: re.Pattern[str], name: str) -> list[Mention]:
+    return [(match, amount) for match in way.finditer(name) if (amount := parse_label(match[0]))]
+
+
+def _marked_times(names: list[str]) -> list[list[Mention]]:
+    for way in _WAYS:
+        found = [_mentions(way, name) for name in names]
+        # What every name says alike, such as the age of all the mice, is not the time.
+        for shared in reduce(and_, (Counter(amount for _, amount in each) for each in found)):
+            for each in found:
+                each.remove(next(mention for mention in each if mention[1] == shared))
+        if any(found):
+            found = [each or _mentions(_ZERO, n)[:1] for n, each in zip(names, found, strict=True)]
+        if sum(map(bool, found)) > len(names) / 2:
+            return found
+    return []
+
+
+def _bare_times(names: list[str], *, has_replicates: bool) -> list[list[Mention]]:
+    """Numbers with no mark. Beside other words, they must not look like a count of samples."""
+    if all(whole := [_mentions(_WHOLE_NAME, name) for name in names]):
+        return whole
+    likely = []
+    for slot in zip(*(_mentions(_BARE, name)[::-1] for name in names), strict=False):
+        numbers = {amount.number for _, amount in slot}
+        is_count = numbers == {min(numbers) + step for step in range(len(numbers))}
+        if len(numbers) > 1 and (0 in numbers) + has_replicates + (not is_count) >= 2:
+            likely.append([[mention] for mention in slot])
+    return likely[0] if len(likely) == 1 else []

@@ -1,0 +1,84 @@
+"""Which columns of a wide table belong to which track."""
+
+import re
+from collections import Counter
+
+from biotempo.io.cells import is_fractional, is_text
+from biotempo.io.headers import plain_header
+from biotempo.io.table import SourceTable
+from biotempo.io.tracks.headers import MEASUREMENTS, usual_role, without_unit
+from biotempo.io.tracks.request import CLOCKS
+
+# Each track's name, and its column for each role.
+TrackColumns = list[tuple[str, dict[str, int]]]
+
+# Columns that sit beside the tracks: a row number, or a summary of the tracks.
+_BESIDE = re.compile(
+    r"|unnamed \d+|index|row|n|(sd|std|sem?|sum|total)( \D*)?"
+    r"|(.* )?(mean|average|avg|median|(std?|standard) ?(dev|deviation|err|error))( .*)?"
+)
+# Words that give a table away as something other than a position for each track.
+_NOT_TRACKS = MEASUREMENTS | {"y", "z", "time", "frame", "id", "speed", "velocity"}
+# Words that do so unless the headers form a series, with a number or a letter each.
+_MEASURES = {"distance", "displacement", "length", "width", "height", "radius", "angle", "error"}
+_SERIAL = re.compile(r"\d|(^|[\W_])[a-z]$", re.IGNORECASE)
+_ROLE = re.compile(
+    r"(?<![^\W\d_])((?:(?:position|pos)[ _]?)?[xyz](?:[ _]?(?:position|pos))?"
+    r"|t|time|frame|length|position|pos)(?![^\W\d_])",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r"[(\[].*?[)\]]|(?<=_)(px|[unµ]m|m?s|min)(?![^\W\d_])|\.\d+$")
+
+
+def paired_columns(table: SourceTable, *, is_certain: bool) -> TrackColumns:
+    """Tracks with several columns each, as in x1,y1,x2,y2 or time,x,time,x; or else none."""
+    seen = Counter[tuple[str, str]]()
+    groups: dict[tuple[str, int], dict[str, int]] = {}
+    for column, header in enumerate(table.headers):
+        bare = _UNIT.sub(" ", header)
+        if (word := _ROLE.search(bare)) and (role := usual_role(word[0])):
+            name = " ".join(f"{bare[: word.start()]} {bare[word.end() :]}".split()).strip("_#-: ")
+            seen[name, role] += 1
+            groups.setdefault((name, seen[name, role]), {})[role] = column
+    tracks = {key: roles for key, roles in groups.items() if "x" in roles}
+    names = {name for name, _ in tracks}
+    is_repeated = names == {""} and len(tracks) > 1
+    # Without numbers, x_raw and x_smooth are as likely to be one track as two.
+    is_series = "" not in names and (is_certain or all(map(_SERIAL.search, names)))
+    if not (is_repeated or is_series) or len({frozenset(each) for each in tracks.values()}) != 1:
+        return []
+    if len(next(iter(tracks.values()))) == 1:
+        return []
+    return [(name or str(count), roles) for (name, count), roles in tracks.items()]
+
+
+def single_columns(table: SourceTable, clocks: list[int]) -> TrackColumns:
+    """A track for each column but the times, remarks and summaries."""
+    return [
+        (without_unit(header), {"x": column})
+        for column, header in enumerate(table.headers)
+        if column not in clocks and usual_role(header) not in CLOCKS
+        if not _is_beside(table, column)
+    ]
+
+
+def are_tracks(table: SourceTable, tracks: TrackColumns) -> bool:
+    """Whether single columns hold numbers under headers that name things, rather than measures."""
+    headers = [name.casefold() for name, _ in tracks]
+    words = {word for header in headers for word in re.findall(r"[^\W\d_]+", header)}
+    # Wells and lettered tracks reach Y and Z too, but only after the other letters.
+    if not words.isdisjoint(_NOT_TRACKS - {"y", "z"} if "w" in words else _NOT_TRACKS):
+        return False
+    if all(map(_SERIAL.search, headers)):
+        return len(tracks) > 1 or bool(re.search(r"\d", "".join(headers)))
+    # Under other headers, a column of whole numbers is more likely to name tracks than to be one.
+    are_measured = all(is_fractional(table.preview(roles["x"])) for _, roles in tracks)
+    return len(tracks) > 1 and are_measured and words.isdisjoint(_MEASURES)
+
+
+def _is_beside(table: SourceTable, column: int) -> bool:
+    """Whether a column is a row number, a summary of the tracks, or remarks."""
+    header = plain_header(without_unit(table.headers[column]))
+    cells = [cell for cell in table.preview(column) if cell]
+    is_remarks = cells and not _SERIAL.search(header) and all(map(is_text, cells))
+    return bool(_BESIDE.fullmatch(header) or is_remarks)
