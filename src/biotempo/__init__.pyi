@@ -39,10 +39,12 @@ from .phases import Phases as Phases
 from .phases import find_phases as find_phases
 from .phases import phase_networks as phase_networks
 from .transport import MergeSettings as MergeSettings
+from .transport import Motility as Motility
 from .transport import ParsedTracks as ParsedTracks
 from .transport import PreferredVelocities as PreferredVelocities
 from .transport import RunLengths as RunLengths
 from .transport import RunStatistics as RunStatistics
+from .transport import cargo_motility as cargo_motility
 from .transport import fit_run_lengths as fit_run_lengths
 from .transport import parse_tracks as parse_tracks
 from .transport import preferred_velocities as preferred_velocities

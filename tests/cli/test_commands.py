@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from biotempo import simulate
 from biotempo.cli import main
 from biotempo.simulate.experiments import TAU_SERIES
 
@@ -143,9 +142,10 @@ def test_the_demo_says_that_it_is_simulated_and_finds_its_own_truth():
     page = Path("biotempo-demo/transport/report.html").read_text(encoding="utf-8")
     assert "noise was measured in simulated-still.csv" in page
     truth = pd.read_csv("biotempo-demo/examples/simulated-cargo-truth.csv")
-    found = table("vertices", "biotempo-demo/transport")
-    truth, found = (each.rename(columns={"time (s)": "time"}) for each in (truth, found))
-    assert simulate.change_scores(truth, found, tolerance=0.25).f1 > 0.9
+    durations = truth["end (s)"] - truth["start (s)"]
+    motile = durations[truth["kind"].isin(["plus", "minus"])].sum() / durations.sum()
+    found = table("motility", "biotempo-demo/transport").set_index("measure").loc["time_motile"]
+    assert found["value"] == pytest.approx(motile, abs=0.11)
     tests = table("tests", "biotempo-demo/microtubules").query("p_adjusted < 0.05")
     assert set(tests["b"]) >= {"3R 1-38", "3R 1-20", "4R 1-45", "4R 1-38", "4R 1-20"}
     # The other conditions differ a little too, so whatever is found must be near its true ratio.

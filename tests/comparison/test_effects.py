@@ -9,6 +9,7 @@ from biotempo.comparison import compare
 from biotempo.comparison.measures import cargo_measures
 from biotempo.states.design import Design
 from biotempo.transport import run_statistics
+from biotempo.transport.options import MotilityOptions
 
 SLOW, FAST = [1.0, 1.3, 1.1], [2.0, 2.9, 2.1]
 
@@ -182,7 +183,7 @@ def test_cargo_is_compared_by_its_run_statistics(parsed, censor):
 
 
 def test_a_cargos_share_of_time_knows_its_number_of_runs_and_pauses(parsed):
-    measures = cargo_measures(parsed, Design(parsed.tracks.labels), censor=True)
+    measures = cargo_measures(parsed, Design(parsed.tracks.labels), MotilityOptions())
     runs, spells = (terms.sum() for terms in measures["run_time_share"].spells)
     assert (runs, spells) == ((parsed.runs["kind"] != "pause").sum(), len(parsed.runs))
 

@@ -76,3 +76,12 @@ def test_one_of_several_conditions_must_be_named(parsed, ax):
         velocity_peaks(preferred, ax=ax)
     [bars] = velocity_peaks(preferred, "b", ax=ax).patches
     assert bars.get_data().values.sum() == (preferred.segments["condition"] == "b").sum()
+
+
+def test_classes_fill_their_bar_and_the_msd_names_its_exponent():
+    motility = bt.cargo_motility(bt.parse_tracks(bt.simulate.cell_cargo(12, rng=0).tracks))
+    bars = bt.plot.cargo_classes(motility, ax=Figure().subplots()).patches
+    assert sum(bar.get_width() for bar in bars) == pytest.approx(1)
+    ax = bt.plot.msd(motility, ax=Figure().subplots())
+    exponent = motility.conditions.set_index("measure")["value"]["msd_exponent"]
+    assert ax.get_legend().get_texts()[0].get_text().endswith(f"{exponent:.2f}")

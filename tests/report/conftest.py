@@ -25,7 +25,9 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
         columns=["track", "start", "end", "velocity", "kind"],
     ).eval("duration = end - start")
     segments = labels.merge(segments).eval("displacement = velocity * duration")
-    segments = segments.assign(velocity_se=0.01, rms=0.01, piece=0)
+    segments = segments.assign(
+        velocity_se=0.01, rms=0.01, piece=0, points=[1, 1, 1, 2, 2], diffusion_coefficient=np.nan
+    )
     groups = labels.groupby("condition", sort=False).size().rename("tracks").reset_index()
     noise = {"localisation_sd": 0.02, "tether_sd": 0.01, "tether_time": 0.2, "step_sd": 0.03}
     distances = [0.0, 4, 4, 3, 3, 0, 0]
@@ -51,6 +53,7 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
         notes=("The noise was assumed.",),
         tracks=Tracks(table, "um", "s", sources=sources, notes=("Column t was read as time.",)),
         settings=ParseSettings("kalman", calibrated=False, pause_speed=0.1),
+        polarity=labels[["track"]].assign(polarity=np.nan),
         diagnostics=labels.assign(
             noise_ratio=1.0,
             outlier_share=0.0,

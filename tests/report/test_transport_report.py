@@ -39,12 +39,12 @@ def findings(result):
 
 def test_the_findings_are_those_worked_out_by_hand(make_result):
     text = findings(make_result())
-    assert "2 tracks (7 points) gave 5 segments" in text
-    assert "1 track made 2 runs, taking up 30% of all the observed time" in text
+    assert text.startswith("Cargo was motile for 30% ")
+    assert "Of 2 tracks, 50% were reversing and 50% were stationary" in text
+    assert "1 track made 2 runs" in text
     assert "at 0.1 µm/s or faster" in text
     assert "mean speed of 0.833 µm/s" in text  # 5 um in 6 s
     assert "Reversals came at a rate of 0.05 per s" in text  # 1 in 20 s
-    assert "a mean needs 5 complete runs, not 1" in text
     assert "1 track had to be left out" in text
 
 
@@ -84,10 +84,10 @@ def test_tracks_that_only_diffuse_have_their_coefficient_and_no_runs(tmp_path):
     parsed = parse_tracks(simulate.diffusion(8, coefficient=0.05, rng=0).tracks)
     write_report(parsed, tmp_path)
     text = findings(parsed)
-    assert "A random walk explains 8 tracks (100%)" in text
+    assert "100% were stationary" in text
     assert "No run was found" in text
-    median = re.search(r"median diffusion coefficient is ([.\d]+) µm²/s", text)[1]
-    assert float(median) == pytest.approx(0.05, rel=0.15)
+    mean = re.search(r"mean coefficient of ([.\d]+) µm²/s", text)[1]
+    assert float(mean) == pytest.approx(0.05, rel=0.15)
 
 
 def test_two_preferred_speeds_are_stated_with_their_places():

@@ -169,10 +169,6 @@ def test_brownian_tracks_get_a_coefficient_and_no_runs(coefficient, dimensions):
     parsed = bt.parse_tracks(tracks)
     assert parsed.runs.query("kind != 'pause'")["track"].nunique() <= 5
     assert parsed.diagnostics["diffusion_coefficient"].mean() == pytest.approx(coefficient, 0.05)
-    lengths = fit_run_lengths(parsed)
-    diffusive = (lengths.excluded["reason"] == "diffusive").sum()
-    assert diffusive >= 95
-    assert f"Diffusive tracks, which have no runs: {diffusive}." in lengths.notes[0]
 
 
 @pytest.mark.parametrize("noise", [bt.simulate.WHITE, bt.simulate.TETHER, bt.simulate.MIXED])

@@ -26,7 +26,6 @@ def test_measures_match_a_hand_calculation(by_hand, perfect_parse):
     }
     found = measures(perfect_parse(by_hand))["value"]
     assert found[list(expected)].tolist() == pytest.approx(list(expected.values()))
-    assert measures(perfect_parse(by_hand), censor=False)["value"]["run", "length"] == 11 / 4
 
 
 def test_each_track_has_a_row_for_each_state_that_it_could_show(by_hand, perfect_parse):

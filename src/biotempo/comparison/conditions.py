@@ -11,7 +11,7 @@ import pandas as pd
 from biotempo.comparison import summaries
 from biotempo.comparison.effects import Pairs, Replicated, tests_table
 from biotempo.comparison.mapping import condition_maps, replicate_maps
-from biotempo.comparison.measures import cargo_measures
+from biotempo.comparison.measures import SYNONYMS, cargo_measures
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
 from biotempo.comparison.options import ComparisonOptions
@@ -20,10 +20,12 @@ from biotempo.core.batches import executor_or_threads
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
 from biotempo.core.phrases import quoted
+from biotempo.core.units import Quantity
 from biotempo.data import Tracks
 from biotempo.microtubules import MicrotubuleEvents, tally
 from biotempo.states.design import Design
 from biotempo.transport import ParsedTracks
+from biotempo.transport.options import MotilityOptions
 
 # A plate of 384 wells, with room to spare.
 MOST_CONDITIONS = 400
@@ -34,6 +36,8 @@ def compare(
     result: MicrotubuleEvents | ParsedTracks,
     *,
     censor: bool = True,
+    min_travel: Quantity | None = None,
+    max_lag: Quantity | None = None,
     executor: Executor | None = None,
     **options: Any,
 ) -> Comparison:
@@ -43,8 +47,8 @@ def compare(
     ----------
     result
         From `microtubule_events` or `parse_tracks`, with at least two conditions.
-    censor
-        For cargo, as in `run_statistics`.
+    censor, min_travel, max_lag
+        For cargo, as in `cargo_motility`.
     executor
         Where the maps are bootstrapped; by default a thread for each core.
 
@@ -71,7 +75,8 @@ def compare(
         known = tally(result.events, design)
         catalogue = microtubule_models(result, known, bins, design)
     else:
-        known = cargo_measures(result, design, censor)
+        motility = MotilityOptions(censor=censor, min_travel=min_travel, max_lag=max_lag)
+        known = cargo_measures(result, design, motility)
         catalogue = cargo_models(result, known, bins, design)
 
     tested = {name: Replicated(known[name]) for name in _chosen_measures(settings.measures, known)}
@@ -123,7 +128,8 @@ def _pairs(design: Design, control: str | None, paired: bool) -> Pairs:
 
 
 def _chosen_measures(measures: Sequence[str] | None, known: Collection[str]) -> list[str]:
-    names = list(known if measures is None else measures)
+    usual = [name for name in known if name not in SYNONYMS]
+    names = usual if measures is None else list(measures)
     for name in names or [""]:
         _require_known("measures", name, known)
     return names
@@ -158,11 +164,6 @@ def _excluded(
         (track, "everything", reason)
         for track, reason in result.excluded[["track", "reason"]].to_numpy()
     ]
-    if isinstance(result, ParsedTracks):
-        rows += [
-            (track, "runs and pauses", "diffusive; its time still counts in shares")
-            for track in result.diffusive_tracks
-        ]
     names = design.labels["track"].to_numpy()
     for name, model in models.items():
         rows += [(track, name, model.lacking) for track in names[model.unfit]]

@@ -63,7 +63,7 @@ class Replicated:
     @cached_property
     def values(self) -> Floats:
         """The value of each replicate."""
-        return self.totals.ratios[:, 0]
+        return self.tally.values(self.design.replicate_of_track, len(self.design.replicates))
 
     @cached_property
     def as_ratio(self) -> bool:
@@ -161,9 +161,11 @@ def _variance_over_tracks(measure: Replicated) -> tuple[Floats, Floats]:
     totals, design = measure.tally.totals, measure.design
     condition, count = design.condition_of_track, len(design.conditions)
     variance = sums(condition, residuals(*totals, condition, count)[:, 0] ** 2, count)
-    if measure.as_ratio:
+    is_exponent = measure.measure.form == "exponent"
+    if measure.as_ratio or is_exponent:
         variance = quotient(variance, totals.by(condition, count).ratios[:, 0] ** 2)
-    return variance, sums(condition, np.sign(totals.tops + totals.bottoms)[:, 0], count)
+        variance /= np.log(2) ** 2 if is_exponent else 1
+    return variance, sums(condition, np.any(totals, axis=0)[:, 0].astype(float), count)
 
 
 def _counting_variance(
@@ -171,7 +173,7 @@ def _counting_variance(
 ) -> Floats:
     """The variance that the number of events alone would give each difference."""
     form = measure.measure.form
-    if form == "mean" or (form == "spacing" and not measure.as_ratio):
+    if form in ("mean", "signed", "exponent") or (form == "spacing" and not measure.as_ratio):
         return np.zeros(len(pairs.a))
 
     def tested(terms: Floats) -> Floats:
@@ -191,7 +193,9 @@ def _counting_variance(
         return variance
     top, exposure = pooled(measure.totals)
     value = quotient(top, exposure)
-    if form != "share":
+    if form == "proportion":
+        return variance * (value - value**2)
+    if form == "frequency":
         # By the pooled rate alone, one event in a brief exposure would seem decisive.
         return np.maximum(variance * value, of_means(tops / bottoms**2))
     spells = measure.tally.spells

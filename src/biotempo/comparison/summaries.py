@@ -11,7 +11,7 @@ from biotempo.stats.contrasts import Sample
 
 def per_track(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
     """Each track's own value, where it has one."""
-    values = [each.tally.totals.ratios[:, 0] for each in measures.values()]
+    values = [each.tally.per_track for each in measures.values()]
     return _stacked(measures, design.labels, values).dropna(subset="value", ignore_index=True)
 
 

@@ -6,6 +6,7 @@ from biotempo.plot.distributions import diffusion_coefficients, run_lengths, vel
 from biotempo.plot.limits import detection_limits, velocity_states
 from biotempo.plot.maps import map_fidelity, sammon_map
 from biotempo.plot.microtubules import EVENT_COLOURS, against_tracing, event_rates, life_history
+from biotempo.plot.motility import cargo_classes, msd
 from biotempo.plot.nested_bands import bands, coverage, guide_density, uncertainty
 from biotempo.plot.networks import network_change
 from biotempo.plot.noise import noise_check
@@ -33,6 +34,7 @@ __all__ = [
     "bands",
     "break_evidence",
     "calibration_curve",
+    "cargo_classes",
     "coverage",
     "detection_limits",
     "diffusion_coefficients",
@@ -44,6 +46,7 @@ __all__ = [
     "length_against_velocity",
     "life_history",
     "map_fidelity",
+    "msd",
     "network_change",
     "noise_check",
     "path",

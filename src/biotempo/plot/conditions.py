@@ -21,6 +21,8 @@ GOLDEN_RATIO = (1 + 5**0.5) / 2
 MOST_LEVEL_LETTERS = 36
 MOST_VECTOR_POINTS = 2000
 
+LABELS = {"msd": "MSD", "msd_exponent": "MSD exponent", "run_time_share": "Time motile"}
+
 
 def superplot(
     comparison: Comparison, measure: str | None = None, *, ax: Axes | None = None
@@ -138,14 +140,15 @@ def measure_label(name: str, unit: str) -> str:
     >>> measure_label("growth_rate", "um/min")
     'Growth rate (µm/min)'
     """
-    words = name.replace("_", " ").capitalize()
+    words = LABELS.get(name) or name.replace("_", " ").capitalize()
     return f"{words} ({shown_unit(unit)})" if unit else words
 
 
 def shown_unit(unit: str) -> str:
     """A unit of the tables, with its proper symbols."""
     return "/".join(
-        part.replace("um^2", "µm²") if part != "um" else "µm" for part in unit.split("/")
+        part.replace("um^2", "µm^2").replace("^2", "²") if part != "um" else "µm"
+        for part in unit.split("/")
     )
 
 

@@ -10,8 +10,10 @@ from biotempo.plot.histograms import FEWEST_BINS, stacked_histogram, whole_count
 from biotempo.plot.labels import UnitLabels
 from biotempo.plot.selection import moving_runs, states_of
 from biotempo.plot.style import STATE_COLOURS, explain_absence, key_above, labelled_axes
+from biotempo.stats.grouped import quotient
 from biotempo.transport import ParsedTracks
 from biotempo.transport.runs import DIFFUSIVE
+from biotempo.transport.traffic import diffusion_terms
 
 
 def velocities(parsed: ParsedTracks, *, ax: Axes | None = None, diffusive: bool = True) -> Axes:
@@ -28,7 +30,7 @@ def velocities(parsed: ParsedTracks, *, ax: Axes | None = None, diffusive: bool 
     ax
         Where to draw; by default a new figure.
     diffusive
-        Whether to count diffusive tracks, whose velocity is just their net displacement over time.
+        Whether to count diffusive segments, whose velocity is just a net displacement over time.
 
     Examples
     --------
@@ -40,11 +42,11 @@ def velocities(parsed: ParsedTracks, *, ax: Axes | None = None, diffusive: bool 
     """
     segments = parsed.segments
     if not diffusive:
-        segments = segments[~segments["track"].isin(parsed.diffusive_tracks)]
+        segments = segments[states_of(segments) != DIFFUSIVE]
     speed = UnitLabels.of(parsed.tracks).speed
     ax = labelled_axes(ax, f"Velocity along path ({speed})", "Segments")
     if segments.empty:
-        return explain_absence(ax, "every track is diffusive")
+        return explain_absence(ax, "all the motion is diffusive")
     signs = parsed.polarity.set_index("track")["polarity"].reindex(segments["track"]).fillna(1)
     velocity = segments["velocity"] * signs.to_numpy(dtype=float)
     stacked_histogram(ax, velocity, states_of(segments), STATE_COLOURS)
@@ -83,7 +85,7 @@ def run_lengths(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
 
 
 def diffusion_coefficients(parsed: ParsedTracks, *, ax: Axes | None = None) -> Axes:
-    """Draw the histogram of the diffusive tracks' coefficients, on a logarithmic axis.
+    """Draw the histogram of each track's diffusion coefficient, on a logarithmic axis.
 
     Parameters
     ----------
@@ -100,9 +102,10 @@ def diffusion_coefficients(parsed: ParsedTracks, *, ax: Axes | None = None) -> A
     """
     unit = UnitLabels.of(parsed.tracks).diffusion
     ax = labelled_axes(ax, f"Diffusion coefficient ({unit})", "Tracks")
-    coefficients = parsed.diagnostics["diffusion_coefficient"]
+    terms = diffusion_terms(parsed)
+    coefficients = quotient(terms["spread"], terms["time_diffusing"])
     decades = np.log10(coefficients[coefficients > 0])
-    if decades.empty:
+    if not len(decades):
         return explain_absence(ax, "no track is diffusive")
     span = np.floor(decades.min()), np.floor(decades.max()) + 1
     counts, edges = np.histogram(decades, FEWEST_BINS, span)

@@ -3,14 +3,19 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted
 from biotempo.plot.histograms import whole_counts
 from biotempo.plot.labels import UnitLabels, short_name
 from biotempo.plot.selection import moving_runs
-from biotempo.plot.style import STATE_COLOURS, explain_absence, key_above, labelled_axes
+from biotempo.plot.style import (
+    STATE_COLOURS,
+    explain_absence,
+    key_above,
+    labelled_axes,
+    plain_log_labels,
+)
 from biotempo.transport import ParsedTracks, PreferredVelocities, RunLengths
 from biotempo.transport.runs import DIRECTIONS
 
@@ -64,7 +69,7 @@ def run_length_fits(
     ax.set_yscale("log")
     ax.set_ylim(curves["observed"][curves["observed"] > 0].min() / 2, 1.2)
     ax.set_xlim(left=0)
-    _plain_log_labels(ax)
+    plain_log_labels(ax.yaxis)
     ax.legend(frameon=False, loc="upper right")
     return ax
 
@@ -194,7 +199,7 @@ def _against_speed(
         ax.plot([], [], "ko", markerfacecolor="none", markersize=4, label="censored")
     ax.set_yscale("log")
     ax.set_xlim(0, 1.05 * runs["speed"].max())
-    _plain_log_labels(ax)
+    plain_log_labels(ax.yaxis)
     key_above(ax, columns=3)
     return ax
 
@@ -214,10 +219,3 @@ def _of(table: pd.DataFrame, condition: object) -> pd.DataFrame:
 
 def _colour(direction: str) -> str:
     return STATE_COLOURS.get(direction, STATE_COLOURS["run"])
-
-
-def _plain_log_labels(ax: Axes) -> None:
-    low, high = ax.get_ylim()
-    plain = StrMethodFormatter("{x:g}")
-    ax.yaxis.set_major_formatter(plain)
-    ax.yaxis.set_minor_formatter(plain if high < 10 * low else NullFormatter())

@@ -4,6 +4,7 @@ import pandas as pd
 
 from biotempo.core.errors import InputError
 from biotempo.transport import ParsedTracks
+from biotempo.transport.runs import DIRECTIONS
 
 
 def find_track(parsed: ParsedTracks, name: object) -> object:
@@ -25,5 +26,5 @@ def states_of(segments: pd.DataFrame) -> "pd.Series[str]":
 
 
 def moving_runs(parsed: ParsedTracks) -> pd.DataFrame:
-    """The runs in either direction, without the pauses."""
-    return parsed.runs[parsed.runs["kind"] != "pause"]
+    """The runs in either direction, without pauses and diffusion."""
+    return parsed.runs[parsed.runs["kind"].isin(DIRECTIONS)]

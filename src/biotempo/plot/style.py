@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 # From the palette of Okabe and Ito, which stays distinct under colour blindness.
 STATE_COLOURS: Mapping[str, str] = MappingProxyType(
@@ -49,6 +51,14 @@ def key_above(ax: Axes, columns: int = 3) -> None:
         borderpad=0,
         labelspacing=0.1,
     )
+
+
+def plain_log_labels(axis: Axis) -> None:
+    """Label a logarithmic axis with plain numbers, and between decades if it spans under one."""
+    low, high = axis.get_view_interval()
+    plain = StrMethodFormatter("{x:g}")
+    axis.set_major_formatter(plain)
+    axis.set_minor_formatter(plain if high < 10 * low else NullFormatter())
 
 
 def explain_absence(ax: Axes, reason: str) -> Axes:

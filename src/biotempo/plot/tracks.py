@@ -1,10 +1,10 @@
 """One track with its fit."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.plot.labels import UnitLabels, short_name
 from biotempo.plot.selection import find_track, rows_of, states_of
@@ -16,7 +16,7 @@ from biotempo.transport.runs import DIFFUSIVE
 def track(parsed: ParsedTracks, name: object, *, ax: Axes | None = None, key: bool = True) -> Axes:
     """Draw a track's distance along its path over time, with the fit coloured by state.
 
-    A diffusive track has no fit, and is itself drawn in that state's colour.
+    Where the cargo diffuses there is no line to fit, and the track itself takes that colour.
 
     Parameters
     ----------
@@ -75,25 +75,35 @@ def path(parsed: ParsedTracks, name: object, *, ax: Axes | None = None, key: boo
 
 
 def _draw(ax: Axes, parsed: ParsedTracks, name: object, columns: list[str], key: bool) -> None:
-    measured = rows_of(parsed.points, name)[columns].to_numpy()
-    states = states_of(rows_of(parsed.segments, name)).to_numpy()
-    if name in parsed.diffusive_tracks:
-        # The model is a random walk, so there is no line to draw through it.
-        ax.plot(*measured.T, color=STATE_COLOURS[DIFFUSIVE], linewidth=0.9, label=DIFFUSIVE)
-    else:
-        ax.plot(*measured.T, color=MEASURED_COLOUR, linewidth=0.9, label="measured")
-        vertices = rows_of(parsed.vertices, name)
-        _draw_fit(ax, vertices[columns].to_numpy(), vertices["piece"].to_numpy(), states)
+    measured, segments = rows_of(parsed.points, name), rows_of(parsed.segments, name)
+    states, vertices = states_of(segments).to_numpy(), rows_of(parsed.vertices, name)
+    steps = _strokes(measured, columns)
+    opens_piece = np.diff(measured["piece"]) != 0
+    diffuses = np.repeat(states == DIFFUSIVE, segments["points"])[:-1][~opens_piece]
+    for label, colour, chosen in (
+        ("measured", MEASURED_COLOUR, ~diffuses),
+        (DIFFUSIVE, STATE_COLOURS[DIFFUSIVE], diffuses),
+    ):
+        if chosen.any():
+            ax.plot(*_joined(steps[chosen]).T, color=colour, linewidth=0.9, label=label)
+    lines = _strokes(vertices, columns)
+    for state, colour in STATE_COLOURS.items():
+        if state in states and state != DIFFUSIVE:
+            x, y = _joined(lines[states == state]).T
+            ax.plot(x, y, color=colour, linewidth=1.4, marker="o", markersize=2.2, label=state)
     ax.set_title(f"Track {short_name(name)}", parse_math=False, usetex=False)
     if key:
         ax.legend(frameon=False)
 
 
-def _draw_fit(ax: Axes, vertices: Floats, piece: Integers, states: NDArray[np.object_]) -> None:
-    # A NaN after each segment lifts the pen, so that one line draws all of a state.
-    strokes = np.stack([vertices[:-1], vertices[1:], np.full_like(vertices[1:], np.nan)], axis=1)
-    strokes = strokes[np.diff(piece) == 0]
-    for state, colour in STATE_COLOURS.items():
-        if state in states:
-            x, y = strokes[states == state].reshape(-1, 2).T
-            ax.plot(x, y, color=colour, linewidth=1.4, marker="o", markersize=2.2, label=state)
+def _strokes(table: pd.DataFrame, columns: list[str]) -> Floats:
+    """Both ends of the line from each row to the next of its piece."""
+    ends = table[columns].to_numpy()
+    return np.asarray(np.stack([ends[:-1], ends[1:]], axis=1)[np.diff(table["piece"]) == 0])
+
+
+def _joined(strokes: Floats) -> Floats:
+    """One line through strokes. A NaN lifts the pen where one does not go on from the last."""
+    lifts = np.r_[(strokes[1:, 0] != strokes[:-1, 1]).any(axis=1), True]
+    padded = np.concatenate([strokes, np.full_like(strokes[:, :1], np.nan)], axis=1)
+    return np.asarray(padded[np.c_[np.ones_like(lifts), lifts, lifts]][:-1])

@@ -2,6 +2,7 @@
 
 from biotempo.simulate.bands import SimulatedResponses, responses
 from biotempo.simulate.cargo import reversals, runs_and_pauses, speed_changes, still
+from biotempo.simulate.cells import SimulatedCargo, cell_cargo, single_motors
 from biotempo.simulate.diffusion import diffusion
 from biotempo.simulate.experiments import (
     SimulatedExperiment,
@@ -31,6 +32,7 @@ __all__ = [
     "WHITE",
     "ChangeScores",
     "Noise",
+    "SimulatedCargo",
     "SimulatedCourse",
     "SimulatedExperiment",
     "SimulatedFeatures",
@@ -38,6 +40,7 @@ __all__ = [
     "SimulatedResponses",
     "SimulatedTracks",
     "cargo_experiment",
+    "cell_cargo",
     "change_scores",
     "changing_features",
     "cycling_features",
@@ -50,6 +53,7 @@ __all__ = [
     "reversals",
     "rewired_modules",
     "runs_and_pauses",
+    "single_motors",
     "speed_changes",
     "still",
     "switching_profiles",

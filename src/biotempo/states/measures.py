@@ -9,9 +9,17 @@ import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.states.design import Design, Totals
+from biotempo.stats.grouped import quotient, sums
 
-# A mean of sizes; a share of a whole; events for each exposure; or exposure for each event.
-Form = Literal["mean", "share", "frequency", "spacing"]
+Form = Literal[
+    "mean",  # of sizes
+    "signed",  # a mean that may have either sign
+    "share",  # of time
+    "proportion",  # of tracks
+    "frequency",  # events for each exposure
+    "spacing",  # exposure for each event
+    "exponent",  # the binary logarithm of the ratio
+]
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,12 @@ class Measure:
     lacking: str
     whole_count: str = ""
 
+    def of_ratios(self, ratios: Floats, counts: Floats) -> Floats:
+        """Its values, given ratios of its sums. An exponent with no count behind it is noise."""
+        if self.form != "exponent":
+            return ratios
+        return np.log2(np.where((ratios > 0) & (counts > 0), ratios, np.nan))
+
     def worded(self, **words: str) -> "Measure":
         """The same, with these words for those in braces."""
         texts: dict[str, Any] = {name: text.format(**words) for name, text in vars(self).items()}
@@ -68,6 +82,20 @@ class Tally:
     def totals(self) -> Totals:
         """The dividend and divisor of each track."""
         return self._by_track(self.measure.top, self.measure.bottom)
+
+    @property
+    def per_track(self) -> Floats:
+        """Each track's own value."""
+        count = len(self.design.labels)
+        return self.values(np.arange(count), count)
+
+    def values(self, group_of_track: Integers, count: int) -> Floats:
+        """The value of each of `count` groups of tracks."""
+        names = self.measure.top, self.measure.bottom, self.measure.count
+        top, bottom, counts = (
+            sums(group_of_track[self.track], self.column(name), count) for name in names
+        )
+        return self.measure.of_ratios(quotient(top, bottom), counts)
 
     @property
     def spells(self) -> Totals:

@@ -17,6 +17,14 @@ from biotempo.stats import grouped
 
 Level = Literal["track", "replicate", "condition"]
 
+INTERVALS = {
+    "signed": grouped.signed_intervals,
+    "share": grouped.share_intervals,
+    "proportion": grouped.proportion_intervals,
+}
+# The interval of a count is never narrower than the law of counting makes it.
+COUNTING = {"frequency": "Poisson", "spacing": "Poisson", "proportion": "binomial"}
+
 
 def summarise(
     tallies: Mapping[str, Tally], level: Level, noun: str = "tracks", unmeasured: str = ""
@@ -49,23 +57,26 @@ def _columns(
     measure, group, count = tally.measure, group_of_track[tally.track], group_of_track.max() + 1
     depth, unit, group_of_unit = _independent_units(tally, group, count)
     top, bottom = (grouped.sums(unit, tally.column(name)) for name in (measure.top, measure.bottom))
-    value, low, high = _estimates(measure.form, top, bottom, group_of_unit, depth)
+    estimates = _estimates(measure.form, top, bottom, group_of_unit, depth)
+    counts = grouped.sums(group, tally.column(measure.count), count)
+    value, low, high = measure.of_ratios(estimates, counts)
 
     reasons = {
         unmeasured or measure.lacking: np.bincount(group, minlength=count) == 0,
         measure.lacking: np.isnan(value),
         "a share of none or all has no interval": (measure.form == "share") & (value % 1 == 0),
+        "a mean of zero has no interval": (value == 0) & np.isnan(low),
     }
     too_few = ("too few " + nouns + " for an interval")[depth]
     bases = "t over " + nouns
-    if measure.form in ("frequency", "spacing"):
-        bases = np.r_[["Poisson"], "Poisson, or " + bases[1:] + " if wider"]
+    if exact := COUNTING.get(measure.form):
+        bases = np.r_[[exact], f"{exact}, or " + bases[1:] + " if wider"]
     return {
         "value": value,
         "low": low,
         "high": high,
         "unit": np.full(count, measure.unit, object),
-        "count": np.rint(grouped.sums(group, tally.column(measure.count), count)).astype(np.int64),
+        "count": np.rint(counts).astype(np.int64),
         "interval": np.where(np.isnan(low), "", bases[depth]),
         "reason": np.select([*reasons.values()], [*reasons], np.where(np.isnan(low), too_few, "")),
     }
@@ -99,4 +110,5 @@ def _estimates(form: Form, top: Floats, bottom: Floats, group: Integers, depth: 
     if form == "frequency":
         exact = grouped.poisson_intervals(*arguments)
         return np.where(depth > 0, grouped.rate_intervals(*arguments), exact)
-    return (grouped.share_intervals if form == "share" else grouped.ratio_intervals)(*arguments)
+    with np.errstate(invalid="ignore"):  # the ratio behind an exponent may be negative
+        return INTERVALS.get(form, grouped.ratio_intervals)(*arguments)

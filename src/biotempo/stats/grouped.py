@@ -5,7 +5,7 @@ to `count` - 1, that the unit is in. It returns three rows: value, low and high.
 """
 
 import numpy as np
-from scipy.special import expit, gammaincinv, logit, stdtrit
+from scipy.special import betaincinv, expit, gammaincinv, logit, stdtrit
 
 from biotempo.core.arrays import Floats, Integers
 
@@ -49,6 +49,21 @@ def share_intervals(parts: Floats, wholes: Floats, groups: Integers, count: int)
     return np.vstack([share, expit(logit(share) + _SIDES * quotient(margin, share - share**2))])
 
 
+def signed_intervals(tops: Floats, bottoms: Floats, groups: Integers, count: int) -> Floats:
+    """Ratios of sums of either sign, with Student's intervals."""
+    ratio, margin = _ratios_with_margins(tops, bottoms, groups, count)
+    return np.vstack([ratio, ratio + _SIDES * margin])
+
+
+def proportion_intervals(counts: Floats, wholes: Floats, groups: Integers, count: int) -> Floats:
+    """Clopper and Pearson's intervals, widened where the units differ more than chance allows."""
+    share, low, high = share_intervals(counts, wholes, groups, count)
+    inside, outside = sums(groups, counts, count), sums(groups, wholes - counts, count)
+    least = np.where(inside > 0, betaincinv(inside, outside + 1, TAIL), 0 * share)
+    most = np.where(outside > 0, betaincinv(inside + 1, outside, 1 - TAIL), share)
+    return np.vstack([share, np.fmin(low, least), np.fmax(high, most)])
+
+
 def poisson_intervals(counts: Floats, exposures: Floats, groups: Integers, count: int) -> Floats:
     """Events for each unit of exposure, with Garwood's exact intervals."""
     totals = sums(groups, counts, count)
@@ -76,5 +91,7 @@ def _ratios_with_margins(
 ) -> tuple[Floats, Floats]:
     ratio = quotient(sums(groups, tops, count), sums(groups, bottoms, count))
     variance = sums(groups, residuals(tops, bottoms, groups, count) ** 2, count)
-    units, places = np.unique(np.bincount(groups, tops + bottoms > 0, count), return_inverse=True)
+    units, places = np.unique(
+        np.bincount(groups, (tops != 0) | (bottoms != 0), count), return_inverse=True
+    )
     return ratio, np.asarray(stdtrit(units - 1, 1 - TAIL)[places] * np.sqrt(variance), float)

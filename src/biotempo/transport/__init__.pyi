@@ -1,6 +1,8 @@
 from .lengths import RunLengths as RunLengths
 from .lengths import fit_run_lengths as fit_run_lengths
 from .merge import MergeCurves as MergeCurves
+from .motility import Motility as Motility
+from .motility import cargo_motility as cargo_motility
 from .options import MergeSettings as MergeSettings
 from .parse import parse_tracks as parse_tracks
 from .result import ParsedTracks as ParsedTracks

@@ -43,3 +43,6 @@ PAUSE_SPEED = Cutoff("pause_speed", "100nm/s", parse_speed)
 MAX_RMS = Cutoff("max_rms", "20nm", parse_length)
 MIN_DURATION = Cutoff("min_duration", "0.4s", parse_duration, zero_allowed=True)
 MIN_LENGTH = Cutoff("min_length", "50nm", parse_length, zero_allowed=True)
+# Well above localisation error, and about what shows as a slope on a kymograph.
+MIN_TRAVEL = Cutoff("min_travel", "500nm", parse_length, zero_allowed=True)
+MAX_LAG = Cutoff("max_lag", "2s", parse_duration)

@@ -28,8 +28,6 @@ from biotempo.transport.selection import (
     POOLED,
     adjusted_for_directions,
     by_direction,
-    diffusion_notes,
-    left_out,
     require_parsed,
     summary,
 )
@@ -43,6 +41,7 @@ from biotempo.transport.survival import (
     reduced_chi2,
 )
 from biotempo.transport.visibility import STANDARD_DEVIATIONS, shortest_visible_run
+from biotempo.transport.visits import blind_times
 
 # Runs that were seen to end: for a mean, and for the three parameters of a mixture.
 FEWEST_FOR_ONE, FEWEST_FOR_TWO = 5, 30
@@ -102,7 +101,7 @@ class RunLengths(Result):
         The share of the runs over min_length that outlast each length: condition, direction,
         length, observed (Kaplan-Meier), and the fits one and two.
     excluded
-        Tracks that do not count, diffusive ones among them: track, reason.
+        Tracks that do not count: track, reason.
     notes
         What to keep in mind, in plain sentences.
     parsed
@@ -184,8 +183,8 @@ def fit_run_lengths(parsed: ParsedTracks, **options: Any) -> RunLengths:
         curves=pd.concat(curves, ignore_index=True)
         if curves
         else pd.DataFrame(columns=CURVE_COLUMNS),
-        excluded=left_out(parsed),
-        notes=diffusion_notes(parsed) + _notes(fits),
+        excluded=parsed.excluded,
+        notes=_notes(fits),
         parsed=parsed,
         settings=settings,
     )
@@ -197,6 +196,9 @@ def _fit_group(
     """A row of `fits`, and the columns of its curves."""
     visible = shortest_visible_run(parsed.noise, runs)
     limit = visible.length if settings.min_length is None else settings.min_length
+    if settings.min_length is None and not settings.censor and len(runs):
+        briefest_visit = blind_times(parsed)[runs["condition"].iloc[0]]
+        limit = max(limit, briefest_visit * runs["speed"].median())
     begun = runs[~runs["cut_start"]] if settings.censor else runs
     sample = _sample(begun, limit, visible.duration, settings.censor)
     ends = int(sample.ended.sum())

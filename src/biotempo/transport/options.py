@@ -63,6 +63,25 @@ class ParseOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class MotilityOptions(Censoring):
+    """How motility is measured.
+
+    Parameters
+    ----------
+    min_travel
+        How far runs must carry a cargo one way for that to count towards its class: 500nm by
+        default. A bare number is in the tracks' units.
+    max_lag
+        The longest lag of the mean squared displacement, such as 2s. By default it is a quarter of
+        the usual track.
+    """
+
+    heading: ClassVar[str] = "Statistics"
+    min_travel: Quantity | None = None
+    max_lag: Quantity | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Pooling(Seeded):
     """For whatever fits a distribution to each direction.
 
@@ -99,7 +118,7 @@ class VelocityOptions(Pooling):
     ----------
     max_rms
         Segments further than this from their line are left out of the preferred velocities: 20nm
-        by default. A bare number is in the tracks' units.
+        by default, or more if most are noisier than that. A bare number is in the tracks' units.
     min_duration
         So are briefer segments than this: 0.4s by default.
     """

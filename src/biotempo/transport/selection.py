@@ -1,4 +1,4 @@
-"""The groups that the statistics are taken over, and the tracks that they leave out."""
+"""The groups that the statistics are taken over."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import pandas as pd
 from biotempo.core.errors import InputError
 from biotempo.stats import holm
 from biotempo.transport.result import ParsedTracks
-from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, ORIENTED, UNORIENTED
+from biotempo.transport.runs import DIRECTIONS, ORIENTED, UNORIENTED
 
 POOLED = "unoriented"
 NO_PAUSE_SPEED = "runs were skipped: give the tracks' units, or `pause_speed=`"
@@ -37,22 +37,6 @@ def by_direction(
 def adjusted_for_directions(tests: pd.DataFrame) -> "pd.Series[float]":
     """Each p_value, allowing for the other tests of its condition."""
     return tests.groupby("condition")["p_value"].transform(lambda p: holm(p.to_numpy(float)))
-
-
-def left_out(parsed: ParsedTracks) -> pd.DataFrame:
-    """The tracks that were not parsed, and those that diffuse: track, reason."""
-    diffusing = pd.DataFrame({"track": parsed.diffusive_tracks, "reason": DIFFUSIVE}, dtype=object)
-    return pd.concat([parsed.excluded, diffusing], ignore_index=True)
-
-
-def diffusion_notes(parsed: ParsedTracks) -> tuple[str, ...]:
-    """How many tracks diffuse."""
-    count = len(parsed.diffusive_tracks)
-    note = (
-        f"Diffusive tracks, which have no runs: {count:,}. A short track of brief runs can pass "
-        "for one, which makes the runs that remain seem longer."
-    )
-    return (note,) if count else ()
 
 
 def summary(name: str, table: pd.DataFrame) -> str:

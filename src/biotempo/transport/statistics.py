@@ -13,15 +13,15 @@ import pandas as pd
 
 from biotempo.core.options import takes
 from biotempo.core.results import FREQUENCY, LENGTH, SPEED, TIME, Result, Saved
-from biotempo.data.tracks import LABELS
 from biotempo.states.design import Design
 from biotempo.states.options import Censoring
 from biotempo.states.summary import Level, summarise
 from biotempo.transport.measures import MEASURES, measures_of, state_tallies
 from biotempo.transport.result import ParsedTracks
-from biotempo.transport.runs import ANY_RUN, DIFFUSIVE, PAUSE, STATES, UNORIENTED, starts_track
-from biotempo.transport.selection import NO_PAUSE_SPEED, diffusion_notes, require_parsed, summary
-from biotempo.transport.totals import state_totals
+from biotempo.transport.runs import ANY_RUN, DIFFUSIVE, PAUSE, STATES, UNORIENTED
+from biotempo.transport.selection import NO_PAUSE_SPEED, require_parsed, summary
+from biotempo.transport.traffic import parsed_labels
+from biotempo.transport.visits import corrected_totals
 
 COLUMNS = ["condition", "state", "measure", "value", "low", "high", "unit", "tracks", "count"]
 
@@ -38,10 +38,11 @@ class StatisticsSettings:
 class RunStatistics(Result):
     """Lengths, durations, speeds, pauses, reversals and the time in each state.
 
-    A state is "run" (in any direction), a direction, "pause" or "diffusive". The observed time
-    includes that of diffusive tracks, which is all that is measured of them. The measures are:
+    A state is "run" (in any direction), a direction, "pause" or "diffusive". Of diffusion,
+    only the share of time is measured here. The measures are:
 
-    - length, duration: the mean of one run or pause, allowing for those that a track cuts short.
+    - length, duration: the mean of one run or pause, allowing for those that a track cuts short,
+      or with `censor=False` for visits too brief to see.
     - speed: distance over time in the state.
     - time_share: the share of the observed time.
     - frequency: how often the state begins, for each unit of time.
@@ -59,9 +60,8 @@ class RunStatistics(Result):
     tracks
         One row a state of a track: track, condition, replicate, state, the measures, and their
         totals. Over the whole track: count, reversals, distance, time, observed (the track's
-        duration) and spells (of any state).
-        Over its middle, where a change can be seen: begun, ended, watched_distance,
-        watched_time, and watched (the middle's duration).
+        duration) and spells (of any state). Over its middle, where a change can be seen: begun,
+        ended, watched_distance, watched_time, and watched (the middle's duration).
     excluded
         Tracks that do not count: track, reason.
     notes
@@ -127,14 +127,14 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
     """
     require_parsed(parsed)
     censor = Censoring(**options).censor
-    totals = state_totals(parsed, censor)
-    design = Design(parsed.segments.loc[starts_track(parsed.segments), list(LABELS)])
+    totals = corrected_totals(parsed, censor)
+    design = Design(parsed_labels(parsed))
     return RunStatistics(
         conditions=_summary(parsed, totals, design, "condition"),
         replicates=_summary(parsed, totals, design, "replicate"),
         tracks=_with_measures(totals),
         excluded=parsed.excluded,
-        notes=diffusion_notes(parsed) + _notes(totals, design),
+        notes=_notes(totals, design),
         settings=StatisticsSettings(parsed.settings.pause_speed, censor),
         parsed=parsed,
     )

@@ -10,19 +10,18 @@ import pandas as pd
 
 from biotempo.core.options import takes
 from biotempo.core.results import SPEED, Result, Saved
+from biotempo.core.units import Quantity
 from biotempo.stats import SIGNIFICANCE
 from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION
 from biotempo.transport.options import VelocityOptions
 from biotempo.transport.peaks import Peaks, find_peaks
 from biotempo.transport.result import ParsedTracks
-from biotempo.transport.runs import clearly_moves, track_index
+from biotempo.transport.runs import DIRECTIONS, clearly_moves, track_index
 from biotempo.transport.selection import (
     NO_PAUSE_SPEED,
     POOLED,
     adjusted_for_directions,
     by_direction,
-    diffusion_notes,
-    left_out,
     require_parsed,
     summary,
 )
@@ -34,6 +33,8 @@ FEWEST_TRACKS = 10
 # A pause with a run too short to find at each end is fitted as one slow segment. Those, like
 # pauses that noise lifts over the pause speed, would make a peak of their own.
 HIDDEN_RUNS = 2
+# Noise alone seldom puts a segment of a dozen points this many times its usual RMS from its line.
+NOISE_MARGIN = 1.5
 FEWEST_BINS, MOST_BINS = 10, 60
 
 GROUP = ["condition", "direction"]
@@ -75,7 +76,7 @@ class PreferredVelocities(Result):
         Those that pass the filter: condition, direction, track, replicate, start, duration,
         speed, velocity_se, rms.
     excluded
-        Tracks that do not count, diffusive ones among them: track, reason.
+        Tracks that do not count: track, reason.
     notes
         What to keep in mind, in plain sentences.
     parsed
@@ -144,7 +145,7 @@ def preferred_velocities(parsed: ParsedTracks, **options: Any) -> PreferredVeloc
     asked = VelocityOptions(**options)
     settings = VelocitySettings(
         parsed.settings.pause_speed,
-        MAX_RMS.resolve(asked.max_rms, parsed.tracks),
+        _max_rms(parsed, asked.max_rms),
         MIN_DURATION.resolve(asked.min_duration, parsed.tracks),
         asked.pool,
         asked.seed,
@@ -172,11 +173,21 @@ def preferred_velocities(parsed: ParsedTracks, **options: Any) -> PreferredVeloc
         .reset_index(drop=True),
         histogram=_histogram(passed),
         segments=passed,
-        excluded=left_out(parsed),
-        notes=diffusion_notes(parsed) + _notes(tests),
+        excluded=parsed.excluded,
+        notes=_notes(tests),
         parsed=parsed,
         settings=settings,
     )
+
+
+def _max_rms(parsed: ParsedTracks, given: Quantity | None) -> float | None:
+    """The published cut-off is for small noise. Where most segments fail it, follow the noise."""
+    limit = MAX_RMS.resolve(given, parsed.tracks)
+    if given is not None or "kind" not in parsed.segments:
+        return limit
+    moving = parsed.segments[parsed.segments["kind"].isin(DIRECTIONS)]
+    usual = moving.groupby("condition")["rms"].median().max()
+    return float(f"{NOISE_MARGIN * usual:.2g}") if usual > (limit or 0) else limit
 
 
 def _filtered(moving: pd.DataFrame, settings: VelocitySettings) -> pd.DataFrame:

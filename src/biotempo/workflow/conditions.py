@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor
 from dataclasses import replace
+from typing import Any
 
 from biotempo.comparison import compare
 from biotempo.comparison.conditions import check_design
@@ -31,14 +32,14 @@ def with_conditions(
     options: ComparisonOptions,
     *,
     executor: Executor | None,
-    censor: bool = True,
+    **measuring: Any,
 ) -> Report:
-    """Add the comparison if there are several conditions."""
+    """Add the comparison if there are several conditions, with `measuring` as for `compare`."""
     if not _is_compared(result.tracks, options):
         return report
     if options.models is None and result.tracks.labels["condition"].nunique() < FEWEST_MAPPED:
         options = replace(options, models=())
-    found = compare(result, censor=censor, executor=executor, **vars(options))
+    found = compare(result, executor=executor, **measuring, **vars(options))
     return comparison.with_comparison(report, found)
 
 

@@ -10,8 +10,8 @@ from biotempo.io.tracks.polarity_sheet import read_track_values
 from biotempo.report.content import Report
 from biotempo.report.transport import transport_report
 from biotempo.report.transport.analysis import TransportResults
-from biotempo.transport import parse_tracks, preferred_velocities
-from biotempo.transport.cutoffs import MAX_RMS, MIN_DURATION, MIN_LENGTH
+from biotempo.transport import cargo_motility, parse_tracks, preferred_velocities
+from biotempo.transport.cutoffs import MAX_LAG, MAX_RMS, MIN_DURATION, MIN_LENGTH, MIN_TRAVEL
 from biotempo.transport.diffusion import diffusion_summary
 from biotempo.transport.lengths import fit_run_lengths
 from biotempo.transport.result import ParsedTracks
@@ -34,6 +34,8 @@ def analyse(
     tracks, options = read_experiment(command), command.reporting
     check_conditions(tracks, options.comparing)
     # A bad cut-off is refused before the tracks are parsed.
+    MIN_TRAVEL.resolve(options.motility.min_travel, tracks)
+    MAX_LAG.resolve(options.motility.max_lag, tracks)
     MIN_LENGTH.resolve(options.lengths.min_length, tracks)
     MAX_RMS.resolve(options.velocities.max_rms, tracks)
     MIN_DURATION.resolve(options.velocities.min_duration, tracks)
@@ -59,19 +61,22 @@ def report_on(
     parsed: ParsedTracks, options: TransportReportOptions, executor: Executor | None
 ) -> Report:
     """The report on parsed tracks, with their statistics and any conditions compared."""
-    censor = options.lengths.censor
     noisiest = main_groups(parsed.noise).nlargest(MOST_LIMITS, "step_sd").sort_index()
+    motility = cargo_motility(parsed, **vars(options.motility))
     results = TransportResults(
         parsed,
-        run_statistics(parsed, censor=censor),
+        motility,
+        run_statistics(parsed, censor=options.motility.censor),
         fit_run_lengths(parsed, **vars(options.lengths)),
         preferred_velocities(parsed, **vars(options.velocities)),
         detection_limits(replace(parsed, noise=noisiest), seed=options.lengths.seed),
-        diffusion_summary(parsed),
+        diffusion_summary(motility),
         with_wander(parsed),
     )
     report = transport_report(results)
-    return with_conditions(report, parsed, options.comparing, executor=executor, censor=censor)
+    return with_conditions(
+        report, parsed, options.comparing, executor=executor, **vars(options.motility)
+    )
 
 
 def _orientation(command: TransportCommand, tracks: Tracks) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from biotempo.states.design import Design
 from biotempo.states.measures import Tally
 from biotempo.stats.grouped import sums
 from biotempo.transport import ParsedTracks
-from biotempo.transport.runs import PAUSE
+from biotempo.transport.runs import DIRECTIONS, PAUSE
 
 Catalogue = dict[str, Callable[[], Description]]
 
@@ -56,7 +56,7 @@ def cargo_models(
 ) -> Catalogue:
     """Their counterparts. There is no periodogram, as a cargo's shows mostly its tether."""
     speed, runs = measures["run_speed"], parsed.runs
-    moves = (runs["kind"] != PAUSE).to_numpy()
+    moves = runs["kind"].isin(DIRECTIONS).to_numpy()
     speeds = runs[moves].set_index("track")["speed"]
     slowest = parsed.settings.pause_speed or 0.0
     length_unit, time_unit = parsed.tracks.length_unit, parsed.tracks.time_unit

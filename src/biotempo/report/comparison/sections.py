@@ -24,7 +24,7 @@ from biotempo.report.wording import number
 # The measures that papers in the field report.
 HEADLINES = (
     *("growth_rate", "shortening_rate", "catastrophe_frequency", "rescue_frequency"),
-    *("run_speed", "run_length", "run_time_share", "pause_duration"),
+    *("run_time_share", "run_speed", "run_length", "stationary_share", "pause_duration"),
 )
 MOST_MAIN_MEASURES, MOST_LEADING_PAIRS = 4, 16
 MOST_CONDITIONS_DRAWN, MOST_PAIRS_DRAWN, MOST_REPLICATES_DRAWN = 24, 45, 6

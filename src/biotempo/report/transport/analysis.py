@@ -6,11 +6,13 @@ import pandas as pd
 
 from biotempo.plot.labels import UnitLabels
 from biotempo.transport import (
+    Motility,
     ParsedTracks,
     PreferredVelocities,
     RunLengths,
     RunStatistics,
 )
+from biotempo.transport.runs import DIRECTIONS
 from biotempo.transport.validation import DetectionLimits
 
 
@@ -19,6 +21,7 @@ class TransportResults:
     """A parse, with its statistics."""
 
     parsed: ParsedTracks
+    motility: Motility
     statistics: RunStatistics
     lengths: RunLengths
     preferred: PreferredVelocities
@@ -44,4 +47,4 @@ class TransportResults:
     @property
     def has_runs(self) -> bool:
         """Whether any run was found."""
-        return bool((self.parsed.runs["kind"] != "pause").any())
+        return bool(self.parsed.runs["kind"].isin(DIRECTIONS).any())

@@ -71,6 +71,7 @@ def methods(analysis: TransportResults) -> str:
         ]
     if analysis.has_runs:
         sentences += [_means(analysis), *_lengths(analysis), *_peaks(analysis)]
+    sentences += _motility(analysis)
     return " ".join(sentences + [LIMITS] * analysis.was_fitted)
 
 
@@ -125,9 +126,26 @@ def _means(analysis: TransportResults) -> str:
         "Mean lengths and durations are totals over the number of runs seen to end, which allows "
         "for runs that a track cuts short"
         if analysis.statistics.settings.censor
-        else "Each track was taken as a whole visit of a motor, so that no run was censored"
+        else "Each track was taken as a whole visit of a motor, and means were taken over the time "
+        "past the shortest visit that could be seen"
     )
     return f"{rule}; 95% intervals are over replicates, or over tracks where there is only one."
+
+
+def _motility(analysis: TransportResults) -> Iterator[str]:
+    motility, units = analysis.motility, analysis.units
+    if "cargo_class" in motility.tracks:
+        travel = quantity(float(motility.settings.min_travel or 0), units.length)
+        yield (
+            f"A cargo was stationary if its runs never carried it over {travel} one way, and "
+            "reversing if they did so both ways."
+        )
+    if len(motility.msd):
+        yield (
+            f"Mean squared displacements up to {quantity(motility.msd['lag'].max(), units.time)} "
+            "were pooled over tracks. Their exponent was taken from differences between lags, "
+            "which cancel localisation error."
+        )
 
 
 def _lengths(analysis: TransportResults) -> Iterator[str]:

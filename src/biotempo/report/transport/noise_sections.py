@@ -14,18 +14,16 @@ MOST_IN_KEY = 3
 
 
 def diffusion(analysis: TransportResults) -> Section | None:
-    """The tracks that a random walk explains, if there are any."""
-    if not analysis.parsed.diffusive_tracks:
+    """The coefficients of the tracks that diffuse at any time, if there are any."""
+    if not analysis.diffusion["diffusive"].any():
         return None
     explanation = (
-        "Free diffusion looks like runs and pauses, so each track was tested against a random "
-        "walk. A diffusive track may still hold runs too slow or brief to stand out. Its "
-        "coefficient allows for localisation error, and is in tables/diagnostics.csv with its "
-        "standard error."
+        "A track's coefficient is the mean over the time for which it diffuses, and allows for "
+        "localisation error. Diffusion may hide runs too slow or brief to stand out from it."
     )
     chart = Chart(
         "diffusion",
-        "The coefficient of each diffusive track."
+        "The coefficient of each track that diffuses."
         + " All conditions are pooled." * (len(analysis.conditions) > 1),
         partial(plot.diffusion_coefficients, analysis.parsed),
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from biotempo.report.content import Report
 from biotempo.report.corrections import with_corrections
-from biotempo.report.transport import noise_sections, run_sections, sections
+from biotempo.report.transport import motility, noise_sections, run_sections, sections
 from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.findings import findings
 from biotempo.report.transport.methods import caveats, methods
@@ -17,6 +17,7 @@ def transport_report(analysis: TransportResults) -> Report:
     parsed = analysis.parsed
     files = tables(analysis)
     parts = [
+        motility.section(analysis),
         run_sections.statistics(analysis),
         run_sections.velocities(analysis),
         run_sections.run_lengths(analysis),

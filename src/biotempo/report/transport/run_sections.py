@@ -10,18 +10,16 @@ from biotempo import plot
 from biotempo.core.phrases import counted
 from biotempo.core.results import Table
 from biotempo.plot.labels import short_name
-from biotempo.plot.selection import moving_runs
+from biotempo.plot.selection import moving_runs, states_of
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section
 from biotempo.report.transport.analysis import TransportResults
+from biotempo.report.transport.estimates import with_intervals
 from biotempo.report.transport.tables import page_table, run_measures
 from biotempo.report.wording import number, quantity
-from biotempo.transport.runs import ANY_RUN, UNORIENTED
-from biotempo.transport.selection import diffusion_notes
+from biotempo.transport.runs import ANY_RUN, DIFFUSIVE, UNORIENTED
 
 MOST_CONDITIONS_DRAWN = 12
-# Word joiners keep an interval on one line.
-UNBROKEN_DASH = "\u2060–\u2060"
 
 
 def velocities(analysis: TransportResults) -> Section:
@@ -35,10 +33,11 @@ def velocities(analysis: TransportResults) -> Section:
     if parsed.settings.polarity:
         sign = "Plus and minus are towards that end of the filament."
     pooled = " All conditions are pooled." * (len(analysis.conditions) > 1)
-    segments = int((~parsed.segments["track"].isin(parsed.diffusive_tracks)).sum())
+    diffusive = states_of(parsed.segments) == DIFFUSIVE
+    segments = int((~diffusive).sum())
     caption = (
         f"Velocities of {counted(segments, 'segment')}, each counted once however long it lasts. "
-        f"{sign}{' Diffusive tracks are left out.' * bool(parsed.diffusive_tracks)}{pooled}"
+        f"{sign}{' Diffusion is left out.' * bool(diffusive.any())}{pooled}"
     )
     charts = [Chart("velocities", caption, partial(plot.velocities, parsed, diffusive=False))]
     if analysis.has_runs:
@@ -73,7 +72,7 @@ def statistics(analysis: TransportResults) -> Section | None:
     if len(analysis.conditions) > 1:
         long = long[~long["state"].isin(UNORIENTED)]
     long = long.assign(
-        text=_with_intervals(long, "value", "low", "high"),
+        text=with_intervals(long, "value", "low", "high"),
         state=long["state"].replace({ANY_RUN: "any run"}),
     )
     keys = ["condition", "state", "tracks", "count"]
@@ -82,7 +81,7 @@ def statistics(analysis: TransportResults) -> Section | None:
     cut = (
         "Length and duration allow for runs that a track cuts short."
         if analysis.statistics.settings.censor
-        else "Each track is taken as one whole visit, so no run is cut short."
+        else "Length and duration allow for visits of a motor that are too brief to see."
     )
     caption = (
         f"Means, with 95% intervals. {cut} Frequency is how often a state begins. Where a number "
@@ -102,7 +101,7 @@ def run_lengths(analysis: TransportResults) -> Section | None:
     two = fits["exponentials"] == 2
 
     def estimate(name: str) -> "pd.Series[str]":
-        return _with_intervals(fits, name, f"{name}_low", f"{name}_high")
+        return with_intervals(fits, name, f"{name}_low", f"{name}_high")
 
     shown = fits[["condition", "direction", "runs", "min_length"]].assign(
         mean=estimate("mean"),
@@ -130,7 +129,7 @@ def run_lengths(analysis: TransportResults) -> Section | None:
     )
     return Section(
         "Run lengths",
-        paragraphs=[_with_notes(analysis, explanation, lengths.notes), *_undrawn(lengths.curves)],
+        paragraphs=[" ".join([explanation, *lengths.notes]), *_undrawn(lengths.curves)],
         charts=charts,
         tables=[page_table(analysis, "run_length_fits", shown, caption)],
     )
@@ -148,7 +147,7 @@ def preferred_velocities(analysis: TransportResults) -> Section | None:
         "Speeds that pass the filter. Dotted lines mark the peaks, if there are several.",
         partial(plot.velocity_peaks, preferred),
     )
-    explanation = _with_notes(analysis, _filter(analysis), preferred.notes)
+    explanation = " ".join([_filter(analysis), *preferred.notes])
     return Section(
         "Preferred velocities",
         paragraphs=[explanation, *_undrawn(preferred.histogram)],
@@ -216,14 +215,3 @@ def _undrawn(drawn: pd.DataFrame) -> list[str]:
     count = drawn["condition"].nunique()
     note = f"The first {MOST_CONDITIONS_DRAWN} of {count} conditions are drawn."
     return [note] if count > MOST_CONDITIONS_DRAWN else []
-
-
-def _with_notes(analysis: TransportResults, text: str, notes: tuple[str, ...]) -> str:
-    """That diffusive tracks are left out is said once, with the run statistics."""
-    said = diffusion_notes(analysis.parsed)
-    return " ".join([text, *(note for note in notes if note not in said)])
-
-
-def _with_intervals(table: pd.DataFrame, value: str, low: str, high: str) -> "pd.Series[str]":
-    values, lows, highs = (table[name].astype(float).map(number) for name in (value, low, high))
-    return values.where(table[low].isna(), values + " (" + lows + UNBROKEN_DASH + highs + ")")

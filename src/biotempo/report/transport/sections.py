@@ -7,13 +7,12 @@ import pandas as pd
 from biotempo import plot
 from biotempo.core.phrases import counted
 from biotempo.plot.labels import UnitLabels, short_name
-from biotempo.plot.selection import rows_of, states_of
+from biotempo.plot.selection import moving_runs, rows_of, states_of
 from biotempo.plot.style import MEASURED_COLOUR
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section
-from biotempo.report.wording import number, quantity
+from biotempo.report.wording import quantity
 from biotempo.transport import ParsedTracks
-from biotempo.transport.runs import DIFFUSIVE
 
 MOST_TRACKS_DRAWN = 20
 
@@ -35,7 +34,6 @@ def mobile_tracks(parsed: ParsedTracks) -> Section:
         else "Every track, the most mobile first."
     )
     states = set(states_of(parsed.segments[parsed.segments["track"].isin(drawn.index)]))
-    states |= {DIFFUSIVE} if drawn.index.isin(parsed.diffusive_tracks).any() else set()
     colours = {state: colour for state, colour in plot.STATE_COLOURS.items() if state in states}
     return Section(
         "Tracks",
@@ -55,18 +53,10 @@ def mobile_tracks(parsed: ParsedTracks) -> Section:
 def _track_charts(parsed: ParsedTracks, name: object, rank: int, span: float) -> list[Chart]:
     suffix = f"{rank:02d}-{file_name_part(name)}"
     segments = rows_of(parsed.segments, name)
-    units, [own] = (
-        UnitLabels.of(parsed.tracks),
-        rows_of(parsed.diagnostics, name).to_dict("records"),
-    )
-    caption = (
-        f"{counted(len(segments), 'segment')}, spanning {quantity(span, units.length)} of path."
-    )
-    if own["diffusive"]:
-        error = quantity(own["diffusion_coefficient_se"], units.diffusion)
-        caption = (
-            f"Diffusive, at {number(own['diffusion_coefficient'])} ± {error} (standard error)."
-        )
+    units = UnitLabels.of(parsed.tracks)
+    runs = len(rows_of(moving_runs(parsed), name))
+    found = counted(runs, "run") if "kind" in segments else counted(len(segments), "segment")
+    caption = f"{found}, and {quantity(span, units.length)} of path."
     if parsed.segments["condition"].nunique() > 1:
         caption += f" Condition: {short_name(segments['condition'].iloc[0])}."
     charts = [Chart(f"track-{suffix}", caption, partial(plot.track, parsed, name, key=False))]

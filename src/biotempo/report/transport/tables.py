@@ -15,12 +15,13 @@ def tables(analysis: TransportResults) -> dict[str, Table]:
     """Every table that is saved."""
     parsed = analysis.parsed
     of_runs = analysis.statistics, analysis.lengths, analysis.preferred
-    results = [parsed, *(of_runs if parsed.settings.pause_speed else ()), analysis.limits]
+    results = [analysis.motility, parsed, analysis.limits]
+    results += of_runs if parsed.settings.pause_speed else ()
     found = {name: table for result in results for name, table in result.tables.items()}
     found["noise"] = replace(found["noise"], frame=analysis.noise)
     found["diffusion"] = Table(
         "diffusion",
-        "The diffusive tracks of each condition, and their coefficients.",
+        "The tracks of each condition that diffuse at any time, and their coefficients.",
         analysis.diffusion,
         units_of(COEFFICIENTS, parsed.unit_names),
     )

@@ -7,7 +7,12 @@ from typing import ClassVar
 from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.errors import InputError
 from biotempo.core.options import Options
-from biotempo.transport.options import ParseOptions, RunLengthOptions, VelocityOptions
+from biotempo.transport.options import (
+    MotilityOptions,
+    ParseOptions,
+    RunLengthOptions,
+    VelocityOptions,
+)
 from biotempo.workflow.commands.base import TrackCommand
 
 
@@ -53,6 +58,7 @@ class PolarityOptions(Options):
 class TransportReportOptions(Options):
     """What is computed from parsed tracks for their report."""
 
+    motility: MotilityOptions = MotilityOptions()
     lengths: RunLengthOptions = RunLengthOptions()
     velocities: VelocityOptions = VelocityOptions()
     comparing: ComparisonOptions = ComparisonOptions()
