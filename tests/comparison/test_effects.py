@@ -7,7 +7,7 @@ from scipy import stats
 from biotempo import InputError, parse_tracks, simulate
 from biotempo.comparison import compare
 from biotempo.comparison.measures import cargo_measures
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.transport import run_statistics
 from biotempo.transport.options import MotilityOptions
 
@@ -183,7 +183,7 @@ def test_cargo_is_compared_by_its_run_statistics(parsed, censor):
 
 
 def test_a_cargos_share_of_time_knows_its_number_of_runs_and_pauses(parsed):
-    measures = cargo_measures(parsed, Design(parsed.tracks.labels), MotilityOptions())
+    measures = cargo_measures(parsed, TrackDesign(parsed.tracks.labels), MotilityOptions())
     runs, spells = (terms.sum() for terms in measures["run_time_share"].spells)
     assert (runs, spells) == ((parsed.runs["kind"] != "pause").sum(), len(parsed.runs))
 

@@ -14,7 +14,7 @@ import pandas as pd
 from biotempo.comparison.maps.search import redrawn
 from biotempo.comparison.models.description import Description
 from biotempo.core.arrays import Flags, Floats, Integers
-from biotempo.states.design import Design, Totals
+from biotempo.states.design import Totals, TrackDesign
 from biotempo.stats import SIGNIFICANCE, grouped
 from biotempo.stats.contrasts import NORMAL_MULTIPLIER, Error, multiplier, welch_error
 
@@ -34,7 +34,7 @@ class Bootstrap:
     paired: bool
 
     @classmethod
-    def of(cls, totals: Totals, design: Design, conditions: Integers, paired: bool) -> Self:
+    def of(cls, totals: Totals, design: TrackDesign, conditions: Integers, paired: bool) -> Self:
         """Resample the replicates of these conditions, or the tracks of one that has only one."""
         rng = np.random.default_rng(0)
         replicates = totals.by(design.replicate_of_track, len(design.replicates))

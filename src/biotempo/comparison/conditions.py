@@ -23,7 +23,7 @@ from biotempo.core.phrases import quoted
 from biotempo.core.units import Quantity
 from biotempo.data import Tracks
 from biotempo.microtubules import MicrotubuleEvents, tally
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.transport import ParsedTracks
 from biotempo.transport.options import MotilityOptions
 
@@ -69,7 +69,7 @@ def compare(
     settings = ComparisonOptions(**options)
     control, paired, bins = settings.control, settings.paired, settings.bins
     check_design(result.tracks, settings)
-    design = Design(result.tracks.labels)
+    design = TrackDesign(result.tracks.labels)
     if isinstance(result, MicrotubuleEvents):
         result = result.reliable_part()
         known = tally(result.events, design)
@@ -101,7 +101,7 @@ def compare(
 def check_design(tracks: Tracks, options: ComparisonOptions) -> None:
     """Refuse what `compare` would, before the tracks are analysed."""
     control, paired = options.control, options.paired
-    design = Design(tracks.labels)
+    design = TrackDesign(tracks.labels)
     names = [str(name) for name in design.conditions]
     if not 2 <= len(names) <= MOST_CONDITIONS:
         raise InputError(
@@ -118,7 +118,7 @@ def check_design(tracks: Tracks, options: ComparisonOptions) -> None:
         )
 
 
-def _pairs(design: Design, control: str | None, paired: bool) -> Pairs:
+def _pairs(design: TrackDesign, control: str | None, paired: bool) -> Pairs:
     if control is None:
         a, b = np.triu_indices(len(design.conditions), 1)
         return Pairs(a, b, paired)
@@ -136,7 +136,7 @@ def _chosen_measures(measures: Sequence[str] | None, known: Collection[str]) -> 
 
 
 def _described(
-    models: Sequence[str | Model] | None, catalogue: Catalogue, result: object, design: Design
+    models: Sequence[str | Model] | None, catalogue: Catalogue, result: object, design: TrackDesign
 ) -> dict[str, Description]:
     described = {}
     chosen = [models] if isinstance(models, str | Model) else models
@@ -158,7 +158,7 @@ def _require_known(option: str, name: str, known: Collection[str]) -> None:
 
 
 def _excluded(
-    result: MicrotubuleEvents | ParsedTracks, models: dict[str, Description], design: Design
+    result: MicrotubuleEvents | ParsedTracks, models: dict[str, Description], design: TrackDesign
 ) -> pd.DataFrame:
     rows = [
         (track, "everything", reason)
@@ -170,7 +170,7 @@ def _excluded(
     return pd.DataFrame(rows, columns=["track", "of", "reason"])
 
 
-def _notes(design: Design) -> tuple[str, ...]:
+def _notes(design: TrackDesign) -> tuple[str, ...]:
     alone = [str(name) for name in design.conditions[design.replicate_counts == 1]]
     if not alone:
         return ()

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.arrays import Flags, Floats, Integers
-from biotempo.states.design import Design, Totals
+from biotempo.states.design import Totals, TrackDesign
 from biotempo.states.measures import Measure, Tally
 from biotempo.stats import holm
 from biotempo.stats.contrasts import (
@@ -51,7 +51,7 @@ class Replicated:
         return self.tally.measure
 
     @property
-    def design(self) -> Design:
+    def design(self) -> TrackDesign:
         """The experiment."""
         return self.tally.design
 
@@ -92,14 +92,14 @@ class Replicated:
         return grid
 
 
-def replicate_slots(design: Design, paired: bool) -> Integers:
+def replicate_slots(design: TrackDesign, paired: bool) -> Integers:
     """Each replicate's column in a grid. Paired replicates share one by sharing a name."""
     if paired:
         return pd.factorize(design.replicates["replicate"])[0]
     return np.asarray(design.replicates.groupby("condition", sort=False).cumcount(), np.int64)
 
 
-def tests_table(measures: dict[str, Replicated], design: Design, pairs: Pairs) -> pd.DataFrame:
+def tests_table(measures: dict[str, Replicated], design: TrackDesign, pairs: Pairs) -> pd.DataFrame:
     """Every measure for every pair, with Holm's adjustment within each measure and over all."""
     slots = replicate_slots(design, pairs.paired)
     parts = [_tests(measure, pairs, slots) for measure in measures.values()]

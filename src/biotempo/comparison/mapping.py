@@ -14,12 +14,12 @@ from biotempo.comparison.options import MapOptions
 from biotempo.comparison.result import ConditionMap
 from biotempo.core.batches import run_all
 from biotempo.core.errors import InputError
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 
 SETTINGS = MapOptions()
 
 
-def condition_map(name: str, model: Description, design: Design, paired: bool) -> ConditionMap:
+def condition_map(name: str, model: Description, design: TrackDesign, paired: bool) -> ConditionMap:
     """Map the conditions that have a profile. The others are NaN, and listed with the reason."""
     names, count = design.conditions, len(design.conditions)
     profiles = model.totals.by(design.condition_of_track, count).ratios
@@ -67,7 +67,7 @@ def condition_map(name: str, model: Description, design: Design, paired: bool) -
 
 
 def condition_maps(
-    models: dict[str, Description], design: Design, paired: bool, workers: Executor
+    models: dict[str, Description], design: TrackDesign, paired: bool, workers: Executor
 ) -> dict[str, ConditionMap]:
     """A map for each model."""
     jobs = [partial(condition_map, name, model, design, paired) for name, model in models.items()]
@@ -75,14 +75,14 @@ def condition_maps(
 
 
 def replicate_maps(
-    models: dict[str, Description], design: Design, workers: Executor
+    models: dict[str, Description], design: TrackDesign, workers: Executor
 ) -> dict[str, dict[str, ConditionMap]]:
     """For each model, a map of each replicate whose name several conditions share."""
     maps: dict[str, dict[str, ConditionMap]] = {name: {} for name in models}
     shared = design.replicates["replicate"].value_counts(sort=False)
     for replicate in shared.index[shared > 1] if len(shared) > 1 else ():
         rows = np.flatnonzero(design.labels["replicate"] == replicate)
-        part = Design(design.labels.iloc[rows])
+        part = TrackDesign(design.labels.iloc[rows])
         own = {name: replace(each, totals=each.totals.take(rows)) for name, each in models.items()}
         for name, found in condition_maps(own, part, paired=False, workers=workers).items():
             maps[name][replicate] = found

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.measures import Tally
 from biotempo.transport import ParsedTracks
 from biotempo.transport.measures import state_tallies
@@ -18,7 +18,7 @@ SYNONYMS = ("time_motile",)
 
 
 def cargo_measures(
-    parsed: ParsedTracks, design: Design, options: MotilityOptions
+    parsed: ParsedTracks, design: TrackDesign, options: MotilityOptions
 ) -> dict[str, Tally]:
     """Motility, and the statistics of runs, pauses, and each direction where polarity is known.
 

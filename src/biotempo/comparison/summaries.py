@@ -5,23 +5,23 @@ import pandas as pd
 
 from biotempo.comparison.effects import Replicated, replicate_slots
 from biotempo.core.arrays import Floats
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.stats.contrasts import Sample
 
 
-def per_track(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
+def per_track(measures: dict[str, Replicated], design: TrackDesign) -> pd.DataFrame:
     """Each track's own value, where it has one."""
     values = [each.tally.per_track for each in measures.values()]
     return _stacked(measures, design.labels, values).dropna(subset="value", ignore_index=True)
 
 
-def per_replicate(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
+def per_replicate(measures: dict[str, Replicated], design: TrackDesign) -> pd.DataFrame:
     """Each replicate's value, and its condition's rank among the replicates of that name."""
     table = _stacked(measures, design.replicates, [each.values for each in measures.values()])
     return _ranked(table, ["measure", "replicate"])
 
 
-def ranks(measures: dict[str, Replicated], design: Design) -> pd.DataFrame:
+def ranks(measures: dict[str, Replicated], design: TrackDesign) -> pd.DataFrame:
     """The conditions in the order of their means over replicates, lowest first."""
     slots = replicate_slots(design, paired=False)
     means = [

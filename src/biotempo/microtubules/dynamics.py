@@ -6,7 +6,7 @@ import pandas as pd
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.brief_falls import at_their_fastest
 from biotempo.microtubules.measures import tally
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.summary import Level, summarise
 
 RATES_OF_FALLS = ("shortening_rate", "shortening_rate_by_time")
@@ -19,7 +19,7 @@ TABLES: dict[str, Level] = {
 
 def dynamics(events: pd.DataFrame, microtubules: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Every measure of every group of `microtubules`, from the events of the reliable ones."""
-    design = Design(microtubules[list(LABELS)])
+    design = TrackDesign(microtubules[list(LABELS)])
     events = events[microtubules["reliable"].to_numpy()[design.rows_of(events["track"])]]
     measured, fastest = tally(events, design), tally(at_their_fastest(events, microtubules), design)
     tables = {}

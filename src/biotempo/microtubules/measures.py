@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.microtubules.cutoffs import MINUTE
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.measures import Measure, Tally, tallies
 
 _OF_EACH_DIRECTION = {
@@ -81,7 +81,7 @@ MEASURES = {
 }
 
 
-def tally(events: pd.DataFrame, design: Design) -> dict[str, Tally]:
+def tally(events: pd.DataFrame, design: TrackDesign) -> dict[str, Tally]:
     """Each of `MEASURES`, over a table of events."""
     kinds, outcomes = events["kind"].to_numpy(), events["outcome"].to_numpy()
     active = (kinds != "unclassified") & ~events["at_seed"].to_numpy()

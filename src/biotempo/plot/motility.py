@@ -41,9 +41,9 @@ def cargo_classes(motility: Motility, *, ax: Axes | None = None) -> Axes:
     >>> from matplotlib.figure import Figure
     >>> motility = bt.cargo_motility(bt.parse_tracks(bt.simulate.cell_cargo(8, rng=0).tracks))
     >>> cargo_classes(motility, ax=Figure().subplots()).get_xlabel()
-    'Cargoes'
+    'Cargoes (%)'
     """
-    ax = labelled_axes(ax, "Cargoes", "")
+    ax = labelled_axes(ax, "Cargoes (%)", "")
     if "cargo_class" not in motility.tracks:
         return explain_absence(ax, "runs were skipped")
     groups = motility.tracks.groupby("condition", sort=False)["cargo_class"]
@@ -57,7 +57,7 @@ def cargo_classes(motility: Motility, *, ax: Axes | None = None) -> Axes:
     ax.set_yticks(rows, names, parse_math=False, fontsize="small")
     margin = max(3 - len(rows), 0) / 2 + 0.5
     ax.set(xlim=(0, 1), ylim=(len(rows) - 1 + margin, -margin))
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.xaxis.set_major_formatter(PercentFormatter(1, symbol=None))
     key_above(ax)
     return ax
 

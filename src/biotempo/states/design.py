@@ -38,7 +38,7 @@ class Totals(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class TrackDesign:
     """Which tracks make up each replicate and condition. `labels` has a row for every track."""
 
     labels: pd.DataFrame

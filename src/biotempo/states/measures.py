@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
-from biotempo.states.design import Design, Totals
+from biotempo.states.design import Totals, TrackDesign
 from biotempo.stats.grouped import quotient, sums
 
 Form = Literal[
@@ -72,7 +72,7 @@ class Tally:
     measure: Measure
     terms: pd.DataFrame
     track: Integers
-    design: Design
+    design: TrackDesign
 
     def column(self, name: str) -> Floats:
         """One term for each row."""
@@ -108,7 +108,7 @@ class Tally:
 
 
 def tallies(
-    measures: Mapping[str, Measure], terms: pd.DataFrame, design: Design
+    measures: Mapping[str, Measure], terms: pd.DataFrame, design: TrackDesign
 ) -> dict[str, Tally]:
     """Each measure on a table of terms, whose column track says where each row belongs."""
     track = design.rows_of(terms["track"])

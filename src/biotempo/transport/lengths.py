@@ -34,7 +34,7 @@ from biotempo.transport.selection import (
 from biotempo.transport.survival import (
     RESAMPLES,
     CensoredRuns,
-    Mixture,
+    TwoExponentials,
     in_cells,
     kaplan_meier,
     p_of_one_exponential,
@@ -218,7 +218,7 @@ def _fit_group(
     totals = pd.DataFrame({"excess": sample.excess, "ended": sample.ended}).groupby(units)
     mean = spacing_interval(*totals.sum().to_numpy(dtype=float).T)
     row |= _columns("mean", mean)
-    row["reduced_chi2_one"] = reduced_chi2(sample, Mixture(mean.value, mean.value, 0.5), 1)
+    row["reduced_chi2_one"] = reduced_chi2(sample, TwoExponentials(mean.value, mean.value, 0.5), 1)
     excess, observed = kaplan_meier(sample)
     curve = {"length": limit + excess, "observed": observed, "one": np.exp(-excess / mean.value)}
     if ends < FEWEST_FOR_TWO:
@@ -252,24 +252,26 @@ def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -
 
 def _fit_mixture(
     sample: CensoredRuns, unit: float, limit: float, rng: np.random.Generator
-) -> tuple[Mixture, dict[str, object]]:
+) -> tuple[TwoExponentials, dict[str, object]]:
     excess, cells = in_cells(sample, unit)
     by_track = cells.count(excess, sample.ended, sample.track)
     counts = by_track.sum(axis=0, keepdims=True)
     exact = Cells(excess, sample.ended.astype(float))
     parameters, _ = fit_two(exact, np.ones((1, len(excess))), start=fit_two(cells, counts)[0])
-    mixture = Mixture.of(parameters[0], unit)
+    mixture = TwoExponentials.of(parameters[0], unit)
     columns: dict[str, object] = {
         "likelihood_ratio": float(likelihood_ratios(cells, counts)[0]),
         "short_share_seen": float(mixture.share_seen),
     }
 
-    def reported(each: Mixture) -> dict[str, Any]:
+    def reported(each: TwoExponentials) -> dict[str, Any]:
         return {"short_mean": each.short, "long_mean": each.long, "short_share": each.share(limit)}
 
     if len(by_track) < FEWEST_TRACKS:
         return mixture, columns | {name: float(value) for name, value in reported(mixture).items()}
-    resampled = Mixture.of(fit_two(cells, resampled_sums(by_track, RESAMPLES, rng))[0], unit)
+    resampled = TwoExponentials.of(
+        fit_two(cells, resampled_sums(by_track, RESAMPLES, rng))[0], unit
+    )
     intervals = {
         name: percentile_interval(float(value), reported(resampled)[name], len(by_track))
         for name, value in reported(mixture).items()
@@ -277,7 +279,7 @@ def _fit_mixture(
     if sample.replicate.any():
         # A few replicates are too few to resample, so each is left out in turn.
         others = counts - cells.count(excess, sample.ended, sample.replicate)
-        for name, values in reported(Mixture.of(fit_two(cells, others)[0], unit)).items():
+        for name, values in reported(TwoExponentials.of(fit_two(cells, others)[0], unit)).items():
             value, low, high = intervals[name]
             between = jackknife_interval(value, values)
             most = 1.0 if name == "short_share" else math.inf

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.measures import Measure, Tally, tallies
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, PAUSE
@@ -49,7 +49,7 @@ def measures_of(state: str) -> tuple[str, ...]:
 
 
 def state_tallies(
-    parsed: ParsedTracks, totals: pd.DataFrame, state: str, design: Design
+    parsed: ParsedTracks, totals: pd.DataFrame, state: str, design: TrackDesign
 ) -> dict[str, Tally]:
     """The measures of a state, given its rows of the totals."""
     words = {

@@ -9,7 +9,7 @@ import pandas as pd
 from biotempo.core.options import takes
 from biotempo.core.results import DIFFUSIVITY, SPEED, TIME, Result, Saved
 from biotempo.data.tracks import LABELS
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.measures import Tally, tallies
 from biotempo.states.summary import summarise
 from biotempo.transport.cutoffs import MAX_LAG, MIN_TRAVEL
@@ -124,7 +124,7 @@ def cargo_motility(parsed: ParsedTracks, **options: Any) -> Motility:
     """
     require_parsed(parsed)
     terms, displacements, settings = measured(parsed, MotilityOptions(**options))
-    design = Design(terms[list(LABELS)])
+    design = TrackDesign(terms[list(LABELS)])
     measures = motility_tallies(parsed, terms, design)
     own = {name: measures[name].per_track for name in OF_ONE_TRACK if name in measures}
     return Motility(
@@ -152,7 +152,7 @@ def measured(
     return terms, displacements, replace(options, min_travel=min_travel, max_lag=longest)
 
 
-def _curves(displacements: Displacements, design: Design) -> pd.DataFrame:
+def _curves(displacements: Displacements, design: TrackDesign) -> pd.DataFrame:
     columns = ["condition", "lag", "msd", "low", "high", "tracks"]
     curves = []
     for lag, squares, weights in zip(

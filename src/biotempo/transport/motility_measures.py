@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.measures import Measure, Tally, tallies
 from biotempo.transport import traffic
 from biotempo.transport.msd import Displacements
@@ -118,7 +118,9 @@ def motility_terms(
     return terms
 
 
-def motility_tallies(parsed: ParsedTracks, terms: pd.DataFrame, design: Design) -> dict[str, Tally]:
+def motility_tallies(
+    parsed: ParsedTracks, terms: pd.DataFrame, design: TrackDesign
+) -> dict[str, Tally]:
     """Each measure whose terms there are."""
     units = {"length": parsed.tracks.length_unit, "time": parsed.tracks.time_unit}
     known = {name: each.worded(**units) for name, each in MEASURES.items() if each.top in terms}

@@ -13,7 +13,7 @@ import pandas as pd
 
 from biotempo.core.options import takes
 from biotempo.core.results import FREQUENCY, LENGTH, SPEED, TIME, Result, Saved
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.options import Censoring
 from biotempo.states.summary import Level, summarise
 from biotempo.transport.measures import MEASURES, measures_of, state_tallies
@@ -128,7 +128,7 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
     require_parsed(parsed)
     censor = Censoring(**options).censor
     totals = corrected_totals(parsed, censor)
-    design = Design(parsed_labels(parsed))
+    design = TrackDesign(parsed_labels(parsed))
     return RunStatistics(
         conditions=_summary(parsed, totals, design, "condition"),
         replicates=_summary(parsed, totals, design, "replicate"),
@@ -141,7 +141,7 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
 
 
 def _summary(
-    parsed: ParsedTracks, totals: pd.DataFrame, design: Design, level: Level
+    parsed: ParsedTracks, totals: pd.DataFrame, design: TrackDesign, level: Level
 ) -> pd.DataFrame:
     """Runs and pauses for every group, and any other state that its tracks could show."""
     keys = ["condition"] if level == "condition" else ["condition", "replicate"]
@@ -170,7 +170,7 @@ def _with_measures(totals: pd.DataFrame) -> pd.DataFrame:
     return totals.assign(**values)
 
 
-def _notes(totals: pd.DataFrame, design: Design) -> tuple[str, ...]:
+def _notes(totals: pd.DataFrame, design: TrackDesign) -> tuple[str, ...]:
     notes = [
         "Means are of the runs that were found. Shorter ones hide in the noise, and are allowed "
         "for only in the fit of run lengths."

@@ -30,7 +30,7 @@ class CensoredRuns(NamedTuple):
     replicate: Integers
 
 
-class Mixture(NamedTuple):
+class TwoExponentials(NamedTuple):
     """Two exponentials, and the short one's share of the runs that pass the detection limit."""
 
     short: Any
@@ -38,7 +38,7 @@ class Mixture(NamedTuple):
     share_seen: Any
 
     @classmethod
-    def of(cls, parameters: Floats, unit: float) -> "Mixture":
+    def of(cls, parameters: Floats, unit: float) -> "TwoExponentials":
         """From the parameters of `fit_two`, whose components come in either order."""
         odds, means = parameters[..., 0], unit * np.exp(-parameters[..., 1:])
         share = expit(np.where(means[..., 0] < means[..., 1], odds, -odds))
@@ -84,7 +84,7 @@ def p_of_one_exponential(sample: CensoredRuns, rng: np.random.Generator) -> floa
     return simulated_p_value(ratio, ratios)
 
 
-def reduced_chi2(sample: CensoredRuns, model: Mixture, parameters: int) -> float:
+def reduced_chi2(sample: CensoredRuns, model: TwoExponentials, parameters: int) -> float:
     """Pearson's, in bins that expect equally many ends. A run can end only while it is watched."""
     bins = min(int(sample.ended.sum()) // RUNS_A_BIN, MOST_BINS)
     if bins <= parameters:

@@ -10,7 +10,7 @@ from biotempo.comparison.models.description import Description
 from biotempo.comparison.models.markov import markov_model
 from biotempo.comparison.models.rates import histogram_model, mean_model
 from biotempo.microtubules import MicrotubuleEvents
-from biotempo.states.design import Design
+from biotempo.states.design import TrackDesign
 from biotempo.states.measures import Tally
 from biotempo.stats.grouped import sums
 from biotempo.transport import ParsedTracks
@@ -23,7 +23,7 @@ PUBLISHED_SPAN, PUBLISHED_STEP = 7.2, 4.0
 
 
 def microtubule_models(
-    found: MicrotubuleEvents, measures: dict[str, Tally], bins: int, design: Design
+    found: MicrotubuleEvents, measures: dict[str, Tally], bins: int, design: TrackDesign
 ) -> Catalogue:
     """The five models of Bhattacharya et al."""
     rate, slowest = measures["growth_rate"], found.settings.cutoffs.growth_rate
@@ -52,7 +52,7 @@ def microtubule_models(
 
 
 def cargo_models(
-    parsed: ParsedTracks, measures: dict[str, Tally], bins: int, design: Design
+    parsed: ParsedTracks, measures: dict[str, Tally], bins: int, design: TrackDesign
 ) -> Catalogue:
     """Their counterparts. There is no periodogram, as a cargo's shows mostly its tether."""
     speed, runs = measures["run_speed"], parsed.runs
@@ -79,7 +79,7 @@ def cargo_models(
     }
 
 
-def _cargo_curves(parsed: ParsedTracks, design: Design) -> Curves:
+def _cargo_curves(parsed: ParsedTracks, design: TrackDesign) -> Curves:
     """Fitted distance towards the plus end, or else in each track's own net direction."""
     count, points, known = len(design.labels), parsed.points, parsed.polarity.dropna()
     segments = parsed.segments

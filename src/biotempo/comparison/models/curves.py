@@ -9,7 +9,7 @@ import pandas as pd
 
 from biotempo.comparison.models.description import Description
 from biotempo.core.arrays import Flags, Floats, Integers
-from biotempo.states.design import Design, Totals
+from biotempo.states.design import Totals, TrackDesign
 from biotempo.stats.grouped import quotient, sums
 
 HAAR_WEIGHTS = np.repeat([8.0, 4.0, 2.0, 1.0], [2, 2, 4, 8])
@@ -72,7 +72,7 @@ class Curves:
         """The mean time between the points of each curve."""
         return quotient(self.durations, self.sizes.astype(np.float64) - 1)
 
-    def slowest_interval(self, among: Flags, design: Design) -> float:
+    def slowest_interval(self, among: Flags, design: TrackDesign) -> float:
         """The usual interval in the condition that was filmed slowest, or NaN if none was."""
         condition = design.condition_of_track[self.track[among]]
         return float(pd.Series(self.intervals[among]).groupby(condition).median().max())
@@ -81,12 +81,12 @@ class Curves:
         """Add up a term for each point, within each curve."""
         return sums(self.curve_of_point, terms)
 
-    def totals(self, values: Floats, usable: Flags, design: Design) -> Totals:
+    def totals(self, values: Floats, usable: Flags, design: TrackDesign) -> Totals:
         """The terms of a mean over the usable curves."""
         return Totals.of_means(values[usable]).by(self.track[usable], len(design.labels))
 
 
-def haar_model(curves: Curves, units: tuple[str, str], design: Design) -> Description:
+def haar_model(curves: Curves, units: tuple[str, str], design: TrackDesign) -> Description:
     """The first 16 Haar coefficients of a window that starts with each track."""
     detailed = (curves.traced | (curves.sizes >= BLOCKS)) & (curves.durations > 0)
     by_condition = pd.Series(curves.durations[detailed]).groupby(
@@ -132,7 +132,7 @@ def _block_means(curves: Curves, window: float) -> Floats:
     return np.asarray(values.reshape(count, BLOCKS, SAMPLES_A_BLOCK).mean(axis=2))
 
 
-def periodogram_model(curves: Curves, design: Design) -> Description:
+def periodogram_model(curves: Curves, design: TrackDesign) -> Description:
     """Lomb-Scargle power about each track's trend, at the periods that every condition resolves.
 
     Power is multiplied by the interval, which makes a density that suits any frame rate.

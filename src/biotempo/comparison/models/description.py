@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
-from biotempo.states.design import Design, Totals
+from biotempo.states.design import Totals, TrackDesign
 
 Distance = str | Callable[[Floats, Floats], float]
 NORMS = {"cityblock": 1, "euclidean": 2}
@@ -89,7 +89,7 @@ class Model:
     distance: Distance = "euclidean"
     unit: str = ""
 
-    def describe(self, result: object, design: Design) -> Description:
+    def describe(self, result: object, design: TrackDesign) -> Description:
         """Apply the model to a result."""
         table = self.features(result)
         if not isinstance(table, pd.DataFrame | pd.Series):

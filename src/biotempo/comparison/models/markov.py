@@ -5,7 +5,7 @@ import pandas as pd
 
 from biotempo.comparison.models.description import Description
 from biotempo.core.arrays import Flags
-from biotempo.states.design import Design, Totals
+from biotempo.states.design import Totals, TrackDesign
 
 
 def markov_model(
@@ -14,7 +14,7 @@ def markov_model(
     names: tuple[str, str],
     step: float,
     unit: str,
-    design: Design,
+    design: TrackDesign,
 ) -> Description:
     """The probability of starting in each state, and of each transition in one step.
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.models.description import Description
-from biotempo.states.design import Design, Totals
+from biotempo.states.design import Totals, TrackDesign
 from biotempo.states.measures import Measure, Tally
 
 # The bins are widened until the open one holds no more than this share of any condition.
@@ -18,7 +18,11 @@ def mean_model(tally: Tally, name: str) -> Description:
 
 
 def histogram_model(
-    speeds: "pd.Series[float]", span: tuple[float, float], bins: int, like: Measure, design: Design
+    speeds: "pd.Series[float]",
+    span: tuple[float, float],
+    bins: int,
+    like: Measure,
+    design: TrackDesign,
 ) -> Description:
     """The share of speeds, indexed by track, in each of `bins` bins and in one above them.
 
