@@ -138,6 +138,7 @@ FUNCTIONS = {
     "parse_tracks:uncalibrated": partial(parsing, calibrated=False),
     "parse_tracks:merge": partial(parsing, method="merge"),
     "run_statistics": partial(of_parsed, bt.run_statistics),
+    "cargo_motility": partial(of_parsed, bt.cargo_motility),
     "fit_run_lengths": partial(of_parsed, bt.fit_run_lengths),
     "preferred_velocities": partial(of_parsed, bt.preferred_velocities),
     "detection_limits": partial(of_parsed, bt.detection_limits),
