@@ -44,9 +44,9 @@ def is_fractional(cells: Iterable[str]) -> bool:
     return any(NUMBER.fullmatch(cell) and re.search(r"[.,]\d*[1-9]", cell) for cell in cells)
 
 
-def as_names(cells: pd.Series | NDArray[Any] | tuple[str, ...]) -> pd.Categorical:
+def as_names(cells: pd.Series | NDArray[Any] | list[str]) -> pd.Categorical:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
-    if isinstance(cells, tuple):
+    if isinstance(cells, list):
         cells = np.array(cells, object)
     if cells.dtype == SHORT_TEXT:
         codes, values = _factorize_short(np.asarray(cells))
@@ -70,10 +70,10 @@ def _factorize_short(cells: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], list[
 
 def as_name(value: object) -> str:
     """A cell as text, in which what looks the same is the same."""
+    if isinstance(value, str) and value.isascii():
+        return value.strip()
     # pandas holds whole numbers as floats when one of them is missing.
     if isinstance(value, (float, np.floating)) and value.is_integer():
         return str(int(value))
-    if (text := str(value)).isascii():
-        return text.strip()
     # An accent can be saved in two ways, and a space in many.
-    return unicodedata.normalize("NFC", re.sub(r"\s", " ", _INVISIBLE.sub("", text)).strip())
+    return unicodedata.normalize("NFC", re.sub(r"\s", " ", _INVISIBLE.sub("", str(value))).strip())

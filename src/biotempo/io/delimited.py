@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from copy import copy
 from io import BytesIO, TextIOWrapper
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 # The cheapest type to parse. Leaving columns out would stop pandas from noticing overlong rows.
 _UNUSED = np.dtype("S1")
-# A table below this size is previewed whole, in less time than pandas takes to start.
-_SMALL_BYTES = 2**15
+# A table below this size is split in less time than pandas takes to start.
+_SMALL_BYTES = 2**16
 _PREVIEW_CELLS = 100_000
 _TAIL_BYTES = 2**16
 
@@ -41,10 +41,9 @@ class DelimitedTable(SourceTable):
         self._content = _with_plain_ends(text.encode() if isinstance(text, str) else text)
         layout = find_layout(head_of(self._content), name, score_header, matrix=matrix)
         self._separator, self._lines_above = layout.separator, layout.lines_before_rows
-        self._is_small = len(self._content) < _SMALL_BYTES and b'"' not in self._content
         self._preview_rows = min(PREVIEW_ROWS, 5 + _PREVIEW_CELLS // len(layout.headers or [""]))
         self._split_first_rows()
-        widest = len(self._first_columns)
+        widest = max(map(len, self._first_rows), default=0)
         self.has_header = layout.headers is not None
         self.headers = list(layout.headers or map(str, range(1, widest + 1)))
         # A header's trailing separators would make pandas pad every row, which 2.3 can fail at.
@@ -59,7 +58,7 @@ class DelimitedTable(SourceTable):
         """Convert some columns to numbers, and others to names."""
         if self._separator == " ":
             self._refuse_short_rows()
-        cells = self._previewed_cells() if self._is_small else self._parse(numbers, names)
+        cells = self._split_plain() or self._parse(numbers, names)
         texts = {column: cells[column] for column in numbers if not _is_parsed(cells[column])}
         if not (decimal := decimal_mark(list(texts.values()), self._separator)):
             raise self._thousands_error(texts)
@@ -118,17 +117,18 @@ class DelimitedTable(SourceTable):
     def _split_first_rows(self) -> None:
         self._first_rows: list[list[str]] = []
         with suppress(csv.Error):
-            self._first_rows += islice(
-                self._reader(), None if self._is_small else self._preview_rows
-            )
-        self._first_columns = list(zip_longest(*self._first_rows, fillvalue=""))
+            self._first_rows += islice(self._reader(), self._preview_rows)
 
-    def _previewed_cells(self) -> dict[int, Any]:
-        for cells in self._first_columns[len(self.headers) :]:
-            if filled := [row for row, cell in enumerate(cells) if cell.strip()]:
-                raise self._overlong_error(self.locate(filled[0]))
-        empty = ("",) * len(self._first_rows)
-        return dict.fromkeys(range(self._width), empty) | dict(enumerate(self._first_columns))
+    def _split_plain(self) -> dict[int, Any] | None:
+        """The cells of a small table with no quotes and a cell for each header; else None."""
+        if len(self._content) > _SMALL_BYTES or b'"' in self._content:
+            return None
+        separator, stride = self._separator, len(self.headers) + 1
+        lines = self._body().read().decode().rstrip("\r\n") + "\n"
+        cells = lines.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+        if len(cells) != lines.count("\n") * stride or set(cells[stride - 1 :: stride]) != {"\n"}:
+            return None
+        return {column: cells[column::stride] for column in range(stride - 1)}
 
     def _parse(self, numbers: Collection[int], names: Collection[int]) -> dict[int, Any]:
         """Each column as floats or short text where that can be trusted, and else as text."""

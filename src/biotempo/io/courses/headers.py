@@ -47,7 +47,7 @@ _LONGEST_HEADER = 60
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**17)
 def kind_of(header: str) -> str | None:
     """The kind of column with this header, if the header is a familiar one.
 

@@ -87,9 +87,11 @@ def _blocks(points: Points, *, has_clock: bool) -> Labels | None:
     is_seam, steps = np.diff(block[is_complete]) > 0, np.diff(numbers[is_complete], axis=0)
     if not 0 < is_seam.sum() < len(is_seam) / 2:
         return None
-    steps = np.column_stack([abs(steps[:, 0]), np.linalg.norm(steps[:, 1:], axis=1)])
-    runs_on = (steps[is_seam] <= _LONGEST_SEAM * steps[~is_seam].max(axis=0)).all()
-    if runs_on and not _repeats(points):
+    waits, moves = abs(steps[:, 0]), np.linalg.norm(steps[:, 1:], axis=1)
+    # Where rows are frames, blank ones may be missing frames, over which the track moves on.
+    sizes = np.column_stack([waits, moves] if has_clock else [moves / np.maximum(waits, 1)])
+    runs_on = (sizes[is_seam] <= _LONGEST_SEAM * sizes[~is_seam].max(axis=0)).all()
+    if runs_on and len(np.unique(numbers[is_complete, 0])) == is_complete.sum():
         return None
     starts = np.flatnonzero(is_complete)[1:][is_seam]
     codes = np.searchsorted(starts, np.arange(len(points)), side="right")

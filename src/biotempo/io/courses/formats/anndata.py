@@ -1,8 +1,7 @@
 """AnnData, as an object or an .h5ad file. Its rows are samples."""
 
-import os
 import warnings
-from contextlib import closing
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -16,7 +15,6 @@ from biotempo.io.courses.headers import symbol_column
 from biotempo.io.courses.matrix import Annotations, Matrix, refuse_too_large
 from biotempo.io.courses.sources import CourseSource
 from biotempo.io.table import FrameTable
-from biotempo.io.text import read_chunks
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 
@@ -27,10 +25,14 @@ def _is_anndata(source: object) -> bool:
 
 
 def _fits(source: CourseSource) -> bool:
-    if not (source.files and os.path.isfile(source.path)):  # noqa: PTH113
+    if not source.files:
         return _is_anndata(source.object)
-    with closing(read_chunks(source.path, source.name)) as chunks:
-        return next(chunks, b"").startswith(_HDF5)
+    # A file that cannot be opened is reported later, and a pipe must not be drained.
+    with suppress(OSError, ValueError):
+        if source.path.is_file():
+            with source.path.open("rb") as file:
+                return file.read(len(_HDF5)) == _HDF5
+    return False
 
 
 def _read(source: CourseSource) -> Matrix:
