@@ -104,3 +104,12 @@ def test_neither_the_order_of_features_nor_their_unit_matters():
     first = bt.find_changes(course).table["p_value"]
     second = bt.find_changes(replace(course, values=course.values[::-1] * 1e-9)).table["p_value"]
     np.testing.assert_allclose(first, second[::-1], rtol=1e-6)
+
+
+def test_sizes_are_those_of_the_means_when_cultures_respond_unequally():
+    rng = np.random.default_rng(0)
+    response = rng.normal(0, 1, (2000, 1, 1)) * np.linspace(0, 1, 6)[:, None] * [0.6, 1, 1.4]
+    course = as_course(response + rng.normal(0, 0.1, response.shape), np.arange(6.0))
+    table, means = bt.find_changes(course).table, course.by_time.means
+    expected = means[np.arange(2000), table["change_time"].astype(int)] - means[:, 0]
+    np.testing.assert_allclose(table["change"], expected)

@@ -59,9 +59,8 @@ def smoothing_notes(course: TimeCourse, basis: Floats) -> Iterator[str]:
     """Say so if the curves cannot follow every time."""
     if basis.shape[1] < len(basis) - 1:
         yield (
-            f"{course.name} was fitted with smooth curves ({basis.shape[1]} terms for "
-            f"{len(basis)} {course.time_name}s), and scatter about them was taken for noise. "
-            "A brief change may be missed or understated."
+            f"Curves of {basis.shape[1]} terms were fitted to {len(basis)} {course.time_name}s. "
+            "Scatter about them was taken for noise, so a brief change may be understated."
         )
 
 
@@ -69,7 +68,7 @@ def _changes_in(
     course: TimeCourse, settings: FeatureOptions
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     fit, basis = fit_changes(course, settings)
-    departures = Departures.of(fit, basis, course.by_time.replicates.T > 0)
+    departures = Departures.of(fit.plain, basis, course.by_time.replicates.T > 0)
     effects = departures.largest(course.times, "change")
     table = table_of_tests(course, course.conditions[0], fit, effects)
     return table, tuple(smoothing_notes(course, basis))

@@ -41,7 +41,7 @@ def compare_courses(course: TimeCourse, **options: Any) -> Differences:
     True
     """
     settings, course = DifferenceOptions(**options), measured_part(course)
-    control = _control_of(course, settings.control)
+    control = control_of(course, settings.control)
     settings = replace(settings, control=control)
     others = [name for name in course.conditions if name != control]
     tables, notes = zip(
@@ -50,7 +50,8 @@ def compare_courses(course: TimeCourse, **options: Any) -> Differences:
     return Differences(joined(tables), tuple(dict.fromkeys(sum(notes, ()))), course, settings)
 
 
-def _control_of(course: TimeCourse, given: str | None) -> str:
+def control_of(course: TimeCourse, given: str | None) -> str:
+    """The given condition or else the first, if the course has it and another."""
     if len(course.conditions) < 2:
         raise InputError(
             f"{course.name} has one condition, so there is nothing to compare. Name each sample's "
@@ -76,7 +77,7 @@ def _compared(
     fit = fit_model(Observations.of(pair), design, settings.method)
 
     measured = np.all([pair.select(each).by_time.replicates.T for each in (name, control)], axis=0)
-    departures = Departures.of(fit, basis, measured)
+    departures = Departures.of(fit.plain, basis, measured)
     is_significant = adjusted(fit.p_values) <= settings.fdr
     levels = level_columns(pair, treated, np.c_[common[:, 1:], parting], settings.method)
     effects = {

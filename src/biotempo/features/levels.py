@@ -44,8 +44,8 @@ def level_columns(
         fit = None
     if fit is None:
         return dict.fromkeys(_COLUMNS, np.full(len(observed.means), np.nan))
-    level, p_values = fit.coefficients[0], fit.p_values
-    reach = fit.critical_t() * fit.scaled_sd(fit.unscaled[0, 0])
+    level, p_values = fit.plain.coefficients[0], fit.p_values
+    reach = fit.plain.reach(np.ones((1, len(level))))
     columns = level, level - reach, level + reach, p_values, adjusted(p_values)
     return dict(zip(_COLUMNS, columns, strict=True))
 

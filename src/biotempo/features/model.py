@@ -9,15 +9,13 @@ from scipy import special
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.features.design import Design
+from biotempo.features.estimates import Estimates
 from biotempo.features.options import Method
-from biotempo.features.regression import LEAST_INFORMATION, sum_of_squares
+from biotempo.features.regression import sum_of_squares
 from biotempo.features.residuals import Observations, Residuals, with_count_weights
 from biotempo.features.shapes import learnt_shape_p
 from biotempo.features.shared_noise import Denoised, matrix_power, without_shared_noise
 from biotempo.features.tails import Normaliser
-
-# Each side of a 95% interval.
-TAIL = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,35 +32,20 @@ class Fit:
         Each feature's mean value.
     t
         Terms x features: the effects, in independent units of their standard errors.
-    coefficients
-        Terms x features: those of the tested columns as they were given.
-    unscaled, variance, freedom
-        The coefficients' covariance is `unscaled` (terms x terms x features, or x 1) times
-        `variance`, which has these degrees of freedom.
+    plain
+        The least-squares estimates, which agree with the samples' means. Their errors include the
+        shared noise.
+    denoised
+        The estimates less the shared noise. They are more precise, but too small where replicates
+        differ in the strength of the response itself.
     """
 
     p_values: Floats
     reasons: NDArray[np.object_]
     means: Floats
     t: Floats
-    coefficients: Floats
-    unscaled: Floats
-    variance: Floats
-    freedom: Floats
-
-    def standard_errors(self, contrasts: Floats) -> Floats:
-        """Of each feature's own combination of its coefficients, given as terms x features."""
-        return self.scaled_sd(np.einsum("ig,ijg,jg->g", contrasts, self.unscaled, contrasts))
-
-    def scaled_sd(self, unscaled: Floats) -> Floats:
-        """Standard errors from unscaled variances; NaN where gaps leave nothing but the ridge."""
-        known = np.where(unscaled < 1 / LEAST_INFORMATION, np.maximum(unscaled, 0), np.nan)
-        return np.asarray(np.sqrt(known * self.variance))
-
-    def critical_t(self, tail: float = TAIL) -> Floats:
-        """For each feature, the t statistic that is exceeded with this probability."""
-        distinct = np.unique(self.freedom)
-        return np.asarray(-special.stdtrit(distinct, tail)[distinct.searchsorted(self.freedom)])
+    plain: Estimates
+    denoised: Estimates
 
 
 def fit_model(
@@ -78,7 +61,8 @@ def fit_model(
     """
     terms = design.tested.shape[1]
     fitted = Residuals.of(with_count_weights(observed, design), design.columns, terms)
-    found = Denoised(fitted.effects, np.eye(terms), fitted.moderator(fitted.rss))
+    nothing = np.zeros((terms, terms))
+    found = Denoised(fitted.effects, np.eye(terms), nothing, fitted.moderator(fitted.rss))
     has_data = (fitted.rank > 0) & (found.noise.freedom > 0)
     is_testable = has_data & fitted.varies
     # In order of abundance, so that samples and folds of features do not follow the file's order.
@@ -96,17 +80,14 @@ def fit_model(
         p_values = np.asarray(special.fdtrc(fitted.rank, freedom, sum_of_squares(t) / fitted.rank))
 
     to_given = np.tensordot(np.linalg.inv(design.loadings), fitted.unwhiten, 1)
+    scaling = to_given, variance, freedom
     return Fit(
         p_values=p_values,
         reasons=np.array(["too few values", "constant", ""], object)[1 * has_data + is_testable],
         means=observed.means,
         t=t,
-        coefficients=np.einsum(
-            "ijg,jg->ig", to_given, np.where(is_testable, found.effects, np.nan)
-        ),
-        unscaled=np.einsum("ikg,jkg->ijg", to_given, found.covariance @ to_given),
-        variance=variance,
-        freedom=freedom,
+        plain=Estimates(fitted.effects, found.covariance + found.removed, *scaling),
+        denoised=Estimates(found.effects, found.covariance, *scaling),
     )
 
 

@@ -62,6 +62,8 @@ class ClusterOptions(FeatureOptions, Seeded):
     ----------
     n_clusters
         The number of clusters. By default the data choose it.
+    seed
+        The seed of the clusters' random starts.
     """
 
     n_clusters: Annotated[int | None, Within(1, 50)] = None

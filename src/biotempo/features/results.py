@@ -52,6 +52,11 @@ class FeatureTests(Result):
         found = self.table[self.table["p_adjusted"] <= self.settings.fdr]
         return found.sort_values("p_value", kind="stable")
 
+    def leading(self) -> pd.DataFrame:
+        """`significant` with each feature once, and row: its position in `course.values`."""
+        rows = self.significant.index % len(self.course.values)
+        return self.significant.assign(row=rows).drop_duplicates("row")
+
     @cached_property
     def excluded(self) -> pd.DataFrame:
         """Features that were left out in reading, or could not be tested: feature, reason."""

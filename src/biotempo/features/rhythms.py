@@ -11,7 +11,8 @@ from biotempo.core.errors import InputError
 from biotempo.core.options import takes
 from biotempo.data.course import TimeCourse
 from biotempo.features.design import blocks, checked_design, is_estimable, measured_part, rank_of
-from biotempo.features.model import Fit, fit_model
+from biotempo.features.estimates import Estimates
+from biotempo.features.model import fit_model
 from biotempo.features.options import RhythmOptions
 from biotempo.features.periods import Search, waves, with_trend
 from biotempo.features.residuals import Observations
@@ -67,7 +68,7 @@ def _rhythms_in(
     design = checked_design(course, fixed, tested, "the phase of the cycle")
     fit = fit_model(Observations.of(course), design, settings.method, _phase_aligned)
     fit = replace(fit, p_values=np.minimum(fit.p_values * tests, 1))
-    return table_of_tests(course, name, fit, _amplitudes_and_peaks(fit, period))
+    return table_of_tests(course, name, fit, _amplitudes(fit.plain) | _peaks(fit.denoised, period))
 
 
 def _columns(course: TimeCourse, period: float) -> tuple[Floats, Floats]:
@@ -107,23 +108,27 @@ def _phase_aligned(t: Floats) -> Floats:
     return np.vstack([t[:2], second.real, second.imag])
 
 
-def _amplitudes_and_peaks(fit: Fit, period: float) -> dict[str, Floats]:
-    """The first harmonic is a vector: its length errs along it, and its angle across (Fieller)."""
-    cosine, sine = fit.coefficients[:2]
-    angle, others = np.arctan2(sine, cosine), np.zeros_like(fit.coefficients[2:])
-    along, across = (
-        fit.critical_t() * fit.standard_errors(np.vstack([np.cos(way), np.sin(way), others]))
-        for way in (angle, angle + np.pi / 2)
-    )
-    unknown = 0 * (along + across)
-    amplitude, peak = np.hypot(cosine, sine) + unknown, angle / (2 * np.pi) % 1 * period + unknown
+def _amplitudes(estimates: Estimates) -> dict[str, Floats]:
+    """The first harmonic is a vector, and its length errs along it."""
+    length, _, reach = _first_harmonic(estimates, turn=0)
+    low, high = np.maximum(length - reach, 0), length + reach
+    return {"amplitude": length, "amplitude_low": low, "amplitude_high": high}
+
+
+def _peaks(estimates: Estimates, period: float) -> dict[str, Floats]:
+    """Its angle errs across it, and could be anything if that error exceeds its length."""
+    length, angle, across = _first_harmonic(estimates, turn=np.pi / 2)
     with np.errstate(invalid="ignore", divide="ignore"):
-        reach = np.where(across < amplitude, np.arcsin(across / amplitude), np.pi)
-    return {
-        "amplitude": amplitude,
-        "amplitude_low": np.maximum(amplitude - along, 0),
-        "amplitude_high": amplitude + along,
-        "peak_time": peak,
-        "peak_time_low": peak - reach / (2 * np.pi) * period,
-        "peak_time_high": peak + reach / (2 * np.pi) * period,
-    }
+        reach = np.where(across < length, np.arcsin(across / length), np.pi) / (2 * np.pi) * period
+    peak = angle / (2 * np.pi) % 1 * period
+    return {"peak_time": peak, "peak_time_low": peak - reach, "peak_time_high": peak + reach}
+
+
+def _first_harmonic(estimates: Estimates, turn: float) -> tuple[Floats, Floats, Floats]:
+    """Its length and angle, and half its interval in the direction at `turn` from its own."""
+    cosine, sine, *others = estimates.coefficients
+    angle = np.arctan2(sine, cosine)
+    way = [np.cos(angle + turn), np.sin(angle + turn), *(0 * other for other in others)]
+    reach = estimates.reach(np.array(way))
+    length, angle = np.where(np.isnan(reach), np.nan, [np.hypot(cosine, sine), angle])
+    return length, angle, reach

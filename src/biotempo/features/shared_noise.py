@@ -35,10 +35,11 @@ UNREMOVED_DIMENSIONS = 1.5
 
 @dataclass(frozen=True, eq=False)
 class Denoised:
-    """Terms x features of z - A r, their covariance B, and the variance that is its unit."""
+    """Terms x features of z - A r; the covariances of that and of A r; and their unit."""
 
     effects: Floats
     covariance: Floats
+    removed: Floats
     noise: Moderated
 
 
@@ -58,7 +59,9 @@ def without_shared_noise(fitted: Residuals, basis: Floats, testable: Integers) -
         Normaliser(fitted.rank[learners], noise.freedom[learners]),
         _Plausible.of(spectrum, len(fitted.effects), len(fitted.informative)),
     )
-    return Denoised(fitted.effects - fitted.estimable * (slopes @ r), covariance, noise)
+    return Denoised(
+        fitted.effects - fitted.estimable * (slopes @ r), covariance, slopes @ slopes.T, noise
+    )
 
 
 def matrix_power(matrix: Floats, exponent: float) -> Floats:

@@ -3,6 +3,7 @@
 from biotempo.plot.conditions import effects, superplot
 from biotempo.plot.curves import calibration_curve
 from biotempo.plot.distributions import diffusion_coefficients, run_lengths, velocities
+from biotempo.plot.features import cluster_profile, feature_heatmap, feature_profile, periodogram
 from biotempo.plot.limits import detection_limits, velocity_states
 from biotempo.plot.maps import map_fidelity, sammon_map
 from biotempo.plot.microtubules import EVENT_COLOURS, against_tracing, event_rates, life_history
@@ -23,6 +24,7 @@ from biotempo.plot.runs import (
     run_length_fits,
     velocity_peaks,
 )
+from biotempo.plot.samples import sample_components, sample_noise
 from biotempo.plot.saving import save
 from biotempo.plot.style import STATE_COLOURS
 from biotempo.plot.tracks import path, track
@@ -35,6 +37,7 @@ __all__ = [
     "break_evidence",
     "calibration_curve",
     "cargo_classes",
+    "cluster_profile",
     "coverage",
     "detection_limits",
     "diffusion_coefficients",
@@ -42,6 +45,8 @@ __all__ = [
     "duration_against_velocity",
     "effects",
     "event_rates",
+    "feature_heatmap",
+    "feature_profile",
     "guide_density",
     "length_against_velocity",
     "life_history",
@@ -50,10 +55,13 @@ __all__ = [
     "network_change",
     "noise_check",
     "path",
+    "periodogram",
     "phase_heatmap",
     "run_length_fits",
     "run_lengths",
     "sammon_map",
+    "sample_components",
+    "sample_noise",
     "save",
     "segmentations",
     "superplot",

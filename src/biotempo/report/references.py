@@ -1,6 +1,10 @@
 """The papers that a methods paragraph may cite."""
 
 TITLES = {
+    "Benjamini and Hochberg (1995)": (
+        "Controlling the false discovery rate: a practical and powerful approach to multiple "
+        "testing."
+    ),
     "Bhattacharya et al. (2008)": (
         "A general modeling and visualization tool for comparing different members of a group: "
         "application to studying tau-mediated regulation of microtubule dynamics."
@@ -12,6 +16,10 @@ TITLES = {
     "Omranian et al. (2013)": "Network-based segmentation of biological multivariate time series.",
     "Petrov et al. (2007)": (
         "Studying molecular motor-based cargo transport: what is real and what is noise?"
+    ),
+    "Smyth (2004)": (
+        "Linear models and empirical Bayes methods for assessing differential expression in "
+        "microarray experiments."
     ),
 }
 

@@ -14,6 +14,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.notebook import Summarised
 from biotempo.core.options import Options
 from biotempo.core.results import Result
+from biotempo.features import Changes, Clusters, Differences, Rhythms
 from biotempo.microtubules.agreement import Agreement
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.phases.options import NetworkOptions
@@ -25,7 +26,7 @@ from biotempo.report.maps import map_report
 from biotempo.report.options import WritingOptions
 from biotempo.report.writing import files_of
 from biotempo.transport.result import ParsedTracks
-from biotempo.workflow import bands, microtubules, phases, transport
+from biotempo.workflow import bands, features, microtubules, phases, transport
 from biotempo.workflow.commands.bands import BandsReportOptions
 from biotempo.workflow.commands.transport import TransportReportOptions
 
@@ -36,6 +37,7 @@ REPORTERS: dict[type[Result], tuple[type[Options], Reporter]] = {
     ParsedTracks: (TransportReportOptions, transport.report_on),
     MicrotubuleEvents: (ComparisonOptions, microtubules.report_on),
     Agreement: (ComparisonOptions, microtubules.report_on),
+    **dict.fromkeys((Changes, Differences, Rhythms, Clusters), (Options, features.report_on)),
     Phases: (NetworkOptions, phases.report_on),
     Bands: (BandsReportOptions, bands.report_on),
     Comparison: (Options, lambda result, *_: comparison_report(result)),

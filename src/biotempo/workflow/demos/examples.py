@@ -7,9 +7,9 @@ from biotempo.core.results import Table
 from biotempo.report.folder import OutputFolder, Writer
 from biotempo.report.tables import write_csv
 from biotempo.workflow.commands.base import Command
-from biotempo.workflow.demos import bands, microtubules, phases, transport
+from biotempo.workflow.demos import bands, features, microtubules, phases, transport
 
-DEMOS = (transport, microtubules, phases, bands)
+DEMOS = (transport, microtubules, features, phases, bands)
 
 
 def write_examples(folder: Path) -> dict[str, Command]:
