@@ -16,6 +16,7 @@ STAGES = Path(__file__).with_name("stages.py").resolve()
 FILES = {
     "transport": (inputs.cargo, inputs.track_file),
     "microtubules": (inputs.experiment, inputs.track_file),
+    "features": (inputs.responses, inputs.course_file),
     "phases": (inputs.phased_course, inputs.course_file),
     "bands": (inputs.responses, inputs.course_file),
     "map": (inputs.points, lambda table, path: table.to_csv(path, index=False)),
