@@ -58,6 +58,9 @@ LAYOUTS = {
         + "</trackgroup></root>",
         TWO,
     ),
+    "names beside their times": ("time,1,time,2\n0,1,,\n1,2,0,11\n,,1,12\n", ALONG),
+    "aligned headers": ("Track ID  Time  X\n1  0  1\n1  1  2\n2  0  11\n2  1  12\n", ALONG),
+    "a row of totals": ("track,t,x\n1,0,1\n1,1,2\n2,0,11\n2,1,12\nTotal,2,26\n", ALONG),
     "a non-breaking space": ("track,t,x\na\xa01,0,1\na 1,1,2\n", [["a 1", 0, 1], ["a 1", 1, 2]]),
 }
 
@@ -107,6 +110,15 @@ def test_rows_are_not_frames_beside_a_column_that_may_be_the_time_or_the_track(r
         read(stacked, frame_interval=2)
     chosen = read(stacked, frame_interval=2, columns={"track": "cell"})
     assert chosen.table["time"].tolist() == [0, 2, 0, 2]
+
+
+def test_a_frame_interval_does_not_make_tracks_of_summaries(read, workbook):
+    sheets = {
+        "cell": [["frame", "length"], [0, 1.5], [1, 2.5]],
+        "rates": [["growth", "shortening"], [0.5, 3.5], [0.7, 2.5]],
+        "longest": [["track", "length"], ["a", 2.5], ["b", 4.5]],
+    }
+    assert len(read(workbook(sheets), frame_interval=2)) == 1
 
 
 def test_a_missing_row_of_one_column_is_a_missing_frame(read):

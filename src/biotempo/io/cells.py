@@ -24,6 +24,8 @@ MISSING_NUMBERS = MISSING_NAMES | {
     form for text in _NOT_MEASURED + _FORMULA_ERRORS for form in (text, text.lower())
 }
 
+SUMMARY_NAMES = frozenset({"total", "sum", "mean", "average", "median", "sd", "sem"})
+
 # Text that fits in an integer, and is told apart as quickly as one.
 SHORT_TEXT = np.dtype("S8")
 # Any odd number can be multiplied out again; this one, from the golden ratio, mixes bits well.

@@ -81,12 +81,8 @@ def _header_score(row: _Row, score_header: HeaderScore) -> int:
 def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: bool) -> Layout:
     splits = {sep: _split(lines, sep) for sep in _SEPARATORS if sep in "".join(lines)}
     splits = {sep: rows for sep, rows in splits.items() if any(row.filled > 1 for row in rows)}
-    # Spaces also lie within names, so they are tried only if most lines have no clearer mark.
-    if not any(sum(sep in line for line in lines) > len(lines) / 2 for sep in "\t;|"):
-        rows = _split(lines, " ")
-        is_ragged = len({row.filled for row in rows[len(rows) // 2 :] if row.filled}) > 1
-        if any(row.numbers for row in rows) and not (splits and is_ragged):
-            splits[" "] = rows
+    if _is_parted_by_spaces(lines, splits):
+        splits = {" ": _split(lines, " ")}
     if not splits:
         raise InputError(
             f"{name} is not a table: it has no columns separated by commas, semicolons, tabs or "
@@ -112,6 +108,12 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: b
         or top.numbers < top.filled / 2
         or _heads_numbers(top, rows[index + 1 :])
     )
+    # Aligned columns leave wider gaps between their headers than within them.
+    aligned = (
+        re.split(" {2,}", lines[top.last_line - 1].strip("# \r\n")) if separator == " " else []
+    )
+    if 1 < len(aligned) == max(row.filled for row in rows[-2:]) < top.filled:
+        top.cells = aligned
     if matrix and _lacks_corner(top, rows[index + 1 :]):
         top.cells.insert(0, "")
     start = index + has_header
@@ -121,6 +123,19 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: b
         [*map(as_name, top.cells)] if has_header else None,
         title_lines=sum(row.filled > 0 for row in rows[:index]),
         lines_before_rows=lines_before_rows,
+    )
+
+
+def _is_parted_by_spaces(lines: list[str], splits: dict[str, list[_Row]]) -> bool:
+    """Spaces also lie within names, so they must show the most numbers, in rows of one width."""
+    filled = [line for line in lines if line.strip()]
+    body = filled[len(filled) // 2 :][:_GLANCE_LINES]
+    rows = _split(body, " ")
+    rivals = [sum(row.numbers for row in _split(body, sep) if row.cells[1:]) for sep in splits]
+    is_ragged = len({row.filled for row in rows}) > 1
+    has_tabs = any("\t" in line for line in body)
+    return sum(row.numbers for row in rows) > max(rivals, default=0) and not (
+        has_tabs or (splits and is_ragged)
     )
 
 

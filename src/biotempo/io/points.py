@@ -9,7 +9,7 @@ import pandas as pd
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
-from biotempo.io.cells import MISSING_NUMBERS, NUMBER, is_fractional, is_text
+from biotempo.io.cells import MISSING_NUMBERS, NUMBER, SUMMARY_NAMES, is_fractional, is_text
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.options import PointFileOptions
 from biotempo.io.table import SourceTable
@@ -17,7 +17,6 @@ from biotempo.io.text import read_text
 
 # Headers of columns whose whole numbers are names.
 NAME_HEADERS = {"id", "name", "label", "sample", "condition", "replicate", "track", "index"}
-SUMMARY_NAMES = {"total", "sum", "mean", "average", "median", "sd", "sem"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -104,6 +104,10 @@ def test_rows_of_a_matrix_may_have_conditions(read):
     assert cells.select("high").without_empty_features().values.to_numpy().tolist() == [[3, 4]]
 
 
+def test_spaces_within_names_do_not_part_columns(read):
+    assert read("Gene,Wt 0h 1,Wt 2h 1\nkinase 1,1,2\n").values.shape == (1, 2)
+
+
 def test_a_first_gene_is_not_taken_for_the_times(read):
     rows = "Actb\t310\t355\t702\nGapdh\t11\t13\t17\n"
     with pytest.raises(InputError, match=r"no header.*format='matrix'"):

@@ -22,6 +22,7 @@ from biotempo.io.courses.names import read_names
         ("T1_0h T2_6h T3_24h", [0, 6, 24], "h"),
         ("T47D_0h T47D_6h T47D_9h", [0, 6, 9], "h"),
         ("8wk_0h 8wk_6h 8wk_9h", [0, 6, 9], "h"),
+        ("3M_1 9M_1 24M_1", [3, 9, 24], "unknown"),
         ("0hpi 6hpi 2dpi", [0, 6, 48], "h"),
         ("0nM 10nM 1µM", [0, 10, 1000], "nM"),
         ("bam/wt_0h_S1.bam bam/wt_2h_S2.bam bam/wt_4h_S3.bam", [0, 2, 4], "h"),
@@ -80,6 +81,8 @@ def test_conditions_and_replicates_are_told_apart(template):
         "wt1_0h wt1_2h wt2_0h wt2_2h",
         "wt_0h wt_0_5h wt_1h",
         "t5 2h 4h",
+        "wt_0h_1_R1 wt_0h_2_R1 wt_2h_1_R1 wt_2h_2_R1",
+        "M_0h F_0h M_2h F_2h",
         "1_day_1 1_day_2 2_day_1 2_day_2",
     ],
 )

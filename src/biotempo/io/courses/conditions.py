@@ -137,7 +137,8 @@ def _find(
     if doubtful and not _are_needed(doubtful, factors, labels, times):
         doubts.append(
             f"by {_listed(doubtful)} the samples fall into groups that each cover the times, "
-            "and which may be conditions, or only subjects or batches."
+            "and which may be conditions, or only subjects or batches, as `columns={'subject': "
+            "'NAME'}` would say."
         )
     constant = {name: each for name, each in stated.items() if len(set(each)) == 1 and each[0]}
     return (factors | doubtful) or constant, doubts

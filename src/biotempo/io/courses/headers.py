@@ -30,11 +30,12 @@ _KINDS = {
     "sex": "sex|gender",
     "condition": "(condition|strain|genotype( variation)?|treatment|group|cell ?(line|type)|tissue"
     f"|drug|agent|stimulus|infection|diet|medium|media|cultivar|ecotype){_SERIAL}",
-    "batch": r"batch( .*|\d+|name|id)?",
+    "batch": r"(\w+ )?batch( .*|\d+|name|id)?",
     "technical": "(lane|run|plate|well|flow ?cell|file|fastq|bam|path|date|operator|library"
     r"|lib|barcode|rin|size ?factor|tech(nical)? ?rep(licate)?)( .*|\d+|name)?",
-    "feature": "(ensembl |entrez )?(feature|gene|probe( ?set)?|transcript|protein|peptide|orf"
-    f"|metabolite|compound|analyte|otu|asv|taxon|target|variable){_SERIAL}|(gene ?)?symbol|id ref",
+    "feature": "(ensembl |entrez )?(feature|gene|probe( ?set)?|transcript|protein|peptide"
+    f"|y?orf|locus|metabolite|compound|analyte|otu|asv|taxon|target|variable){_SERIAL}"
+    "|(gene ?)?symbol|id ref",
     "value": "(log ?2? |mean |normali[sz]ed )?(values?|expression|expr|counts?|abundance|intensity"
     "|level|signal|measurement|response|tpm|cpm|fpkm|rpkm)|mean",
     "standard_error": "se|sem|std ?err(or)?|standard error",

@@ -28,9 +28,10 @@ _WAYS = [
     for way in (
         f"{_AFTER}|{_BEFORE}",
         rf"{START}(?:{RANK_WORDS})[\s_.=]*-?{NUMERAL}",
-        # An initial counts only where nothing clearer does, since D4 may be a donor.
+        # An initial counts only where nothing clearer does: D4 may be a donor, and 12M a male.
         rf"{_AFTER}|{_BEFORE}|{START}(?-i:[dDh])[\s_.]?-?{NUMERAL}",
         rf"{_NUMBER}[\s_.-]?(?-i:[pnuµμm]M){END}",
+        rf"(?<![^\W_]){NUMERAL}(?-i:M){END}",
     )
 ]
 _ZERO = re.compile(r"(?<![^\s_-])[tT]?0(?![^\s_-])")

@@ -54,7 +54,9 @@ def read_names(names: list[str]) -> Design:
     words = _differing_words(rests)
     if not has_replicates and _end_in_replicates(words, rests):
         labels["replicate"], has_replicates = [each.pop() for each in words], True
-    if not has_replicates and any(word.isdecimal() for each in words for word in each):
+    # The R1 of a file of reads passes for a replicate, but is the same in every name.
+    is_counted = len(set(labels.get("replicate", ()))) == 1 and _end_in_replicates(words, rests)
+    if (is_counted or not has_replicates) and any(w.isdecimal() for each in words for w in each):
         doubts.append("hold a second number, which may be a replicate or a condition")
     conditions = ["_".join(each) for each in words]
     if len(set(conditions)) > 1 and not (times and follows_time(conditions, times.numbers)):
@@ -128,7 +130,9 @@ def _doubts_on(words: list[list[str]], times: Times, *, has_replicates: bool) ->
         return ["mix measurements with their errors, which go in `standard_errors=`"]
     if "" in distinct or spans(conditions, times.numbers).count(1) > len(distinct) / 2:
         return ["differ in words that may or may not be conditions"]
-    if not has_replicates and len({re.sub(r"\d+$", "", each) for each in distinct}) < len(distinct):
+    if not has_replicates and len({re.sub(r"(\d+|_[A-D])$", "", each) for each in distinct}) < len(
+        distinct
+    ):
         return [f"leave open whether {quoted(sorted(distinct))} are replicates"]
     return []
 

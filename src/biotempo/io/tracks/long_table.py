@@ -11,6 +11,7 @@ from biotempo.core.phrases import quoted
 from biotempo.data.tracks import PositionKind
 from biotempo.io.cells import NUMBER
 from biotempo.io.table import Columns, SourceTable
+from biotempo.io.tracks.errors import NoTracksError
 from biotempo.io.tracks.headers import NAME_ROLES, read_header, usual_role
 from biotempo.io.tracks.labels import Labels, joint_codes
 from biotempo.io.tracks.measured import only_column, read_columns, row_frames, stated_units
@@ -48,6 +49,10 @@ def read_long_table(table: SourceTable, request: Request) -> Points:
         roles["polyline"] = events[0]
     notes = [*table.notes, *["Took each row as the next frame of its track."] * (not has_clock)]
     points = _points(table, columns, roles)
+    if not has_clock and not points.numbers["time"].any():
+        raise NoTracksError(
+            f"{table.name} has no times, and no track with a second row. Give a row for each point."
+        )
     if seeks_track:
         labels = {c: Labels.of(columns.names[c]) for c in candidates if c not in roles.values()}
         track, note = infer_track_column(points, labels, has_clock=has_clock)

@@ -10,7 +10,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted
 from biotempo.core.units import Unit
 from biotempo.data.tracks import SEEDS, PositionKind
-from biotempo.io.cells import MISSING_NAMES
+from biotempo.io.cells import MISSING_NAMES, SUMMARY_NAMES
 from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.ordering import is_in_order, stalls, track_order
 from biotempo.io.tracks.points import Points, Untangler
@@ -65,7 +65,7 @@ class Recording:
 
 def make_recording(points: Points, untangle: Untangler | None = None) -> Recording:
     """Name the tracks, set aside what is unusable, and sort the rest."""
-    points = _drop_idle_columns(points)
+    points = _without_summaries(_drop_idle_columns(points))
     missing = _missing_cells(points)
     complete = ~reduce(np.logical_or, missing.values())
     if not complete.any():
@@ -87,6 +87,16 @@ def make_recording(points: Points, untangle: Untangler | None = None) -> Recordi
         kept.notes,
         kept.position_kind,
     )
+
+
+def _without_summaries(points: Points) -> Points:
+    """Leave out a row such as Total, which would be a track of one point."""
+    names = points.labels["track"].names if "track" in points.labels else []
+    for name in (name for name in names if name.lower() in SUMMARY_NAMES):
+        if (rows := points.labels["track"].is_in({name})).sum() == 1:
+            rejected = {**points.rejected, name: "a summary of the other rows"}
+            points = replace(points.take(~rows), rejected=rejected)
+    return points
 
 
 def _emptied_tracks(before: Points, after: Points) -> dict[str, str]:

@@ -77,7 +77,7 @@ def infer_track_column(
 
 
 def _blocks(points: Points, *, has_clock: bool) -> Labels | None:
-    """A number for each run of rows between blank ones, unless one track runs on through them."""
+    """A number for each run of rows between blank ones, except those that a track runs through."""
     if not np.isnan(points.numbers["x"]).any():
         return None
     numbers = np.column_stack([points.numbers["time"], *points.positions])
@@ -90,10 +90,11 @@ def _blocks(points: Points, *, has_clock: bool) -> Labels | None:
     waits, moves = abs(steps[:, 0]), np.linalg.norm(steps[:, 1:], axis=1)
     # Where rows are frames, blank ones may be missing frames, over which the track moves on.
     sizes = np.column_stack([waits, moves] if has_clock else [moves / np.maximum(waits, 1)])
-    runs_on = (sizes[is_seam] <= _LONGEST_SEAM * sizes[~is_seam].max(axis=0)).all()
-    if runs_on and len(np.unique(numbers[is_complete, 0])) == is_complete.sum():
+    runs_on = (sizes <= _LONGEST_SEAM * sizes[~is_seam].max(axis=0)).all(axis=1)
+    if len(np.unique(numbers[is_complete, 0])) < is_complete.sum():
+        runs_on &= steps[:, 0] > 0
+    if not len(starts := np.flatnonzero(is_complete)[1:][is_seam & ~runs_on]):
         return None
-    starts = np.flatnonzero(is_complete)[1:][is_seam]
     codes = np.searchsorted(starts, np.arange(len(points)), side="right")
     blocks = Labels((codes + 1) * ~is_blank, ["", *map(str, range(1, len(starts) + 2))])
     return None if _repeats(points.with_labels(track=blocks)) else blocks

@@ -27,19 +27,23 @@ _ROLE = re.compile(
     r"|t|time|frame|length|position|pos)(?![^\W\d_])",
     re.IGNORECASE,
 )
-_UNIT = re.compile(r"[(\[].*?[)\]]|(?<=_)(px|[unµ]m|m?s|min)(?![^\W\d_])|\.\d+$")
+_UNIT = re.compile(r"[(\[].*?[)\]]|(?<=_)(px|[unµ]m|m?s|min)(?![^\W\d_])")
 
 
 def paired_columns(table: SourceTable, *, is_certain: bool) -> TrackColumns:
     """Tracks with several columns each, as in x1,y1,x2,y2 or time,x,time,x; or else none."""
-    seen = Counter[tuple[str, str]]()
+    seen, headers = Counter[tuple[str, str]](), set(table.headers)
     groups: dict[tuple[str, int], dict[str, int]] = {}
     for column, header in enumerate(table.headers):
-        bare = _UNIT.sub(" ", header)
+        # pandas renames the repeats of "x" as "x.1" and "x.2".
+        original = re.sub(r"\.\d+$", "", header)
+        bare = _UNIT.sub(" ", original if original in headers else header)
         if (word := _ROLE.search(bare)) and (role := usual_role(word[0])):
-            name = " ".join(f"{bare[: word.start()]} {bare[word.end() :]}".split()).strip("_#-: ")
+            name = " ".join(f"{bare[: word.start()]} {bare[word.end() :]}".split()).strip("_#-:. ")
             seen[name, role] += 1
             groups.setdefault((name, seen[name, role]), {})[role] = column
+    if len(groups) > 1 and (named := _named_after_times(table, list(groups.values()))):
+        return named
     tracks = {key: roles for key, roles in groups.items() if "x" in roles}
     names = {name for name, _ in tracks}
     is_repeated = names == {""} and len(tracks) > 1
@@ -52,6 +56,20 @@ def paired_columns(table: SourceTable, *, is_certain: bool) -> TrackColumns:
     return [(name or str(count), roles) for (name, count), roles in tracks.items()]
 
 
+def _named_after_times(table: SourceTable, groups: list[dict[str, int]]) -> TrackColumns:
+    """The tracks of a table like time,MT1,time,MT2, in which names stand where x would."""
+    if {tuple(roles) for roles in groups} not in ({("time",)}, {("frame",)}):
+        return []
+    clocks = [column for roles in groups for column in roles.values()]
+    headed = [column for column, header in enumerate(table.headers) if header]
+    if headed != [column + step for column in clocks for step in (0, 1)]:
+        return []
+    return [
+        (without_unit(table.headers[column + 1]), roles | {"x": column + 1})
+        for roles, column in zip(groups, clocks, strict=True)
+    ]
+
+
 def single_columns(table: SourceTable, clocks: list[int]) -> TrackColumns:
     """A track for each column but the times, remarks and summaries."""
     return [
@@ -62,7 +80,7 @@ def single_columns(table: SourceTable, clocks: list[int]) -> TrackColumns:
     ]
 
 
-def are_tracks(table: SourceTable, tracks: TrackColumns) -> bool:
+def are_tracks(table: SourceTable, tracks: TrackColumns, *, has_clock: bool) -> bool:
     """Whether single columns hold numbers under headers that name things, rather than measures."""
     headers = [name.casefold() for name, _ in tracks]
     words = {word for header in headers for word in re.findall(r"[^\W\d_]+", header)}
@@ -73,7 +91,7 @@ def are_tracks(table: SourceTable, tracks: TrackColumns) -> bool:
         return len(tracks) > 1 or bool(re.search(r"\d", "".join(headers)))
     # Under other headers, a column of whole numbers is more likely to name tracks than to be one.
     are_measured = all(is_fractional(table.preview(roles["x"])) for _, roles in tracks)
-    return len(tracks) > 1 and are_measured and words.isdisjoint(_MEASURES)
+    return has_clock and len(tracks) > 1 and are_measured and words.isdisjoint(_MEASURES)
 
 
 def _is_beside(table: SourceTable, column: int) -> bool:

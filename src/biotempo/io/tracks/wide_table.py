@@ -53,7 +53,8 @@ def _find_tracks(table: SourceTable, request: Request) -> tuple[TrackColumns, di
     if not is_certain and (roles.keys() - CLOCKS or not (shared or table.has_header)):
         return [], {}
     singles = single_columns(table, [column for each in shared.values() for column in each])
-    return (singles, shared) if is_certain or are_tracks(table, singles) else ([], {})
+    is_wide = is_certain or are_tracks(table, singles, has_clock=bool(shared))
+    return (singles, shared) if is_wide else ([], {})
 
 
 def _read(table: SourceTable, units_below: list[str], request: Request) -> Points | None:

@@ -11,7 +11,7 @@ from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import is_fractional, is_text
 from biotempo.io.courses.formats.base import CourseFormat
-from biotempo.io.courses.groups import is_same_grouping, spans
+from biotempo.io.courses.groups import count_groups, is_same_grouping, spans
 from biotempo.io.courses.headers import (
     BLOCKS,
     VALUE_ROLES,
@@ -57,7 +57,7 @@ def _find_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns | N
     words = [column for column in unfamiliar if holds_text(table, column)]
     if values and not features:
         names = words or [c for c in unfamiliar if not is_fractional(table.preview(c))]
-        features = _feature_columns(table, names, places[0]) if len(names) > 1 else names
+        features = _feature_columns(table, names, design) if len(names) > 1 else names
     # Above numbers, and with no "value" beside it, "protein" heads a feature of its own.
     has_names = features and any(map(is_text, table.preview(features[0])))
     if not features or not (values or has_names or "feature" in choices):
@@ -80,11 +80,14 @@ def _find_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns | N
     return LongColumns(features[0], values[0], next(iter(errors), None), design, unfamiliar)
 
 
-def _feature_columns(table: SourceTable, columns: list[int], place: int) -> list[int]:
-    """Of several unfamiliar columns, the one whose names come back at other times or samples."""
-    cells = table.read((), [*columns, place]).names
-    found = [c for c in columns if max(spans(cells[c].codes, cells[place].codes), default=0) > 1]
-    if any(not is_same_grouping(cells[found[0]].codes, cells[c].codes) for c in found):
+def _feature_columns(table: SourceTable, columns: list[int], design: list[int]) -> list[int]:
+    """Of several unfamiliar columns, the one that recurs at other times and tells rows apart."""
+    cells = {c: names.codes for c, names in table.read((), [*columns, *design]).names.items()}
+    found = [c for c in columns if max(spans(cells[c], cells[design[0]]), default=0) > 1]
+    known = [cells[column] for column in design]
+    rows = count_groups(*cells.values())
+    found = [column for column in found if count_groups(cells[column], *known) == rows] or found
+    if any(not is_same_grouping(cells[found[0]], cells[c]) for c in found):
         headers = quoted([table.headers[column] for column in found])
         raise InputError(
             f"{table.name} is a long table, but which of {headers} names the features is not "

@@ -41,7 +41,12 @@ def read_features_by_samples(
 ) -> Matrix:
     """Read a matrix whose headers name the samples, of which a sheet may have `listed` some."""
     groups = [column for role in _ROW_ROLES for column in candidates(table, choices, role)]
-    groups = [column for column in groups if table.headers[column] not in listed]
+    groups = [
+        column
+        for column in groups
+        if table.headers[column] not in listed
+        and (any(map(choices.get, _ROW_ROLES)) or _holds_labels(table, column))
+    ]
     columns = [
         c for c in range(len(table.headers)) if c not in groups and _is_sample(table, c, listed)
     ]
@@ -53,7 +58,7 @@ def read_features_by_samples(
             f"{table.name} has no columns of numbers among {quoted(table.headers)}. Give a matrix "
             "with a row for each feature and a column for each sample."
         )
-    if not is_certain and table.headers[columns[0]] not in listed:
+    if not (is_certain or any(choices.values()) or table.headers[columns[0]] in listed):
         _refuse_missing_header(table, columns)
     groups = [column for column in groups if column != names]
     values, texts = read_block(table, columns, [names, symbols, *groups])
@@ -119,6 +124,13 @@ def _spread(matrix: Matrix, groups: pd.DataFrame, source: str) -> Matrix:
     )
 
 
+def _holds_labels(table: SourceTable, column: int) -> bool:
+    """A sample, too, may be called "drug" or "batch_1"."""
+    cells = table.preview(column)
+    is_few = len(set(cells)) <= len(cells) / 2 and not re.search(r"\d", table.headers[column])
+    return is_few or holds_text(table, column)
+
+
 def _is_sample(table: SourceTable, column: int, listed: Collection[str]) -> bool:
     header = table.headers[column]
     if header in listed:
@@ -142,8 +154,9 @@ def _refuse_missing_header(table: SourceTable, samples: list[int]) -> None:
         return
     numbers = list(dict.fromkeys(map(to_number, headers)))
     steps = np.diff(numbers)
-    is_unlike_rows = not is_fractional(headers) and is_fractional(table.preview(samples[0]))
-    is_planned = numbers[0] == 0 or len(set(steps)) == 1 < len(steps) or is_unlike_rows
+    is_measured = is_fractional(table.preview(samples[0]))
+    is_unlike_rows = is_measured and (numbers[0] == 0 or not is_fractional(headers))
+    is_planned = is_unlike_rows or len(set(steps)) == 1 < len(steps)
     if re.search(r"\d", corner) or not (len(steps) and (steps > 0).all() and is_planned):
         raise InputError(
             f"{table.name} seems to have no header: it starts with {quoted(table.headers[:4])}. "

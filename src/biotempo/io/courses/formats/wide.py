@@ -77,7 +77,7 @@ def _read(source: CourseSource) -> Matrix:
         )
     return Matrix(
         features,
-        numbered_apart(names[0]) if names else [f"row {row + 1}" for row in cells.index],
+        numbered_apart(names[0]) if names else [f"row {row + 1}" for row in range(len(cells))],
         values[:, kept],
         (*table.notes, f"Read a matrix, one row a sample, with the features {quoted(features)}."),
         Annotations(table, cells),
