@@ -81,6 +81,7 @@ def test_a_batch_is_allowed_for():
         ({}, {"batch": ["a"] * 9 + ["b"] * 9}, "batch is confounded with time"),
         ({}, {"subject": list("aabccdeefgghiijkkl")}, "subject is confounded with time"),
         ({"times": [0, 1], "replicates": 1}, {}, "nothing to estimate noise"),
+        ({"noise": np.nan, "measured": "logs"}, {}, "has no values"),
         ({"times": [0]}, {}, "at one time"),
         ({"noise": 0, "measured": "logs"}, {}, "missing or identical"),
         ({"times": range(700)}, {}, "at most 2,000"),

@@ -12,7 +12,7 @@ from biotempo.core.options import takes
 from biotempo.data.course import TimeCourse
 from biotempo.features.design import at_samples, checked_design, cosines, measured_part
 from biotempo.features.effects import Departures
-from biotempo.features.model import Fit, fit_model
+from biotempo.features.model import FeatureFit, fit_model
 from biotempo.features.options import FeatureOptions
 from biotempo.features.residuals import Observations
 from biotempo.features.results import Changes
@@ -42,7 +42,7 @@ def find_changes(course: TimeCourse, **options: Any) -> Changes:
     return Changes(joined(tables), sum(notes, ()), course, settings)
 
 
-def fit_changes(course: TimeCourse, settings: FeatureOptions) -> tuple[Fit, Floats]:
+def fit_changes(course: TimeCourse, settings: FeatureOptions) -> tuple[FeatureFit, Floats]:
     """The model of change in one condition, and times x terms of the curves that it fits."""
     if len(course.times) < 2:
         raise InputError(

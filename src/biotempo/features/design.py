@@ -19,7 +19,7 @@ _RANK_TOLERANCE = 1e-8
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class DesignMatrix:
     """Orthonormal columns for what is allowed for, for what is tested, and for the rest.
 
     The tested columns as they were given, less the nuisance, are ``tested @ loadings``. Their
@@ -49,7 +49,9 @@ class Design:
         return np.hstack([self.nuisance, self.tested])
 
 
-def checked_design(course: TimeCourse, fixed: Floats, tested: Floats, question: str) -> Design:
+def checked_design(
+    course: TimeCourse, fixed: Floats, tested: Floats, question: str
+) -> DesignMatrix:
     """Test some columns, allowing for others and for any subjects and batches; or refuse."""
     nuisance = fixed
     for name, indicators in blocks(course.samples).items():
@@ -60,7 +62,7 @@ def checked_design(course: TimeCourse, fixed: Floats, tested: Floats, question: 
                 f"be told apart. It would be enough if each {name} had samples at every "
                 f"{course.time_name}. {_REMEDIES[name]}"
             )
-    design = Design.of(nuisance, tested)
+    design = DesignMatrix.of(nuisance, tested)
     samples, terms = design.columns.shape
     if samples == terms:
         raise InputError(
@@ -93,7 +95,10 @@ def measured_part(course: object) -> TimeCourse:
             f"{course.name} has {len(course.samples):,} samples, and features are tested in at "
             f"most {MOST_SAMPLES:,}. Average neighbouring samples, or analyse it in parts."
         )
-    return course.with_samples(~np.isnan(course.values.to_numpy()).all(axis=0))
+    has_values = ~np.isnan(course.values.to_numpy()).all(axis=0)
+    if not has_values.any():
+        raise InputError(f"{course.name} has no values. Check what is listed in .excluded.")
+    return course.with_samples(has_values)
 
 
 def blocks(samples: pd.DataFrame) -> dict[str, Floats]:

@@ -5,8 +5,8 @@ import numpy as np
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
-from biotempo.features.design import Design, blocks, is_estimable, rank_of
-from biotempo.features.model import Fit, fit_model
+from biotempo.features.design import DesignMatrix, blocks, is_estimable, rank_of
+from biotempo.features.model import FeatureFit, fit_model
 from biotempo.features.options import Method
 from biotempo.features.regression import regress
 from biotempo.features.residuals import Observations
@@ -52,12 +52,12 @@ def level_columns(
 
 def _tested(
     observed: Observations, others: list[Floats], treated: Floats, method: Method
-) -> Fit | None:
+) -> FeatureFit | None:
     nuisance = np.column_stack([np.ones(len(treated)), *others])
     if not is_estimable(nuisance, treated) or rank_of(nuisance, treated) == len(treated):
         return None
     try:
-        return fit_model(observed, Design.of(nuisance, treated), method)
+        return fit_model(observed, DesignMatrix.of(nuisance, treated), method)
     except InputError:
         # Levels without noise, as when each subject's values are relative to its own mean.
         return None
@@ -65,7 +65,7 @@ def _tested(
 
 def _subject_levels(observed: Observations, subjects: Floats, curves: Floats) -> Observations:
     """Each subject's mean less the course at its own times, so that leaving early is no bias."""
-    design, terms = Design.of(subjects, curves), curves.shape[1]
+    design, terms = DesignMatrix.of(subjects, curves), curves.shape[1]
     fitted = regress(observed.centred, observed.weights, design.columns)
     courses = curves @ np.linalg.solve(design.loadings, fitted.coefficients[-terms:])
     present = np.ones_like(courses) if observed.weights is None else observed.weights

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from biotempo.core.arrays import Floats, Integers
-from biotempo.features.design import Design
+from biotempo.features.design import DesignMatrix
 from biotempo.features.estimates import Estimates
 from biotempo.features.options import Method
 from biotempo.features.regression import sum_of_squares
@@ -19,7 +19,7 @@ from biotempo.features.tails import Normaliser
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class FeatureFit:
     """The tested terms of every feature. Features lie along the last axis.
 
     Attributes
@@ -50,10 +50,10 @@ class Fit:
 
 def fit_model(
     observed: Observations,
-    design: Design,
+    design: DesignMatrix,
     method: Method,
     aligned: Callable[[Floats], Floats] = np.asarray,
-) -> Fit:
+) -> FeatureFit:
     """Regress each feature, moderate its variance, remove shared noise, and test what is left.
 
     `aligned` may turn each feature's effects so that real ones share a shape, as long as it leaves
@@ -81,7 +81,7 @@ def fit_model(
 
     to_given = np.tensordot(np.linalg.inv(design.loadings), fitted.unwhiten, 1)
     scaling = to_given, variance, freedom
-    return Fit(
+    return FeatureFit(
         p_values=p_values,
         reasons=np.array(["too few values", "constant", ""], object)[1 * has_data + is_testable],
         means=observed.means,

@@ -25,7 +25,7 @@ TESTS_PER_CYCLE = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class PeriodSearch:
     """The best period, and what each feature's p-value is multiplied by for having looked.
 
     A feature pays only if the others alone would have chosen another period.

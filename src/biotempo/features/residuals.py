@@ -10,7 +10,7 @@ from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.data.by_time import ROUNDING
 from biotempo.data.course import TimeCourse
-from biotempo.features.design import Design
+from biotempo.features.design import DesignMatrix
 from biotempo.features.moderation import Moderator
 from biotempo.features.regression import regress, sum_of_squares
 
@@ -120,7 +120,7 @@ class Residuals:
         return np.asarray(self.estimable.sum(axis=0))
 
 
-def with_count_weights(observed: Observations, design: Design) -> Observations:
+def with_count_weights(observed: Observations, design: DesignMatrix) -> Observations:
     """Weigh each count by the precision of counts of its expected size, as voom does.
 
     What is tested has no part in that size, or a chance effect would weigh in its own favour.

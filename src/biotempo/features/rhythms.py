@@ -14,7 +14,7 @@ from biotempo.features.design import blocks, checked_design, is_estimable, measu
 from biotempo.features.estimates import Estimates
 from biotempo.features.model import fit_model
 from biotempo.features.options import RhythmOptions
-from biotempo.features.periods import Search, waves, with_trend
+from biotempo.features.periods import PeriodSearch, waves, with_trend
 from biotempo.features.residuals import Observations
 from biotempo.features.results import Rhythms
 from biotempo.features.tables import joined, table_of_tests
@@ -52,7 +52,7 @@ def find_rhythms(course: TimeCourse, **options: Any) -> Rhythms:
             _rhythms_in(course, name, settings.period, settings) for name in course.conditions
         ]
         return Rhythms(joined(tables), (), course, settings, settings.period, None)
-    search = Search.of(course)
+    search = PeriodSearch.of(course)
     tables = [
         _rhythms_in(course, name, search.period, settings, search.tests)
         for name in course.conditions

@@ -6,7 +6,7 @@ import pandas as pd
 
 from biotempo.core.arrays import Floats
 from biotempo.data.course import TimeCourse
-from biotempo.features.model import Fit
+from biotempo.features.model import FeatureFit
 from biotempo.features.tails import adjusted
 
 
@@ -17,7 +17,7 @@ def names_of(course: TimeCourse) -> dict[str, object]:
 
 
 def table_of_tests(
-    course: TimeCourse, condition: str, fit: Fit, effects: Mapping[str, Floats]
+    course: TimeCourse, condition: str, fit: FeatureFit, effects: Mapping[str, Floats]
 ) -> pd.DataFrame:
     """The names, the test, the effects, the mean, and why any feature was not tested."""
     tests = {"condition": condition, "p_value": fit.p_values, "p_adjusted": adjusted(fit.p_values)}
