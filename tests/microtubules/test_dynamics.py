@@ -56,7 +56,7 @@ def test_regrowth_from_a_floor_is_no_rescue_wherever_zero_lies(trace):
 
 
 def test_a_fall_that_creeps_the_last_way_to_the_seed_is_no_rescue(trace):
-    found = trace((0, 2), (60, 4), (66, 0.75), (91, 0.55), (151, 1.05))
+    found = trace((0, 2), (60, 4), (66, 0.75), (91, 0.55), (151, 1.05), seeds="zero")
     assert found.transitions["kind"].tolist() == ["catastrophe", "seed"]
 
 
@@ -75,7 +75,8 @@ def test_microtubules_that_differ_widen_the_intervals_of_counts_and_shares(read)
 
 def test_zero_is_no_seed_for_lengths_that_go_far_below_it(trace):
     found = trace((0, 0), (60, 2), (70, -4), (130, -2))
-    assert found.transitions["kind"].tolist() == ["catastrophe", "rescue"]
+    assert found.transitions["kind"].tolist() == ["catastrophe", "doubtful"]
+    assert found.microtubules["seed_level"].item() != 0
 
 
 def test_a_conditions_interval_rests_on_its_replicates(read):

@@ -26,6 +26,7 @@ from biotempo.states.pieces import source_of
 TRANSITIONS = {
     "catastrophe": "catastrophe",
     "rescue": "end of shortening",
+    "doubtful": "end of shortening",
     "seed": "end of shortening",
 }
 # The columns of `Tracks.per_track` that may pair a track with its tracing, from the surest.

@@ -10,6 +10,7 @@ from biotempo.states.design import TrackDesign
 from biotempo.states.summary import Level, summarise
 
 RATES_OF_FALLS = ("shortening_rate", "shortening_rate_by_time")
+RATES_OF_RESCUE = ("rescue_frequency", "rescues_per_length")
 TABLES: dict[str, Level] = {
     "per_microtubule": "track",
     "per_replicate": "replicate",
@@ -22,11 +23,17 @@ def dynamics(events: pd.DataFrame, microtubules: pd.DataFrame) -> dict[str, pd.D
     design = TrackDesign(microtubules[list(LABELS)])
     events = events[microtubules["reliable"].to_numpy()[design.rows_of(events["track"])]]
     measured, fastest = tally(events, design), tally(at_their_fastest(events, microtubules), design)
+    rescued = tally(events.replace({"outcome": {"doubtful": "rescue"}}), design)
+    # The upper limits allow for what the data leave open. These are in the order of the measures.
+    utmost = {name: fastest[name] for name in RATES_OF_FALLS}
+    utmost |= {name: rescued[name] for name in RATES_OF_RESCUE}
     tables = {}
     for name, level in TABLES.items():
         table = summarise(measured, level, "microtubules", "no reliable fit")
-        upper = summarise({rate: fastest[rate] for rate in RATES_OF_FALLS}, level)["high"]
-        falls = table["measure"].isin(RATES_OF_FALLS)
-        table.loc[falls, "high"] = np.maximum(table.loc[falls, "high"], upper.to_numpy())
+        rows = table.index[table["measure"].isin(list(utmost))]
+        upper = summarise(utmost, level).set_index(rows)
+        table.loc[rows, "high"] = np.maximum(table.loc[rows, "high"], upper["high"])
+        in_doubt = rows[upper["count"] > table.loc[rows, "count"]]
+        table.loc[in_doubt, "interval"] += "; the upper limit counts doubtful rescues"
         tables[name] = table
     return tables

@@ -16,12 +16,14 @@ from biotempo.microtubules.jumps import Jumps
 from biotempo.microtubules.measures import MEASURES
 from biotempo.microtubules.notes import assumptions
 from biotempo.microtubules.options import EventOptions
+from biotempo.microtubules.residuals import Residuals
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.rules import events_of_segments, events_of_steps
-from biotempo.microtubules.seeds import seed_levels
+from biotempo.microtubules.seeds import find_seeds
 from biotempo.microtubules.segmentation import segment
-from biotempo.microtubules.transitions import with_outcomes
+from biotempo.microtubules.transitions import with_outcomes, with_sequels
 from biotempo.piecewise.corrections import Corrections
+from biotempo.states.design import TrackDesign
 from biotempo.states.measures import conventions
 from biotempo.states.pieces import source_of
 from biotempo.states.spells import with_censoring
@@ -67,7 +69,7 @@ def microtubule_events(
     2
     """
     settings = EventOptions(**options)
-    method, cutoffs, seeds = settings.method, settings.cutoffs, settings.seeds
+    method, cutoffs = settings.method, settings.cutoffs
     _require_valid(tracks)
     edits = as_edits(edits)
     cut = segment(tracks, settings, Corrections.of(edits, tracks), executor, progress)
@@ -79,11 +81,14 @@ def microtubule_events(
 
     track = cut.track_of(stretches)
     longest_gaps = np.where(cut.histories.traced[track], cutoffs.gap_duration, 0.0)
-    ordered = with_censoring(stretches.assign(track=track), longest_gaps)
-    levels = seed_levels(ordered, cut.facts["absolute"].to_numpy(), seeds, cutoffs.seed_length)
-    events = tables.events(with_outcomes(ordered, levels + cutoffs.seed_length), tracks.labels)
+    ordered = with_sequels(with_censoring(stretches.assign(track=track), longest_gaps))
+    residuals = Residuals.of(cut, settings)
+    ordered["noise"] = residuals.around_ends(ordered)
+    conditions = TrackDesign(tracks.labels).condition_of_track
+    seeds = find_seeds(ordered, cut.facts["zero"].to_numpy(), conditions, settings)
+    events = tables.events(with_outcomes(ordered, seeds, cutoffs.seed_length), tracks.labels)
 
-    microtubules = tables.microtubules(cut, settings, levels)
+    microtubules = tables.microtubules(cut, settings, seeds.levels, residuals.scatter)
     return MicrotubuleEvents(
         events=events,
         transitions=tables.transitions(events),

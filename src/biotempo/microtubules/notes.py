@@ -15,7 +15,6 @@ def assumptions(
 ) -> tuple[str, ...]:
     """A sentence for each assumption that touched any microtubule."""
     total = len(microtubules)
-    rescued = microtubules["track"].isin(events.loc[events["outcome"] == "rescue", "track"])
     overlaps = events["start"] < events.groupby("track", sort=False)["end"].shift()
     cases = [
         (
@@ -34,12 +33,13 @@ def assumptions(
         ),
         (
             (microtubules["seed_level"].notna() & (microtubules["seed_level"] != 0)).sum(),
-            "stop shortening at one level time after time, which was taken for the seed. "
+            "stop shortening at a level other than zero that is probably their seed. "
             "With `seeds='none'`, regrowth from there counts as rescue",
         ),
         (
-            (rescued & microtubules["seed_level"].isna()).sum() * (settings.seeds != "none"),
-            "have no known seed, so every regrowth of theirs counts as a rescue",
+            events.loc[events["outcome"] == "doubtful", "track"].nunique(),
+            "regrow from where their seed may be. Such a doubtful rescue counts only toward the "
+            "upper limits. To settle it, give each seed (column seed_x), or `seeds='none'`",
         ),
         (
             events.loc[overlaps, "track"].nunique(),

@@ -97,8 +97,8 @@ class EventOptions(Options):
         Which way growth goes in a single coordinate. auto goes by the seed, takes a length as
         given, and otherwise takes growth to be the slower way.
     seeds
-        Where regrowth is no rescue. auto: at length zero, and at a level where a microtubule stops
-        shortening time after time. zero: only at length zero. none: nowhere.
+        Where regrowth is no rescue. auto: at a given seed or length zero, or at a level that the
+        stops of all the microtubules show to be a seed. zero: only at length zero. none: nowhere.
     cutoffs
         The least rate and size of each kind of event, as `Cutoffs`.
     """

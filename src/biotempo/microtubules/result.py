@@ -25,12 +25,13 @@ class MicrotubuleEvents(Result):
         One row an event: track, condition, replicate, kind ("growth", "shortening", "attenuation"
         or "unclassified"), start, end, duration, start_length, end_length, change and rate (both
         signed), rate_se and start_se (for fitted events), censored (cut short by the recording),
-        at_seed (a wait there) and outcome. That is "catastrophe", "rescue", "seed", "growth" or
-        "attenuation"; "continues" if the next event has the same kind; "unseen" if none follows;
-        and "" for an unclassified stretch.
+        at_seed (a wait there), outcome and rescue_probability (of a turn from shortening). The
+        outcome is a kind of transition, "growth" or "attenuation"; "continues" if the next event
+        has the same kind; "unseen" if none follows; and "" for an unclassified stretch.
     transitions
         One row a change into or out of shortening: track, condition, replicate, kind
-        ("catastrophe", "rescue", or "seed" when it shortened all the way), time and length.
+        ("catastrophe", "rescue", "seed" when it shortened all the way, or "doubtful" when it may
+        have), time, length and rescue_probability.
     per_microtubule, per_replicate, per_condition
         The dynamics. One row for each measure of each group: its labels, measure, value, low and
         high (a 95% interval), unit, count (of the events or transitions behind it), interval (how

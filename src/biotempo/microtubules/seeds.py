@@ -1,48 +1,209 @@
-"""Where each seed is. Regrowth from there is no rescue, and waiting there is no pause."""
+"""Where each seed is, and how likely each turn from shortening is to be a return to it.
+
+A shortening tip is rescued at a rate rho per um, unless it first meets its seed, at level s. It is
+then seen to stop near s. With f and F the density and the distribution function of that error, a
+stop at length b has a likelihood proportional to
+
+    rho F(b - s) + f(b - s).
+
+The error adds the tracking noise around the stop to the seed's own wander, which is small or large
+for a whole track. The seed is at length zero, with a probability that depends on the source.
+Otherwise it is hidden, at a depth below the track's first point that is exponential with rate
+kappa. So seeds show in two ways: stops recur at one level, and they are commoner on new ground than
+on lattice that the tip was seen to grow. In cells neither holds, and kappa falls toward zero.
+
+rho and kappa are estimated for each condition, and the probabilities for the batch, by expectation
+and maximisation on a grid of levels.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
-from biotempo.core.arrays import Flags, Floats
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.microtubules.cutoffs import SHORTENING
-from biotempo.microtubules.options import Seeds
+from biotempo.microtubules.options import EventOptions
+from biotempo.stats.grouped import sums
 
-# A floor is a track's lowest level, if this many shortenings stop there, and this share of them.
-FLOOR_VISITS, FLOOR_SHARE = 3, 0.5
-# Those stops must lie within this share of a typical shortening, or chance would explain them.
-FLOOR_THICKNESS = 0.25
-# If more than this share of lengths go well below zero, their zero is arbitrary.
-NEGATIVE_SHARE = 0.1
+# What a track's zero is: its lowest point, the zero of a length, or a seed that the source gave.
+ARBITRARY, LENGTH, STATED = range(3)
+# For each of those, the prior counts of tracks whose seed is at zero, and elsewhere.
+ZERO_COUNTS = np.array([[0.0, 1.0], [1.5, 0.5], [9.5, 0.5]])
+# The priors of rho and kappa: one stop in this many um, a typical fall.
+PRIOR_LENGTH = 5.0
+# A seed's wander in um: under a pixel if it is held still, and a few if the stage drifts.
+WANDERS, WANDER_COUNTS = np.array([0.1, 0.4]), np.array([1.5, 0.5])
+# Levels tried, in um from a track's lowest point. Tracking errors may lie well below the seed.
+STEP = 0.15
+LEVELS = np.arange(-1.0, 4.0, STEP)
+# After those come a seed too deep to matter, and one at zero.
+GRID, ZERO, TOO_DEEP = slice(-2), -1, 1e3
+MOST_ROUNDS, TOLERANCE = 100, 2e-3
+# A seed at zero is reported unless it is this unlikely, as it needs no visit to be known.
+RULED_OUT = 0.1
 
 
-def seed_levels(events: pd.DataFrame, absolute: Flags, seeds: Seeds, reach: float) -> Floats:
-    """For each track, the length at which it is down to its seed; NaN if it has none that is known.
+class SeedEvidence(NamedTuple):
+    """Each track's seed level, and each event's probability of ending there. NaN is unknown."""
 
-    `absolute` marks the tracks whose zero came from the source, and `reach` is how close to a
-    level a tip must come to be at it.
+    levels: Floats
+    reached: Floats
+
+
+def find_seeds(
+    events: pd.DataFrame, zeros: Integers, conditions: Integers, settings: EventOptions
+) -> SeedEvidence:
+    """Weigh events that have a trough and its noise, given each track's zero and condition."""
+    reached = np.full(len(events), np.nan)
+    if settings.seeds != "auto":
+        level = 0.0 if settings.seeds == "zero" else np.nan
+        return SeedEvidence(np.full(len(zeros), level), reached)
+
+    # Where a traced line ends in a fall and another follows, the fall is taken to have stopped.
+    is_stop = (events["kind"] == SHORTENING) & (events["following"] != SHORTENING)
+    is_stop &= events["track"].duplicated(keep="last")
+    batch = _Batch.of(events, is_stop.to_numpy(), zeros, conditions, settings)
+    belief = batch.belief(batch.first_guess())
+    for _ in range(MOST_ROUNDS):
+        belief, before = batch.belief(batch.estimates(belief)), belief
+        if np.abs(belief.returned - before.returned).max(initial=0) < TOLERANCE:
+            break
+
+    is_near = batch.heights <= settings.cutoffs.seed_length
+    reached[is_stop] = np.where(is_near, belief.seeds[batch.track], belief.returns).sum(axis=(1, 2))
+    return SeedEvidence(batch.likeliest_levels(belief), reached)
+
+
+class _Parameters(NamedTuple):
+    """rho and kappa by condition; the shares of seeds at each kind of zero, and of each wander."""
+
+    rescue_rates: Floats
+    seed_rates: Floats
+    zero_shares: Floats
+    wander_shares: Floats
+
+
+class _Belief(NamedTuple):
+    """The probability of each seed for each track, and of each stop being a return to it."""
+
+    seeds: Floats
+    returns: Floats
+
+    @property
+    def returned(self) -> Floats:
+        return np.asarray(self.returns.sum(axis=(1, 2)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    """What was seen. Arrays run over tracks or stops, then over wanders, then over levels."""
+
+    zeros: Integers
+    conditions: Integers
+    levels: Floats
+    # How far each level is below the track's first point.
+    depths: Floats
+    # The chance that a track with this seed is seen as low as it was where observation broke off.
+    clearances: Floats
+    # The length that each track lost while a rescue would have been seen.
+    exposures: Floats
+    # For each stop: its track, b - s, f and F.
+    track: Integers
+    heights: Floats
+    density: Floats
+    above: Floats
+
+    @classmethod
+    def of(
+        cls,
+        events: pd.DataFrame,
+        is_stop: Flags,
+        zeros: Integers,
+        conditions: Integers,
+        settings: EventOptions,
+    ) -> Self:
+        count, track = len(zeros), events["track"].to_numpy()
+        start, trough = events["start_length"], events["trough"]
+        edge = np.fmin(start.where(events["cut_start"]), trough.where(events["cut_end"] & ~is_stop))
+        first, edge, lowest, noise = (
+            events.assign(edge=edge, lowest=np.fmin(start, trough))
+            .groupby("track")
+            .agg({"start_length": "first", "edge": "min", "lowest": "min", "noise": "mean"})
+            .reindex(range(count), fill_value=0.0)
+            .to_numpy()
+            .T[:, :, None, None]
+        )
+        levels = np.dstack([lowest + LEVELS, lowest - TOO_DEEP, np.zeros_like(lowest)])
+        depths = np.maximum(first - np.maximum(levels, lowest + LEVELS[0] - STEP / 2), 0)
+        clearances = _errors(edge - levels, noise)[1]
+        seen = np.maximum(start - trough - settings.cutoffs.shortening_length, 0)
+        exposures = sums(track, np.where(events["kind"] == SHORTENING, seen, 0), count)
+        stops, stop_noise = events[["trough", "noise"]].to_numpy()[is_stop].T[:, :, None, None]
+        heights = stops - levels[track[is_stop]]
+        by_stop = track[is_stop], heights, *_errors(heights, stop_noise)
+        return cls(zeros, conditions, levels, depths, clearances, exposures, *by_stop)
+
+    def first_guess(self) -> _Parameters:
+        rates = np.full(self.conditions.max() + 1, 1 / PRIOR_LENGTH)
+        at_zero = ZERO_COUNTS[:, 0] / ZERO_COUNTS.sum(axis=1)
+        return _Parameters(rates, rates, at_zero, WANDER_COUNTS / WANDER_COUNTS.sum())
+
+    def belief(self, given: _Parameters) -> _Belief:
+        """The expectation step."""
+        kappa = given.seed_rates[self.conditions, None, None]
+        at_zero = given.zero_shares[self.zeros, None]
+        prior = np.exp(-kappa * self.depths) * (1 - at_zero[:, None])
+        prior[..., GRID] *= kappa * STEP
+        prior[..., ZERO] = at_zero
+        prior = prior * given.wander_shares[:, None] * self.clearances
+
+        rho = given.rescue_rates[self.conditions[self.track], None, None]
+        likelihood = rho * self.above + self.density
+        with np.errstate(divide="ignore"):
+            seeds = softmax(np.log(prior) + self._by_track(np.log(likelihood)), axis=(1, 2))
+        return _Belief(seeds, seeds[self.track] * self.density / likelihood)
+
+    def estimates(self, belief: _Belief) -> _Parameters:
+        """The maximisation step."""
+
+        def rates(stops: Floats, lengths: Floats) -> Floats:
+            by_condition = sums(self.conditions, stops), sums(self.conditions, lengths)
+            return (1 + by_condition[0]) / (PRIOR_LENGTH + by_condition[1])
+
+        levels, kinds = belief.seeds.sum(axis=1), len(ZERO_COUNTS)
+        rescues = sums(self.track, 1 - belief.returned, len(levels))
+        searched = (levels * self.depths[:, 0])[:, :ZERO].sum(axis=1)
+        at_zero = ZERO_COUNTS[:, 0] + sums(self.zeros, levels[:, ZERO], kinds)
+        wanders = WANDER_COUNTS + belief.seeds.sum(axis=(0, 2))
+        return _Parameters(
+            rescue_rates=rates(rescues, self.exposures),
+            seed_rates=rates(levels[:, GRID].sum(axis=1), searched),
+            zero_shares=at_zero / (ZERO_COUNTS.sum(1) + np.bincount(self.zeros, minlength=kinds)),
+            wander_shares=wanders / wanders.sum(),
+        )
+
+    def likeliest_levels(self, belief: _Belief) -> Floats:
+        """A hidden seed's level if the tip probably returned to it; else zero, or NaN."""
+        visited = np.minimum(self._by_track(belief.returns), belief.seeds)[..., GRID]
+        chance = visited.sum(axis=(1, 2))
+        hidden = (visited * self.levels[..., GRID]).sum(axis=(1, 2)) / np.maximum(chance, 0.5)
+        at_zero = belief.seeds[..., ZERO].sum(axis=1)
+        return np.select([chance > 0.5, at_zero > RULED_OUT], [hidden, 0.0], np.nan)
+
+    def _by_track(self, of_stops: Floats) -> Floats:
+        cells = of_stops.reshape(len(of_stops), self.clearances[0].size)
+        return sums(self.track, cells, len(self.zeros)).reshape(self.clearances.shape)
+
+
+def _errors(heights: Floats, noise: Floats) -> tuple[Floats, Floats]:
+    """F and F for each wander: Student's t with 4 degrees of freedom, for its heavy tails.
+
+    This closed form is many times faster than SciPy's general one.
     """
-    if seeds == "none":
-        return np.full(len(absolute), np.nan)
-    if seeds == "zero":
-        return np.zeros(len(absolute))
-    ends = events[["start_length", "end_length"]].to_numpy().min(axis=1)
-    lowest = np.full(len(absolute), np.nan)
-    np.fmin.at(lowest, events["track"].to_numpy(), ends)
-    negative = absolute & (lowest < -2 * reach)
-    from_zero = absolute & ~negative & (negative.sum() <= NEGATIVE_SHARE * absolute.sum())
-    floors = _floors(events, lowest, reach)
-    return np.where(from_zero & ~(floors > reach / 2), 0.0, floors)
-
-
-def _floors(events: pd.DataFrame, lowest: Floats, reach: float) -> Floats:
-    """The level at which shortening stops time after time, and below which the tip never goes."""
-    falls = events[(events["kind"] == SHORTENING) & events["track"].duplicated(keep="last")]
-    track, stops = falls["track"].to_numpy(), falls["end_length"]
-    typical_fall = (falls["start_length"] - stops).groupby(track).transform("median").to_numpy()
-    is_low = stops.to_numpy() - lowest[track] <= np.minimum(
-        2 * reach, FLOOR_THICKNESS * typical_fall
-    )
-    visits = np.bincount(track[is_low], minlength=len(lowest))
-    needed = np.maximum(FLOOR_VISITS, FLOOR_SHARE * np.bincount(track, minlength=len(lowest)))
-    levels = stops[is_low].groupby(track[is_low]).median().reindex(range(len(lowest))).to_numpy()
-    return np.where(visits >= needed, levels, np.nan)
+    variance = WANDERS[:, None] ** 2 + noise**2
+    squares = heights**2 + 4 * variance
+    sine = heights / np.sqrt(squares)
+    return 12 * variance**2 / squares**2.5, (1 + sine) ** 2 * (2 - sine) / 4

@@ -13,6 +13,7 @@ from biotempo.data import Tracks
 from biotempo.microtubules.direction import CONFLICT, inferred_directions, stated_directions
 from biotempo.microtubules.histories import Histories
 from biotempo.microtubules.options import EventOptions
+from biotempo.microtubules.seeds import ARBITRARY, LENGTH, STATED
 from biotempo.microtubules.tips import along_microtubules, is_length
 from biotempo.piecewise import fit_tracks
 from biotempo.piecewise.corrections import Corrections
@@ -24,8 +25,8 @@ from biotempo.states.pieces import Pieces, require_usable
 class Segmented:
     """Upright histories and their segments.
 
-    `facts` has one row for each track, used or not: sign and basis (of its direction), absolute
-    (its zero is the source's), traced (it is taken as such) and reason (why it is left out, or "").
+    `facts` has one row for each track, used or not: sign and basis (of its direction), zero
+    (what that stands for), traced (it is taken as such) and reason (why it is left out, or "").
     """
 
     histories: Histories
@@ -71,7 +72,9 @@ def segment(
     segments = pd.concat(parts).sort_values("piece", kind="stable", ignore_index=True)
     facts = inferred_directions(
         stated, tracks, segments, track[segments["piece"].to_numpy()], settings.cutoffs
-    ).assign(absolute=seeded | is_length(tracks), traced=traced)
+    ).assign(
+        zero=np.where(seeded, STATED, LENGTH if is_length(tracks) else ARBITRARY), traced=traced
+    )
 
     reasons = histories.reasons(faults)
     facts["reason"] = np.where((reasons == "") & (facts["sign"] == 0), CONFLICT, reasons)
@@ -84,7 +87,7 @@ def _upright(raw: Segmented) -> Segmented:
     tracks, signs = raw.histories.tracks, raw.facts["sign"].to_numpy()
     mirrored = raw.histories.turned(signs, np.zeros(len(signs)))
     lowest = np.minimum.reduceat(mirrored.along, tracks.offsets[:-1])
-    origins = np.where(raw.facts["absolute"], 0.0, lowest)
+    origins = np.where(raw.facts["zero"] == ARBITRARY, lowest, 0.0)
     segments = raw.segments[raw.kept[raw.track_of(raw.segments)]].reset_index(drop=True)
     track = raw.track_of(segments)
 

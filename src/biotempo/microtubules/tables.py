@@ -33,24 +33,27 @@ def events(stretches: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
             | (stretches["cut_end"] & (stretches["outcome"] != "seed")),
             "at_seed": stretches["at_seed"],
             "outcome": stretches["outcome"],
+            "rescue_probability": stretches["rescue_probability"],
         }
     )
 
 
 def transitions(events: pd.DataFrame) -> pd.DataFrame:
     """One row for each change into or out of shortening."""
-    changes = events[events["outcome"].isin(["catastrophe", "rescue", "seed"]) & ~events["at_seed"]]
+    is_change = events["outcome"].isin(["catastrophe", "rescue", "doubtful", "seed"])
+    changes = events[is_change & ~events["at_seed"]]
     return (
-        changes[[*LABELS, "outcome", "end", "end_length"]]
+        changes[[*LABELS, "outcome", "end", "end_length", "rescue_probability"]]
         .rename(columns={"outcome": "kind", "end": "time", "end_length": "length"})
         .reset_index(drop=True)
     )
 
 
-def microtubules(cut: Segmented, settings: EventOptions, seed_levels: Floats) -> pd.DataFrame:
+def microtubules(
+    cut: Segmented, settings: EventOptions, seed_levels: Floats, scatter: Floats
+) -> pd.DataFrame:
     """How each track that is used was treated."""
     tracks, facts, method = cut.histories.tracks, cut.facts, settings.method
-    scatter = _scatter(cut) if method == "fit" else np.full(len(tracks), np.nan)
     table = tracks.labels.assign(
         method=np.where(facts["traced"] & (method == "fit"), "traced", method),
         points=np.diff(tracks.offsets),
@@ -64,22 +67,6 @@ def microtubules(cut: Segmented, settings: EventOptions, seed_levels: Floats) ->
         reliable=~(scatter > (settings.cutoffs.scatter_length or np.inf)),
     )
     return table[cut.kept].reset_index(drop=True)
-
-
-def _scatter(cut: Segmented) -> Floats:
-    """For each fitted track, the median distance of its points from the fit."""
-    histories, line = cut.histories, vertices(cut, cut.segments)
-    piece = histories.piece_of_point
-    # Pieces are laid end to end in time, so that one interpolation serves them all.
-    stride = 2 * np.ptp(histories.time)
-    on_line = np.sort(np.r_[cut.segments["piece"], cut.segments["piece"].unique()])
-    fit = np.interp(
-        histories.time + stride * piece, line["time"] + stride * on_line, line["length"]
-    )
-    track = histories.track_of_piece[piece]
-    is_fitted = np.isin(piece, on_line) & ~cut.facts["traced"].to_numpy()[track]
-    distances = pd.Series(np.where(is_fitted, np.abs(histories.along - fit), np.nan))
-    return np.asarray(distances.groupby(track).median(), float)
 
 
 def excluded(cut: Segmented, microtubules: pd.DataFrame) -> pd.DataFrame:

@@ -3,40 +3,52 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats, starts_of
+from biotempo.core.arrays import starts_of
 from biotempo.microtubules.cutoffs import ATTENUATION, GROWTH, SHORTENING, UNCLASSIFIED
+from biotempo.microtubules.seeds import SeedEvidence
+
+# A turn is a rescue at odds of 2 to 1. It is ruled out only at 9 to 1 against, since those in
+# between are to widen the interval.
+LIKELY, UNLIKELY = 2 / 3, 0.1
 
 
-def with_outcomes(events: pd.DataFrame, seed_tops: Floats) -> pd.DataFrame:
-    """Say how each event ends, and whether it is a wait at the seed.
-
-    Below its `seed_tops`, a track is at its seed. Unclassified stretches are looked past.
-    """
-    kind, top = events["kind"].to_numpy(), seed_tops[events["track"].to_numpy()]
-    start_length, end_length = events["start_length"].to_numpy(), events["end_length"].to_numpy()
-    is_still = (kind == ATTENUATION) | (kind == UNCLASSIFIED)
-    at_seed = is_still & ((start_length + end_length) / 2 <= top)
-
+def with_sequels(events: pd.DataFrame) -> pd.DataFrame:
+    """Add the kind `following` each event, past unclassified ones, and its `trough` until then."""
+    kind = events["kind"].to_numpy()
     classified = np.flatnonzero(kind != UNCLASSIFIED)
     last_seen = np.roll(starts_of(np.cumsum(events["cut_start"].to_numpy())[classified]), -1)
     following = np.full(len(events), UNCLASSIFIED)
     following[classified] = np.where(last_seen, UNCLASSIFIED, np.roll(kind[classified], -1))
     # A fall often ends in a slower part that is too short to be an event.
-    trough = end_length.copy()
-    resumes = np.roll(start_length[classified], -1)
+    trough = events["end_length"].to_numpy().copy()
+    resumes = np.roll(events["start_length"].to_numpy()[classified], -1)
     trough[classified] = np.fmin(trough[classified], np.where(last_seen, np.nan, resumes))
+    return events.assign(following=following, trough=trough)
+
+
+def with_outcomes(events: pd.DataFrame, seeds: SeedEvidence, reach: float) -> pd.DataFrame:
+    """Say how each event ends, and whether it is a wait at the seed, or within `reach` of it."""
+    kind, following = events["kind"].to_numpy(), events["following"].to_numpy()
+    top = seeds.levels[events["track"].to_numpy()] + reach
+    middle = (events["start_length"] + events["end_length"]).to_numpy() / 2
+    at_seed = ((kind == ATTENUATION) | (kind == UNCLASSIFIED)) & (middle <= top)
 
     is_fall = kind == SHORTENING
-    outcome = np.select(
-        [
-            is_fall & ((trough <= top) | (np.roll(at_seed, -1) & ~events["cut_end"].to_numpy())),
-            following == UNCLASSIFIED,
-            following == kind,
-            is_fall,
-            following == SHORTENING,
-            following == GROWTH,
-        ],
-        ["seed", "unseen", "continues", "rescue", "catastrophe", "growth"],
-        "attenuation",
+    is_down = (events["trough"] <= top) | (np.roll(at_seed, -1) & ~events["cut_end"])
+    rescued = 1 - np.where(np.isnan(seeds.reached), is_down, np.minimum(seeds.reached, 1))
+    outcomes = {
+        "": kind == UNCLASSIFIED,
+        "seed": is_fall & (rescued < UNLIKELY),
+        "unseen": following == UNCLASSIFIED,
+        "continues": following == kind,
+        "rescue": is_fall & (rescued >= LIKELY),
+        "doubtful": is_fall,
+        "catastrophe": following == SHORTENING,
+        "growth": following == GROWTH,
+    }
+    is_turn = is_fall & (following != UNCLASSIFIED) & (following != kind)
+    return events.assign(
+        at_seed=at_seed,
+        outcome=np.select([*outcomes.values()], [*outcomes], "attenuation"),
+        rescue_probability=np.where(is_turn, rescued, np.nan),
     )
-    return events.assign(at_seed=at_seed, outcome=np.where(kind == UNCLASSIFIED, "", outcome))

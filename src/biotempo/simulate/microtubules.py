@@ -43,6 +43,7 @@ def dynamic_instability(
     shortening_rate: float = 25.0,
     catastrophe_frequency: float = 0.3,
     rescue_frequency: float = 3.0,
+    catastrophe_steps: int = 1,
     pause_frequency: float = 0.0,
     pause_duration: float = 60.0,
     rate_spread: float = 0.25,
@@ -63,6 +64,8 @@ def dynamic_instability(
         Mean speeds of the events, in um/min.
     catastrophe_frequency, rescue_frequency
         For each minute of growth or pause, and of shortening.
+    catastrophe_steps
+        Random steps that lead to a catastrophe. With more than one, older growth is at more risk.
     pause_frequency, pause_duration
         Pauses for each minute of growth, and the mean time until growth resumes, in s.
     rate_spread
@@ -83,18 +86,18 @@ def dynamic_instability(
     >>> dynamic_instability(3, rng=0).tracks
     Tracks(3 tracks, 900 points, 1-D, length unit um, time unit s)
     """
-    positive = growth_rate, shortening_rate, pause_duration
+    positive = growth_rate, shortening_rate, pause_duration, catastrophe_steps
     others = catastrophe_frequency, rescue_frequency, pause_frequency, rate_spread
     if min(positive) <= 0 or not all(
         0 <= value < math.inf for value in (*positive, *others, start_length, seed_wait)
     ):
         raise InputError(
-            "A simulation needs rates and a pause duration above zero, and no setting that is "
-            "negative or infinite."
+            "A simulation needs rates, steps and a pause duration above zero, and no setting that "
+            "is negative or infinite."
         )
     speeds = np.array([growth_rate, -shortening_rate, 0]) / MINUTE
     switches = np.zeros((3, 3))
-    switches[[GROWING, PAUSED], SHORTENING] = catastrophe_frequency / MINUTE
+    switches[[GROWING, PAUSED], SHORTENING] = catastrophe_steps * catastrophe_frequency / MINUTE
     switches[SHORTENING, GROWING] = rescue_frequency / MINUTE
     switches[GROWING, PAUSED] = pause_frequency / MINUTE
     switches[PAUSED, GROWING] = 1 / pause_duration
@@ -103,6 +106,7 @@ def dynamic_instability(
 
     def draw_states(rng: np.random.Generator, end: float) -> tuple[Floats, Floats]:
         states, state, time, length = [], GROWING, 0.0, start_length
+        steps_left = catastrophe_steps
         while time < end:
             speed = speeds[state] * rng.lognormal(-(rate_spread**2) / 2, rate_spread)
             waits = np.divide(
@@ -111,6 +115,13 @@ def dynamic_instability(
                 np.full(3, np.inf),
                 where=switches[state] > 0,
             )
+            if state == SHORTENING:
+                steps_left = catastrophe_steps
+            elif steps_left > 1 and catastrophe_frequency:
+                later = rng.exponential(1 / switches[state, SHORTENING], steps_left - 1)
+                steps = waits[SHORTENING] + np.r_[0, later.cumsum()]
+                waits[SHORTENING] = steps[-1]
+                steps_left -= int(np.sum(steps < waits.min()))
             duration, state = min(waits.min(), end), int(waits.argmin())
             if length + speed * duration < 0:
                 drawn = [(length / -speed, speed), (rng.exponential(seed_wait), 0.0)]

@@ -26,7 +26,7 @@ DIRECTIONS = {
     "guess": "the slower direction",
 }
 SEEDS = {
-    "auto": "the seed (length zero, or a level at which shortening repeatedly stopped) where known",
+    "auto": "the seed",
     "zero": "the seed (length zero)",
 }
 

@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import biotempo as bt
+from biotempo.microtubules import microtubule_events
+from biotempo.microtubules.seeds import WANDERS, _errors
+
+IN_CELLS = {"growth_rate": 10, "shortening_rate": 18, "catastrophe_frequency": 2, "points": 90}
+# One fall, to below where the microtubule was first seen.
+ONE_DEEP_FALL = (0, 6), (60, 8), (72, 3), (132, 5)
+
+
+def rescues(tracks, **options):
+    table = microtubule_events(tracks, method="traced", **options).per_condition
+    return table[table["measure"] == "rescue_frequency"].set_index("condition")
+
+
+def with_hidden_seeds(tracks):
+    table, rng = tracks.table, np.random.default_rng(0)
+    offsets = rng.uniform(2, 5, len(tracks))[table["track"].cat.codes]
+    return replace(tracks, table=table.assign(x=table["x"] + offsets))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rescue_frequency": 0, "catastrophe_frequency": 0.15},
+        {"rescue_frequency": 3},
+        {"rescue_frequency": 10, "catastrophe_frequency": 0.6},
+        {"rescue_frequency": 4, "start_length": 100, **IN_CELLS},
+    ],
+    ids=["never", "sometimes", "mostly", "in cells"],
+)
+def test_hidden_seeds_give_the_rescues_that_known_ones_would(settings):
+    tracks = bt.simulate.dynamic_instability(100, rng=20, **settings).traced
+    true = rescues(tracks, seeds="zero")["count"].item()
+    assert rescues(with_hidden_seeds(tracks))["count"].item() == pytest.approx(true, rel=0.12)
+
+
+def test_a_condition_without_rescues_takes_none_from_one_with_many(read):
+    def table(name, **settings):
+        tracks = bt.simulate.dynamic_instability(40, rng=21, **settings).traced
+        rows = with_hidden_seeds(tracks).table.rename(columns={"x": "length"})
+        return rows.assign(condition=name, track=name + rows["track"].astype(str))
+
+    cells = table("cells", rescue_frequency=4, start_length=100, **IN_CELLS)
+    both = read(cells.merge(table("seeds", rescue_frequency=0), how="outer"))
+    counts = rescues(both)["count"]
+    assert counts["seeds"] == 0
+    assert counts["cells"] > 0.95 * rescues(both, seeds="none")["count"]["cells"]
+
+
+def test_a_doubtful_turn_raises_only_the_upper_limit(read):
+    time, x = np.array(ONE_DEEP_FALL).T
+    tracks = read({"track": "a", "time": time, "x": x})
+    [row] = rescues(tracks).itertuples()
+    assert (row.value, row.low, row.count) == (0, 0, 0)
+    assert row.high == pytest.approx(stats.chi2.ppf(0.975, 4) / 2 / 0.2)
+    assert "doubtful" in row.interval
+
+
+@pytest.mark.parametrize(("seed", "outcome"), [(3, "seed"), (1, "rescue")])
+def test_a_given_seed_settles_the_doubt(read, seed, outcome):
+    time, x = np.array(ONE_DEEP_FALL).T
+    tracks = read({"track": "a", "time": time, "x": x, "seed_x": seed})
+    found = microtubule_events(tracks, method="traced")
+    assert found.transitions["kind"].tolist() == ["catastrophe", outcome]
+    assert found.microtubules["seed_level"].item() == 0
+
+
+def test_the_errors_are_students():
+    heights = np.linspace(-30, 30, 41)
+    student = stats.t(4, scale=np.hypot(WANDERS, 0.3)[:, None])
+    assert np.allclose(_errors(heights, 0.3), [student.pdf(heights), student.cdf(heights)], atol=0)
