@@ -149,7 +149,7 @@ def pitfalls(arguments):
     broken = defaultdict(list)
     for seed in range(arguments.cases):
         for name, course in breakless_courses(np.random.default_rng(seed)):
-            broken[name].append(find_phases(course).verdict == "phases")
+            broken[name].append(find_phases(course).breaks["abrupt"].any())
     for name, outcomes in broken.items():
         print(f"{name}: {np.mean(outcomes):.0%}")
 
@@ -233,7 +233,7 @@ def compare_methods(arguments):
     runs = {"default": {}} | {n: {"method": "network", "network_property": n} for n in PROPERTIES}
     for name, options in runs.items():
         phases = find_phases(course, **options)
-        table = (phases.candidate or phases).phases
+        table = phases.phases
         numbered = table[["start", "end"]].apply(
             lambda ends: np.searchsorted(course.times, ends) + 1
         )

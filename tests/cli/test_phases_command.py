@@ -1,12 +1,15 @@
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from biotempo import simulate, write_report
 from biotempo.cli import main
 from biotempo.phases import find_phases
-from biotempo.phases.result import spans
+from biotempo.phases.division import Division
+from biotempo.phases.find import METHODS
 
 RUN = ["phases", "values.csv", "--samples", "sheet.csv", "-o", "out"]
 MARKUP = "<b>$x^$</b>"
@@ -35,26 +38,30 @@ def table(name):
 def test_every_condition_is_reported_and_one_that_fails_stops_no_other(capsys):
     assert main(RUN) == 0
     printed = capsys.readouterr().out
-    assert f"{MARKUP}: Break 1 falls between 2 and 4 min" in printed
-    assert "steady: No phases" in printed
+    assert (
+        f"{MARKUP}: The course changes (p = 0.01). It has 2 phases: 0 to 2 and 4 to 24 min."
+        in printed
+    )
+    assert "steady: No change was shown" in printed
     assert "brief: Not analysed" in printed
     assert table("phases")[["condition", "start (min)", "end (min)"]].to_numpy().tolist() == [
         [MARKUP, 0, 2],
         [MARKUP, 4, 24],
         ["steady", 0, 24],
     ]
-    ranked = table("ranked-break-1-01-b-x-b")
+    ranked = pd.read_table("out/tables/ranked_break_1_01_b_x_b.rnk", header=None, index_col=0)[1]
     assert len(ranked) == 200
-    raised, lowered = printed.partition("It is led by")[2].partition("(up)")[::2]
-    assert ranked["feature"].iloc[0] in raised
-    assert ranked["feature"].iloc[-1] in lowered
-    assert not Path("out/tables/candidate_phases.csv").exists()
-    assert ranked["level_score"].is_monotonic_decreasing
+    assert ranked.is_monotonic_decreasing
+    second = table("summary").iloc[1]
+    assert second["onset"] == "abrupt"
+    assert second["up"].startswith(ranked.index[0])
+    assert second["down"].startswith(ranked.index[-1])
+    assert not list(Path("out/figures").glob("*steady*"))
     assert MARKUP not in Path("out/report.html").read_text(encoding="utf-8")
 
 
 def test_settings_repeat_a_run_of_the_network_method(monkeypatch):
-    monkeypatch.setattr("biotempo.report.phases.sections.MOST_CONDITIONS_DRAWN", 0)
+    monkeypatch.setattr("biotempo.report.phases.sections.MOST_CONDITIONS_DRAWN", 1)
     options = ["--method", "network", "--min-length", "3", "--max-features", "30", "--min-cv", "0"]
     assert main([*RUN, *options, "--edge-level", "0.05", "--columns", "replicate="]) == 0
     assert table("tests")["features"].tolist() == [30, 30]
@@ -79,16 +86,25 @@ def test_bad_input_exits_with_2_and_writes_nothing(arguments, message, capsys):
     assert not Path("out").exists()
 
 
-def test_a_report_from_the_library_offers_the_candidate_when_the_data_cannot_decide():
-    course = simulate.replicated_steps(200, times=range(6), breaks=[2], replicates=1, rng=0).course
-    phases = find_phases(course)
-    page = write_report(phases, "out").read_text(encoding="utf-8")
-    assert "cannot decide" in page
-    assert f"would be {spans(phases.candidate.phases)}." in page
-    assert "a hypothesis to test" in page
-    assert table("breaks").empty
-    assert table("drivers").empty
-    assert table("candidate_breaks")["next_time"].tolist() == [
-        *phases.candidate.breaks["next_time"]
-    ]
-    assert len(table("ranked-candidate-break-1-01-all")) == 200
+def test_a_ranked_list_has_each_symbol_once_and_on_one_line():
+    course = simulate.replicated_steps(200, breaks=[4], rng=0).course
+    symbols = np.array(["TP53"] * 197 + ["", "a\tb\nc", "=1+1"], object)
+    phases = find_phases(replace(course, symbols=symbols))
+    write_report(phases, "out")
+    lines = Path("out/tables/ranked_break_1_01_all.rnk").read_text().splitlines()
+    scores = dict(line.split("\t") for line in lines)
+    assert sorted(scores) == ["'=1+1", "TP53", "a b c", "gene0198"]
+    assert len(lines) == 4
+    strongest = max(phases.drivers.query("symbol == 'TP53'")["level_score"], key=abs)
+    assert float(scores["TP53"]) == pytest.approx(strongest)
+
+
+def test_a_new_method_needs_only_its_row_to_be_reported(monkeypatch):
+    def in_halves(profiles, settings, *_):
+        candidates, zeros = [np.empty(0, int), np.array([4])], np.zeros(2)
+        return Division(profiles, settings, "It was halved.", candidates, zeros, zeros, count=1)
+
+    monkeypatch.setitem(METHODS, "subspace", in_halves)
+    phases = find_phases(simulate.replicated_steps(100, rng=0).course)
+    assert "It was halved." in write_report(phases, "out").read_text(encoding="utf-8")
+    assert table("phases")["start"].tolist() == [0, 6]

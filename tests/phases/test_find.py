@@ -6,15 +6,13 @@ import pytest
 
 from biotempo import InputError, simulate
 from biotempo.phases import find_phases
-from biotempo.phases.profiles import Profiles
-from biotempo.phases.replicate_rule import _signal, _understated_noise
-from biotempo.phases.segmentation import rank_test
-from biotempo.phases.surrogate_rule import _penalties
+from biotempo.phases.subspace.draws import rank_test
+from biotempo.phases.subspace.pattern import _penalties
 from biotempo.simulate.courses import as_course
 
 SHORT = simulate.replicated_steps(600, rng=0)
 LONG = simulate.rewired_modules(share=1, rng=0)
-BOTH = pytest.mark.parametrize("case", [SHORT, LONG], ids=["replicate", "surrogate"])
+BOTH = pytest.mark.parametrize("case", [SHORT, LONG], ids=["short", "long"])
 
 
 def with_values(course, values):
@@ -30,35 +28,30 @@ def found(course, **options):
 
 
 @pytest.mark.parametrize(
-    ("case", "rule", "kind"),
+    ("case", "kind"),
     [
-        (SHORT, "replicate", "level"),
-        (LONG, "surrogate", "co-expression"),
-        (simulate.rewired_modules(share=0.3, shift=2, rng=0), "surrogate", "level"),
+        (SHORT, "level"),
+        (LONG, "co-expression"),
+        (simulate.rewired_modules(share=0.3, shift=2, rng=0), "level"),
     ],
 )
-def test_true_breaks_are_found_with_their_kind(case, rule, kind):
+def test_true_breaks_are_found_with_their_kind(case, kind):
     phases = find_phases(case.course)
     assert phases.breaks["next_time"].tolist() == case.breaks.tolist()
-    assert (phases.settings.rule, phases.verdict) == (rule, "phases")
+    assert phases.verdict == "phases"
+    assert phases.breaks["abrupt"].all()
     assert set(phases.breaks["kind"]) == {kind}
     assert phases.p_value <= 0.05
-    assert phases.breaks["support"].min() >= 0.9
+    assert phases.breaks["support"].min() > 0.5
     assert phases.phases["samples"].sum() == len(case.course.samples)
-    assert phases.candidate is None
 
 
 @pytest.mark.parametrize("features", [5, 30, 200])
 def test_steady_long_courses_seldom_get_a_break_even_with_as_many_features_as_times(features):
-    courses = (simulate.rewired_modules(features, length=30, breaks=(), rng=s) for s in range(15))
+    courses = (
+        simulate.rewired_modules(features, length=30, breaks=(), memory=0, rng=s) for s in range(15)
+    )
     assert sum(bool(found(case.course)) for case in courses) <= 3
-
-
-@pytest.mark.parametrize(("drift", "verdict"), [(0, "steady"), (2, "smooth")])
-def test_a_short_course_without_steps_is_called_what_it_is(drift, verdict):
-    phases = find_phases(simulate.replicated_steps(breaks=(), drift=drift, rng=0).course)
-    assert (phases.verdict, len(phases.phases), phases.p_value) == (verdict, 1, 1)
-    assert phases.drivers.empty
 
 
 @pytest.mark.parametrize(
@@ -70,11 +63,9 @@ def test_samples_of_uneven_quality_do_not_make_phases_of_a_long_course(sds):
 
 
 def test_a_break_that_more_noise_could_explain_gets_a_note():
-    rng = np.random.default_rng(0)
-    shared = rng.normal(size=(500, 3)) @ rng.normal(size=(3, 24))
-    values = shared + rng.normal(size=(500, 24)) * np.repeat([0.5, 3], 12)
-    notes = find_phases(as_course(values[..., None], np.arange(24.0)), n_breaks=1).notes
-    assert "on their own after the break" in notes[-1]
+    more_noise = np.random.default_rng(1).normal(size=(200, 48)) * np.repeat([0, 1], [32, 16])
+    notes = find_phases(with_values(LONG.course, LONG.course.values + more_noise)).notes
+    assert "on their own after the break between 32 and 33" in notes[-1]
     assert find_phases(LONG.course).notes == ()
 
 
@@ -88,61 +79,15 @@ def test_a_poor_sample_is_not_a_phase_of_a_short_course(is_alone):
     assert phases.verdict == "steady"
 
 
-def test_the_noise_that_scaling_hides_is_that_of_a_simulation():
-    sds = np.array([2, 1, 1, 1, 1, 1])
-    noise = np.random.default_rng(0).normal(size=(40_000, 6, 3)) * sds[:, None]
-    profiles = Profiles.of(as_course(noise, np.arange(6.0)))
-    scaled = noise / profiles.noise_scale[:, None, None]
-    true = sds**2 * np.mean(profiles.noise_scale**-2)
-    hidden = true - scaled.var(axis=2, ddof=1).mean(axis=0)
-    np.testing.assert_allclose(_understated_noise(profiles), hidden, rtol=0.2, atol=0.005)
-
-
 def test_a_phase_of_one_sample_is_found_and_gets_a_note():
     course = simulate.replicated_steps(breaks=[1], share=0.5, rng=0).course
-    phases = find_phases(with_samples(course, np.arange(24) >= 2))
+    phases = find_phases(with_samples(course, np.arange(24) >= 2), n_breaks=1)
     assert phases.breaks["next_time"].tolist() == [1]
     assert "phase at 0 rests on one sample" in phases.notes[0]
 
 
-def test_a_course_in_which_every_time_has_its_own_response_is_not_steady():
-    values = np.random.default_rng(0).normal(0, 0.3, (800, 8, 3))
-    values[np.arange(800), np.arange(800) % 8] += 3
-    assert find_phases(as_course(values, np.arange(8.0))).verdict == "irregular"
-
-
-def test_an_undecided_course_offers_what_asking_for_its_breaks_would_give():
-    course = simulate.replicated_steps(200, times=range(6), breaks=[2], replicates=1, rng=0).course
-    phases = find_phases(course)
-    assert (phases.verdict, len(phases.phases), len(phases.drivers)) == ("undecided", 1, 0)
-    asked = find_phases(course, n_breaks=len(phases.candidate.breaks))
-    for name in ("phases", "breaks", "drivers"):
-        pd.testing.assert_frame_equal(getattr(phases.candidate, name), getattr(asked, name))
-    assert [each.is_candidate for each in (phases, phases.candidate, asked)] == [False, True, False]
-    assert "candidate" in repr(phases.candidate)
-
-
 def test_a_p_value_counts_the_course_itself_and_its_ties():
     assert rank_test(np.array([[3.0], [3], [1], [4], [0]])) == 3 / 5
-
-
-def test_features_that_disagree_on_the_place_lower_the_support():
-    values = np.random.default_rng(0).normal(0, 0.1, (100, 8, 2))
-    values[:50, 3:] += 1
-    values[50:, 5:] += 1
-    support = find_phases(as_course(values, np.arange(8.0)), n_breaks=1).breaks["support"]
-    assert 0.3 < support.item() < 0.9
-
-
-@pytest.mark.parametrize("replicates", [1, 3])
-def test_the_level_score_has_the_sign_of_the_step(replicates):
-    values = np.random.default_rng(0).normal(0, 0.2, (60, 12, replicates))
-    values[:10, 6:] += 3
-    values[10:20, 6:] -= 3
-    drivers = find_phases(as_course(values, np.arange(12.0)), n_breaks=1).drivers
-    leaders = drivers.loc[drivers["level_score"].abs().nlargest(20).index].sort_values("row")
-    assert leaders["row"].tolist() == list(range(20))
-    assert np.sign(leaders["level_score"]).tolist() == [1] * 10 + [-1] * 10
 
 
 def test_the_offsets_of_whole_series_do_not_hide_a_small_step():
@@ -154,43 +99,74 @@ def test_the_offsets_of_whole_series_do_not_hide_a_small_step():
     assert found(course) == [4]
 
 
-@pytest.mark.parametrize("lost", [[], [9, 11]])
-def test_the_offsets_of_series_are_no_signal(lost):
-    offsets = np.random.default_rng(0).normal(size=(20, 1, 2)).repeat(6, axis=1)
-    course = with_samples(as_course(offsets, np.arange(6.0)), ~np.isin(np.arange(12), lost))
-    profiles = Profiles.of(course)
-    np.testing.assert_allclose(_signal(profiles.values.T @ profiles.values, profiles), 0, atol=1e-9)
-
-
-def test_a_response_that_is_linear_in_the_log_of_time_is_smooth():
-    rng = np.random.default_rng(0)
-    values = rng.normal(0, 0.2, (300, 6, 3)) + rng.normal(size=(300, 1, 1)) * np.c_[0:6]
-    assert find_phases(as_course(values, 4.0 ** np.arange(6))).verdict == "smooth"
-
-
-def test_with_replicates_a_step_is_scored_against_its_own_and_the_typical_noise():
-    drivers = find_phases(SHORT.course).drivers.query("`break` == 1").sort_values("row")
-    variances = SHORT.course.values.to_numpy().reshape(600, 8, 3).var(axis=2, ddof=1).mean(axis=1)
-    expected = drivers["difference"] / np.sqrt(variances + np.median(variances))
-    np.testing.assert_allclose(drivers["level_score"], expected)
-
-
 def test_a_penalty_is_the_surrogates_mean_gain_and_a_margin_for_each_break():
     gains = np.array([[0.0, 1, 2], [0, 3, 8]])
     # The largest excesses a break are -1 and 1.5, whose 90% quantile is 1.25.
     assert _penalties(gains).tolist() == pytest.approx([0, 2 + 1.25, 5 + 2.5])
 
 
-def test_replicates_that_fluctuate_together_at_random_are_not_phases():
+def test_a_steady_course_is_one_phase_unless_breaks_are_asked_for():
+    course = simulate.replicated_steps(breaks=(), rng=0).course
+    phases, asked = find_phases(course), find_phases(course, n_breaks=2)
+    assert (phases.verdict, len(phases.phases), len(phases.drivers)) == ("steady", 1, 0)
+    assert (asked.verdict, asked.p_value) == ("steady", phases.p_value)
+    assert asked.breaks["abrupt"].tolist() == [False, False]
+
+
+@pytest.mark.parametrize("replicates", [1, 3])
+@pytest.mark.parametrize("hours", [[0, 1, 2, 4, 6, 8, 12, 18, 24, 48], range(0, 48, 2)])
+def test_a_saturating_response_is_divided_but_not_abruptly(hours, replicates):
+    rng, hours = np.random.default_rng(0), np.array(hours, float)
+    curves = rng.normal(size=(300, 1)) * np.exp(-hours / rng.uniform(4, 20, (300, 1)))
+    values = curves[..., None] + rng.normal(0, 0.2, (300, len(hours), replicates))
+    phases = find_phases(as_course(values, hours))
+    assert phases.verdict == "phases"
+    assert phases.breaks["abrupt"].tolist() == [False] * max(len(phases.breaks), 1)
+
+
+@pytest.mark.parametrize(("own_sd", "verdict"), [(0.1, "steady"), (1.0, "phases")])
+def test_four_times_that_all_differ_change_only_if_by_more_than_replicates_do(own_sd, verdict):
     rng = np.random.default_rng(0)
-    noise = simulate.replicated_steps(300, breaks=(), rng=rng).course
-    swings = (rng.normal(size=(300, 3)) @ rng.normal(size=(3, 8)) for _ in range(20))
-    courses = (with_values(noise, noise.values.to_numpy() + s.repeat(3, axis=1)) for s in swings)
-    assert sum(bool(found(course)) for course in courses) <= 3
+    values = rng.normal(rng.normal(0, own_sd, (1000, 4, 1)), 0.3, (1000, 4, 3))
+    assert find_phases(as_course(values, np.arange(4.0))).verdict == verdict
 
 
-def test_a_step_is_placed_despite_a_larger_drift():
-    assert found(simulate.replicated_steps(breaks=[1], drift=3, rng=0).course) == [1]
+def test_phases_that_recur_share_a_state():
+    rng = np.random.default_rng(0)
+    stages = rng.normal(size=(200, 3))[:, np.repeat([0, 1, 2, 0, 1], 3)]
+    course = as_course(rng.normal(stages, 0.3)[..., None], np.arange(15.0))
+    assert "".join(find_phases(course).phases["state"]) == "ABCAB"
+
+
+def test_a_break_forced_into_a_flat_stretch_has_low_support():
+    course = simulate.replicated_steps(times=range(12), breaks=[6], rng=0).course
+    breaks = find_phases(course, n_breaks=2).breaks.set_index("next_time")
+    assert breaks["support"][6] == 1
+    assert breaks["support"].drop(6).item() < 0.7
+
+
+def test_a_step_is_abrupt_beneath_fluctuations_that_features_share_among_replicates():
+    rng = np.random.default_rng(0)
+    values = np.tensordot(rng.normal(0, 0.5, (2000, 3)), rng.normal(size=(3, 8, 3)), 1)
+    values += rng.normal(size=values.shape)
+    values[:300, 4:] += rng.normal(0, 1.5, (300, 1, 1))
+    breaks = find_phases(as_course(values, np.arange(8.0)), n_breaks=1).breaks
+    assert breaks[["next_time", "abrupt"]].to_numpy().tolist() == [[4, True]]
+
+
+def test_a_step_stays_abrupt_when_replicates_differ_in_how_far_they_respond():
+    rng = np.random.default_rng(0)
+    extents = (np.arange(8) >= 4)[:, None] * rng.normal(1, 0.15, (8, 3))
+    values = rng.normal(rng.normal(size=(1000, 1, 1)) * extents, 0.2)
+    breaks = find_phases(as_course(values, np.arange(8.0))).breaks
+    assert breaks[["next_time", "abrupt"]].to_numpy().tolist() == [[4, True]]
+
+
+def test_a_time_that_lost_half_its_values_is_no_abrupt_break():
+    course = simulate.replicated_steps(breaks=(), drift=4, rng=0).course
+    values = course.values.to_numpy().copy()
+    values[::2, -6:-3] = np.nan
+    assert not find_phases(with_values(course, values)).breaks["abrupt"].any()
 
 
 @BOTH
@@ -203,13 +179,6 @@ def test_gaps_unequal_replicates_and_units_leave_the_breaks(case):
     phases = find_phases(course)
     assert phases.breaks["next_time"].tolist() == case.breaks.tolist()
     assert course.samples["sample"][1] in phases.notes[0]
-
-
-def test_a_time_that_lost_half_its_values_is_not_a_phase():
-    course = simulate.replicated_steps(breaks=(), drift=4, rng=0).course
-    values = course.values.to_numpy().copy()
-    values[::2, -6:-3] = np.nan
-    assert found(with_values(course, values)) == []
 
 
 def test_replicate_labels_that_never_recur_serve_as_well():
@@ -240,39 +209,11 @@ def test_the_same_input_gives_the_same_output_and_is_left_alone(case):
     pd.testing.assert_frame_equal(case.course.values, before)
 
 
-def test_drivers_are_features_that_changed_and_their_differences_are_in_the_datas_units():
-    drivers = find_phases(SHORT.course).drivers.query("`break` == 1").set_index("feature")
-    assert SHORT.changed[1][drivers.index[:20]].all()
-    values, times = SHORT.course.values, SHORT.course.samples["time"].to_numpy()
-    earlier, later = values.loc[:, times < 2], values.loc[:, (times >= 2) & (times < 8)]
-    difference = later.mean(axis=1) - earlier.mean(axis=1)
-    pooled = np.sqrt((5 * earlier.var(axis=1) + 8 * later.var(axis=1)) / 13)
-    np.testing.assert_allclose(drivers["difference"], difference[drivers.index])
-    np.testing.assert_allclose(drivers["within_sd"], pooled[drivers.index])
-    assert values.index[drivers["row"]].equals(drivers.index)
-
-
-def test_the_partner_score_is_the_change_in_a_row_of_the_correlation_matrix():
-    drivers = find_phases(LONG.course).drivers.query("`break` == 1")
-    values = LONG.course.values.to_numpy()
-    change = np.corrcoef(values[:, 16:32]) - np.corrcoef(values[:, :16])
-    expected = np.sqrt((change**2).sum(axis=1) / (len(values) - 1))
-    np.testing.assert_allclose(drivers["partner_score"], expected[drivers["row"]])
-    assert drivers["partner_score"].is_monotonic_decreasing
-
-
 def test_unusable_features_are_listed():
     values = SHORT.course.values.to_numpy().copy()
     values[0], values[1], values[2, :13] = np.nan, 7, np.nan
     reasons = find_phases(with_values(SHORT.course, values)).excluded["reason"]
     assert reasons.tolist() == ["no values", "constant", "more than half missing"]
-
-
-def test_notes_name_a_course_too_short_to_decide_and_a_break_in_a_hole():
-    single = with_samples(SHORT.course, SHORT.course.samples["replicate"] == "1")
-    assert "cannot decide" in find_phases(single).notes[0]
-    holed = simulate.replicated_steps(times=[0, 1, 2, 3, 50, 51, 52], breaks=[50], rng=0)
-    assert "between 3 and 50" in find_phases(holed.course, n_breaks=1).notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -286,9 +227,8 @@ def test_notes_name_a_course_too_short_to_decide_and_a_break_in_a_hole():
         (SHORT.course, {"n_breaks": 1.5}, "n_breaks=` must be a whole"),
         (SHORT.course, {"method": "magic"}, "subspace or network"),
         (SHORT.course, {"edge_level": np.nan}, "edge_level="),
-        (SHORT.course, {"penalty": "none"}, "only to method='network'"),
-        (SHORT.course, {"method": "network", "min_length": 2}, "min_length= of 3"),
-        (LONG.course, {"rule": "replicate"}, "rule='surrogate'"),
+        (SHORT.course, {"penalty": "none"}, "only to `method='network'"),
+        (SHORT.course, {"method": "network", "min_length": 2}, "min_length=` of 3"),
         (simulate.rewired_modules(5, length=501, rng=0).course, {}, "up to 500"),
     ],
 )

@@ -92,7 +92,7 @@ def test_degree_finds_most_breaks_of_the_papers_design():
 
 
 @pytest.mark.parametrize("penalty", ["count", "length", "none"])
-def test_the_most_persistent_segmentation_is_chosen_on_any_number_of_threads(penalty, monkeypatch):
+def test_the_middle_segmentation_is_chosen_on_any_number_of_threads(penalty, monkeypatch):
     monkeypatch.setattr(distances, "PAIRS_PER_JOB", 100_000)
     course = simulate.switching_profiles(rng=0).course
     with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(3) as three:
@@ -103,9 +103,18 @@ def test_the_most_persistent_segmentation_is_chosen_on_any_number_of_threads(pen
     pd.testing.assert_frame_equal(phases.sweep, again.sweep, check_exact=True)
     by_weight = phases.sweep.groupby("weight")["next_time"].agg(tuple)
     assert len(by_weight) == (1 if penalty == "none" else 20)
-    votes = by_weight.value_counts().to_dict()
-    assert votes[tuple(phases.breaks["next_time"])] == max(votes.values())
+    distinct = by_weight.drop_duplicates().tolist()
+    assert tuple(phases.breaks["next_time"]) == distinct[(len(distinct) - 1) // 2]
     assert np.isnan(phases.p_value)
+    assert phases.verdict == "untested"
+
+
+def test_density_is_swept_over_the_papers_range_and_does_not_take_every_break():
+    course = simulate.switching_profiles(rng=0).course
+    phases = find_phases(course, method="network", network_property="density")
+    # The paper's Table 1 ends at a weight of 6, for distances of at most 1.
+    assert 5 < phases.sweep["weight"].max() <= 8
+    assert 1 < len(phases.breaks) < 8
 
 
 def test_the_filter_reads_values_before_the_log_and_lists_what_it_drops():

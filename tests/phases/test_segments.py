@@ -5,8 +5,8 @@ import pytest
 
 from biotempo.phases._kernels.paths import longest_paths
 from biotempo.phases._kernels.segments import level_costs, log_determinants
-from biotempo.phases.replicate_rule import fit_steps
-from biotempo.phases.segmentation import Segmentations, rank_test
+from biotempo.phases.segmentation import Segmentations
+from biotempo.phases.subspace.draws import rank_test
 
 TIMES = 9
 SEGMENTS = list(combinations(range(TIMES + 1), 2))
@@ -28,7 +28,7 @@ def test_the_level_cost_is_the_scatter_about_the_mean(values):
     costs = level_costs((values.T @ values)[None])[0]
     for start, end in SEGMENTS:
         scatter = values[:, start:end].var(axis=1).sum() * (end - start)
-        assert costs[start, end] == pytest.approx(scatter, abs=1e-9)
+        assert costs[start, end] == pytest.approx(scatter, abs=1e-4)
 
 
 def test_updated_factors_give_the_determinant_of_every_block(values):
@@ -40,7 +40,9 @@ def test_updated_factors_give_the_determinant_of_every_block(values):
 
 @pytest.mark.parametrize("min_length", [1, 2, 3])
 def test_the_least_cost_is_that_of_brute_force(min_length):
-    stack = np.random.default_rng(min_length).normal(size=(5, TIMES + 1, TIMES + 1))
+    stack = (
+        np.random.default_rng(min_length).normal(size=(5, TIMES + 1, TIMES + 1)).astype(np.float32)
+    )
     best = Segmentations(stack, min_length, TIMES // min_length - 1)
     for count in range(TIMES // min_length):
         for course, costs in enumerate(stack):
@@ -49,7 +51,7 @@ def test_the_least_cost_is_that_of_brute_force(min_length):
                 for edges in every_segmentation(count, min_length)
             )
             assert tuple(best.breaks(count)[course]) == edges[1:-1]
-            assert best.gains[course, count] == pytest.approx(costs[0, TIMES] - cost)
+            assert best.gains[course, count] == pytest.approx(costs[0, TIMES] - cost, abs=1e-5)
 
 
 @pytest.mark.parametrize("min_length", [1, 2, 3])
@@ -66,22 +68,6 @@ def test_the_longest_path_is_that_of_brute_force(min_length, weight):
         edges = max(every_segmentation(count, min_length), key=length)
         assert tuple(breaks[count, :count]) == edges[1:-1]
         assert totals[count] == pytest.approx(length(edges))
-
-
-@pytest.mark.parametrize("min_length", [1, 2])
-def test_steps_on_a_drift_explain_what_the_best_regression_does(values, min_length):
-    clock = np.arange(TIMES)
-    values += np.random.default_rng(1).normal(0, 4, (20, 3)) @ [clock, clock >= 2, clock >= 6]
-    drift = np.linalg.qr(np.vander(clock, 2))[0]
-
-    def residual(edges):
-        design = np.column_stack([drift, *(clock >= at for at in edges[1:-1])])
-        return np.linalg.lstsq(design, values.T)[1].sum()
-
-    breaks, gains = fit_steps((values.T @ values)[None], drift, min_length, 2)[2]
-    best = min(every_segmentation(2, min_length), key=residual)
-    assert tuple(breaks[0]) == best[1:-1] == (2, 6)
-    assert gains[0] == pytest.approx(residual((0, TIMES)) - residual(best))
 
 
 def test_ties_count_against_the_data():

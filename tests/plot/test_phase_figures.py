@@ -26,6 +26,7 @@ def test_the_heat_map_has_a_line_between_the_samples_at_each_break(phases, ax):
     plot.phase_heatmap(phases, count=50, ax=ax)
     assert ax.images[0].get_array().shape == (50, 24)
     assert [line.get_xdata()[0] for line in ax.lines] == [5.5, 14.5]
+    assert [text.get_text() for text in ax.texts] == ["A", "B", "C"]
 
 
 def test_times_of_one_phase_are_the_most_alike(phases, ax):
@@ -34,9 +35,10 @@ def test_times_of_one_phase_are_the_most_alike(phases, ax):
     assert similarity[0, 1] > 0 > similarity[1, 2]
 
 
-def test_the_ring_is_on_the_peak_of_the_evidence(phases, ax):
-    _, curve, ring = plot.break_evidence(phases, ax=ax).lines
-    assert ring.get_xydata().tolist() == [[2, np.nanmax(curve.get_ydata())]]
+def test_the_ring_is_on_the_chosen_number_and_a_phase_for_each_time_explains_all(phases, ax):
+    curve, ring = plot.break_evidence(phases, ax=ax).lines
+    assert ring.get_xydata().tolist() == [[2, curve.get_ydata()[2]]]
+    assert curve.get_ydata()[[0, -1]] == pytest.approx([0, 100])
 
 
 def test_each_row_of_segmentations_covers_the_course(phases, ax):

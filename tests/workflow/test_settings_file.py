@@ -7,6 +7,7 @@ from biotempo import InputError
 from biotempo.io.options import TrackFileOptions
 from biotempo.transport.options import ParseOptions
 from biotempo.workflow.commands import COMMANDS
+from biotempo.workflow.commands.phases import PhasesCommand
 from biotempo.workflow.commands.transport import TransportCommand
 from biotempo.workflow.settings_file import read_settings, settings_text
 
@@ -66,3 +67,11 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
 def test_what_the_first_release_wrote_by_default_gives_the_defaults(kind):
     stored = read_settings(HERE / f"settings-format-1-{kind.name}.toml", kind)
     assert kind.of(stored) == kind(files=(HERE / "data.csv",), output=HERE)
+
+
+@pytest.mark.parametrize("rule", ["replicate", "surrogate"])
+def test_a_rule_that_the_first_release_stored_is_dropped_and_the_rest_is_kept(tmp_path, rule):
+    (tmp_path / "old.toml").write_text(f'format_version = 1\nrule = "{rule}"\nn_breaks = 2')
+    assert read_settings(tmp_path / "old.toml", PhasesCommand) == {"n_breaks": 2}
+    with pytest.raises(InputError, match="unknown setting, rule"):
+        load(tmp_path / "old.toml")

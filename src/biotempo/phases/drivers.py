@@ -5,70 +5,88 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats
+from biotempo.core.arrays import Floats, Integers
+from biotempo.core.errors import InputError
+from biotempo.data.by_time import ByTime
+from biotempo.data.course import TimeCourse
+from biotempo.features.changes import find_changes
+from biotempo.features.tables import names_of
+from biotempo.phases.grams import sum_of_squares
 from biotempo.phases.options import FEWEST_FOR_CORRELATION
-from biotempo.phases.profiles import Profiles, centre, sum_of_squares, z_scores
-from biotempo.phases.segmentation import LEVEL, Proposal, bounds
-from biotempo.phases.surrogate_rule import ridge_inverse
+from biotempo.phases.profiles import Profiles, centre, z_scores
+from biotempo.phases.segmentation import bounds
 
-MEASURES = ("difference", "within_sd", "level_score", "partner_score")
+# Each variance is raised by this quantile of all. A high one lets the large responders lead, though
+# they also move within their phases.
+MODERATION = 0.9
 
 
-def rank_drivers(
-    profiles: Profiles, names: "pd.Index[str]", proposal: Proposal, *, by_replicates: bool
-) -> pd.DataFrame:
+def rank_drivers(course: TimeCourse, breaks: Integers) -> pd.DataFrame:
     """Score every feature on the two phases that meet at each break, and sort them."""
-    count, features = proposal.count, len(names)
-    measures = np.empty((len(MEASURES), count, features))
-    orders = np.empty((count, features), np.int64)
-    edges = bounds(proposal.breaks, len(profiles.times))
-    phases = (_Phase(profiles, start, end) for start, end in pairwise(edges) if count)
-    for index, (earlier, later) in enumerate(pairwise(phases)):
-        difference = later.mean - earlier.mean
-        freedom = earlier.freedom + later.freedom
-        within_sd = np.sqrt((earlier.scatter + later.scatter) / np.where(freedom, freedom, np.nan))
-        if by_replicates:
-            level = difference / profiles.noise_scale
-        else:
-            level = _whitened_step(profiles.standardised, earlier.span, later.span)
-            level = np.copysign(level, difference)
-        level[np.isnan(difference)] = np.nan
-        partners = _partner_change(earlier.directions, later.directions)
-        by_level = proposal.kinds[index] == LEVEL or np.isnan(partners).all()
-        orders[index] = np.argsort(-(abs(level) if by_level else partners), kind="stable")
-        measures[:, index] = np.stack([difference, within_sd, level, partners])[:, orders[index]]
+    adjusted, shape = Profiles.of(course).adjusted, (len(breaks), len(course.values))
+    edges = bounds(breaks, len(adjusted.times))
+    phases = (_Phase(adjusted, start, end) for start, end in pairwise(edges))
+    measures = np.reshape([_compare(*pair) for pair in pairwise(phases)], (-1, 4, shape[1]))
+    orders = np.argsort(-abs(measures[:, 2]), axis=1, kind="stable")
+    ranked = np.take_along_axis(measures, orders[:, None], axis=2)
+    difference, within_sd, level, partners = ranked.swapaxes(0, 1)
+    rows, naming = orders.ravel(), pd.DataFrame(names_of(course))
     return pd.DataFrame(
         {
-            "break": np.repeat(np.arange(1, count + 1), features),
-            "rank": np.tile(np.arange(1, features + 1), count),
-            "feature": names.take(orders.ravel()),
-            **{name: values.ravel() for name, values in zip(MEASURES, measures, strict=True)},
-            "row": orders.ravel(),
+            "break": np.repeat(np.arange(1, shape[0] + 1), shape[1]),
+            "rank": np.tile(np.arange(1, shape[1] + 1), shape[0]),
+            **{str(column): names.array.take(rows) for column, names in naming.items()},
+            "difference": difference.ravel(),
+            "within_sd": within_sd.ravel(),
+            "level_score": level.ravel(),
+            "p_adjusted": _adjusted_p_values(course)[rows] if len(rows) else np.empty(0),
+            "partner_score": partners.ravel(),
+            "partner_rank": _ranks(partners).ravel(),
+            "row": rows,
         }
     )
+
+
+def driver_names(drivers: pd.DataFrame) -> "pd.Series[str]":
+    """Each row's symbol where it has one, or else its feature."""
+    symbols = drivers.get("symbol", drivers["feature"])
+    return symbols.where(symbols != "", drivers["feature"])
 
 
 class _Phase:
     """What the scores need to know of every feature within one phase."""
 
-    def __init__(self, profiles: Profiles, start: int, end: int) -> None:
-        self.span = slice(start, end)
-        samples = profiles.values[:, profiles.offsets[start] : profiles.offsets[end]]
+    def __init__(self, by_time: ByTime, start: int, end: int) -> None:
+        samples = by_time.values[:, by_time.offsets[start] : by_time.offsets[end]]
         centred, self.mean, present = centre(samples)
         self.scatter = sum_of_squares(centred)
         self.freedom = np.maximum(present - 1, 0)
-        scores = z_scores(profiles.means[:, self.span])
+        scores = z_scores(by_time.means[:, start:end])
         self.directions = scores / np.sqrt(np.maximum(sum_of_squares(scores), 1))[:, None]
 
 
-def _whitened_step(standardised: Floats, earlier: slice, later: slice) -> Floats:
-    """The size of each feature's step, in its sds, without the fluctuations that features share."""
-    both = centre(standardised[:, earlier.start : later.stop])[0]
-    is_later = np.arange(earlier.start, later.stop) >= later.start
-    step = is_later - is_later.mean()
-    contrast = ridge_inverse(both.T @ both / len(both)) @ step
-    sizes: Floats = abs(both @ contrast) / (step @ contrast)
-    return sizes
+def _compare(earlier: _Phase, later: _Phase) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each feature's difference, sd within the phases, level score and partner score."""
+    difference = later.mean - earlier.mean
+    freedom = earlier.freedom + later.freedom
+    variance = (earlier.scatter + later.scatter) / np.maximum(freedom, 1)
+    level = difference / np.sqrt(variance + (np.quantile(variance, MODERATION) or 1.0))
+    within_sd = np.where(freedom > 0, np.sqrt(variance), np.nan)
+    return difference, within_sd, level, _partner_change(earlier.directions, later.directions)
+
+
+def _ranks(scores: Floats) -> Floats:
+    """Within each row, from 1 for the highest; NaN where there is no score."""
+    places = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
+    return np.where(np.isnan(scores), np.nan, places + 1)
+
+
+def _adjusted_p_values(course: TimeCourse) -> Floats:
+    """A design that the test of features refuses can still be divided and ranked."""
+    try:
+        return find_changes(course).table["p_adjusted"].to_numpy()
+    except InputError:
+        return np.full(len(course.values), np.nan)
 
 
 def _partner_change(earlier: Floats, later: Floats) -> Floats:

@@ -6,36 +6,33 @@ from typing import Annotated, Literal
 from biotempo.core.options import Options
 from biotempo.core.rules import OnlyWith, Within
 
-Rule = Literal["auto", "replicate", "surrogate"]
 NetworkProperty = Literal["density", "degree", "closeness", "betweenness"]
 Similarity = Literal["pearson", "spearman", "euclidean", "mutual_information"]
 Penalty = Literal["count", "length", "none"]
 
 # The paper's shortest segment. Over fewer points, almost any two features correlate.
 FEWEST_FOR_CORRELATION = 4
+# From this many times on, surrogates have enough to rearrange to show a change of co-expression.
+FEWEST_FOR_PATTERN = 16
 PUBLISHED_MIN_CV = 1.0
 _NETWORK = OnlyWith("method", "network")
 
 
 @dataclass(frozen=True, kw_only=True)
 class PhaseOptions(Options):
-    """How phases are found. In a result, `rule`, `min_length` and `min_cv` hold what was used.
+    """How phases are found. In a result, `min_length` and `min_cv` hold what was used.
 
     Parameters
     ----------
     n_breaks
-        The number of breaks. By default the data choose it, and may choose none.
+        The number of breaks, for a coarser or finer division. By default the data choose it, and
+        a course that is not shown to change has none.
     min_length
-        The fewest times in a phase. The default is 1 under the replicate rule, a quarter of the
-        course but at most 4 under the surrogate rule, and 4 for the network method.
+        The fewest times in a phase. The default is 1 with replicates and 2 without, and 4 where
+        phases differ in co-expression.
     method
         subspace finds changes of level and of co-expression, and tests them. network is the method
         of Omranian et al. (2013), which makes neighbouring phases' networks differ most.
-    rule
-        How subspace judges a break. replicate compares steps in level with the noise among
-        replicates and with smooth curves. surrogate averages the replicates and compares level and
-        co-expression with surrogate courses. auto takes the first for replicated courses of under
-        20 times.
     similarity
         What joins two features in a network.
     edge_level
@@ -55,7 +52,6 @@ class PhaseOptions(Options):
     n_breaks: Annotated[int | None, Within(0)] = None
     min_length: Annotated[int | None, Within(1)] = None
     method: Literal["subspace", "network"] = "subspace"
-    rule: Annotated[Rule, OnlyWith("method", "subspace")] = "auto"
     similarity: Similarity = "pearson"
     # The surrogates hold about 16,000 pairs, which cannot place a threshold further out.
     edge_level: Annotated[float, Within(0.001, 0.5)] = 0.01

@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.data.by_time import ROUNDING, ByTime, zero_gaps
 from biotempo.data.course import TimeCourse
+from biotempo.phases.blocking import Blocking
+from biotempo.phases.grams import Grams, sum_of_squares
 
 # A sample with a smaller share of the features says more about what was lost than about its time.
 LEAST_SHARE_OF_SAMPLE = 0.1
@@ -19,6 +20,8 @@ def usable_part(course: TimeCourse) -> tuple[TimeCourse, tuple[str, ...]]:
     """The course without flat or mostly missing features and nearly empty samples, and a note."""
     course = course.without_flat_features()
     present = ~np.isnan(course.values.to_numpy())
+    if present.all():
+        return course, ()
     kept = present.sum(axis=0) >= LEAST_SHARE_OF_SAMPLE * present.sum(axis=0).max()
     notes: tuple[str, ...] = ()
     if not kept.all():
@@ -32,55 +35,39 @@ def usable_part(course: TimeCourse) -> tuple[TimeCourse, tuple[str, ...]]:
 
 @dataclass(frozen=True, eq=False)
 class Profiles(ByTime):
-    """A course by time, with the scalings that phases are found on.
+    """A course by time, with its design and the summaries that phases are found on."""
 
-    Samples with the same number in `series` come from the same culture or animal, as far as the
-    labels tell.
-    """
-
-    series: Integers
+    course: TimeCourse
 
     @classmethod
     def of(cls, course: TimeCourse) -> Self:
         """The arrays of a course with one condition."""
         by_time = course.by_time
-        series, labels = pd.factorize(course.samples["replicate"])
-        if 2 * len(labels) > len(series):
-            # Labels that hardly recur name samples, not series.
-            series = np.arange(len(series)) - by_time.offsets[by_time.time_of_sample]
-        return cls(by_time.values, by_time.times, by_time.offsets, series)
+        return cls(by_time.values, by_time.times, by_time.offsets, course)
 
     @cached_property
-    def membership(self) -> Floats:
-        """Samples x times, with 1 where the sample belongs to the time."""
-        return np.eye(len(self.times))[self.time_of_sample]
+    def blocking(self) -> Blocking:
+        """The subjects and batches that are allowed for."""
+        return Blocking.of(self.course.samples, self.time_of_sample)
+
+    @cached_property
+    def grams(self) -> Grams:
+        """The products of the samples and of the times, over the features."""
+        return Grams.of(self.values, self.blocking)
+
+    @cached_property
+    def adjusted(self) -> ByTime:
+        """The course without the offsets of its subjects and batches."""
+        return ByTime(self.blocking.without_offsets(self.values), self.times, self.offsets)
 
     @cached_property
     def standardised(self) -> Floats:
         """Features x times: z-scores of `means`, with 0 in the gaps."""
         return z_scores(self.means)
 
-    @cached_property
-    def noise_scale(self) -> Floats:
-        """Each feature's sd among replicates, raised by the typical one.
-
-        Without that floor, features whose few replicates agree by chance would lead.
-        """
-        variance = self.variance
-        varies = variance > ROUNDING**2 * sum_of_squares(zero_gaps(self.means))
-        typical = np.median(variance[varies]) if varies.any() else 1.0
-        scale: Floats = np.sqrt(np.where(self.freedom > 0, variance, typical) + typical)
-        return scale
-
     def most_variable(self, count: int) -> Integers:
         """Rows of the features whose means vary most over time."""
-        return np.argsort(-np.nanvar(self.means, axis=1), kind="stable")[:count]
-
-
-def sum_of_squares(values: Floats) -> Floats:
-    """Of each row."""
-    sums: Floats = np.einsum("ij,ij->i", values, values)
-    return sums
+        return np.argsort(-np.nanvar(self.adjusted.means, axis=1), kind="stable")[:count]
 
 
 def centre(values: Floats) -> tuple[Floats, Floats, Integers]:

@@ -3,19 +3,18 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 
 import pandas as pd
 
-from biotempo.core.results import TIME, VALUE, Result, Saved
+from biotempo.core.results import TIME, VALUE, Result, Saved, Table, units_of
 from biotempo.data.course import TimeCourse
+from biotempo.phases.division import COEXPRESSION, SIGNIFICANCE
+from biotempo.phases.drivers import rank_drivers
 from biotempo.phases.options import PhaseOptions
 
-Verdict = Literal["phases", "smooth", "irregular", "steady", "undecided", "untested"]
-
-SIGNIFICANCE = 0.05
-# The tables in which a candidate differs from its result.
-DIVISION = ("phases", "breaks", "drivers")
+Verdict = Literal["phases", "steady", "untested"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,33 +27,21 @@ class Phases(Result):
     ----------
     phases
         One row a phase: phase (from 1), start and end (its first and last time), times and
-        samples (how many it holds). A course with no break is one phase.
+        samples (how many it holds), and state (A, B, ...), which phases that recur share. A course
+        with no break is one phase.
     breaks
         One row a break: break (from 1), last_time and next_time (it falls between them), kind
-        ("level" or "co-expression", whichever changes more clearly) and support: the share of
-        resamples of the features that put a break there. Support says whether the features agree
-        on the place, not whether the break is real. It is NaN for the network method, and with
-        fewer than 10 features.
+        ("level" or "co-expression", whichever changes more clearly), abrupt (whether it was shown
+        to be a step, rather than a cut in a gradual change) and support (how often it stays in
+        that very gap when the course's fluctuations are drawn again; NaN for the network method).
     p_value
-        Of the test of the whole course against no break. NaN for the network method.
-    verdict
-        What the test found, whether or not `n_breaks` was given: "phases"; "undecided" (no
-        break was shown, and none is ruled out); "untested" (the network method); or, with
-        replicates, "smooth" (gradual change), "irregular" (times differ, but neither in steps nor
-        smoothly) or "steady" (no change beyond noise).
+        Of the test against no change over time. NaN for the network method.
     evidence
-        One row for each number of breaks: n_breaks, gain (of the best segmentation over no
-        break), penalty (what the gain has to beat; NaN if that number is too large to judge) and
-        chosen.
+        One row for each number of breaks: n_breaks, explained (the share of the variance
+        among times that lies between its phases), gain and penalty (by which the method chose)
+        and chosen.
     segmentations
-        The best segmentation for every number of breaks: n_breaks, phase, start, end.
-    drivers
-        One row for each break and feature, by rank: break, rank, feature, difference (the later
-        phase's mean less the earlier one's, on the scale of `course.values`), within_sd (pooled
-        over the two phases' samples), level_score (signed), partner_score (root mean square
-        change in the feature's correlations; NaN if a phase has under 4 times) and row (its
-        position in `course.values`, as names may repeat). The rank follows the score of the
-        break's kind. The scores order the features; they are not tests.
+        The coarser and finer divisions: n_breaks, phase, start, end.
     sweep
         For the network method, one row for each break at each weight of the penalty: weight,
         n_breaks, last_time, next_time, chosen. Empty otherwise.
@@ -66,34 +53,26 @@ class Phases(Result):
         The input, without what was left out.
     settings
         How the phases were found.
-    candidate
-        If the verdict is "undecided" and `n_breaks` was not given: the best division, as a result
-        of its own with breaks and drivers. These phases are a hypothesis. Otherwise None.
+    description
+        The method, in words for a paper.
     """
 
     phases: Annotated[
-        pd.DataFrame, Saved("Each phase, from its first time to its last.", {TIME: "start end"})
+        pd.DataFrame,
+        Saved("Each phase and its state, from its first time to its last.", {TIME: "start end"}),
     ]
     breaks: Annotated[
         pd.DataFrame,
         Saved(
-            "Each break, the times on its two sides, and how well the features agree on it.",
+            "Each break, the times on its two sides, whether it is abrupt, and its support.",
             {TIME: "last_time next_time"},
         ),
     ]
     p_value: float
-    verdict: Verdict
-    evidence: Annotated[pd.DataFrame, Saved("The gain and the penalty of each number of breaks.")]
+    evidence: Annotated[pd.DataFrame, Saved("How well each number of breaks describes the course.")]
     segmentations: Annotated[
         pd.DataFrame,
         Saved("The best segmentation for every number of breaks.", {TIME: "start end"}),
-    ]
-    drivers: Annotated[
-        pd.DataFrame,
-        Saved(
-            "Every feature at every break, by rank. The difference is later less earlier.",
-            {VALUE: "difference within_sd"},
-        ),
     ]
     sweep: Annotated[
         pd.DataFrame,
@@ -106,19 +85,44 @@ class Phases(Result):
     notes: tuple[str, ...]
     course: TimeCourse
     settings: PhaseOptions
-    candidate: "Phases | None" = None
+    description: str
 
     @property
-    def is_candidate(self) -> bool:
-        """Whether this is the `candidate` of another result."""
-        is_unproven = self.verdict == "undecided" and self.settings.n_breaks is None
-        return is_unproven and not self.breaks.empty
+    def verdict(self) -> Verdict:
+        """Whether a change was shown ("phases"), was not ("steady"), or was "untested"."""
+        if math.isnan(self.p_value):
+            return "untested"
+        return "phases" if self.p_value <= SIGNIFICANCE else "steady"
+
+    @cached_property
+    def drivers(self) -> pd.DataFrame:
+        """One row for each break and feature, by rank. It is computed when first asked for.
+
+        The columns are break, rank, feature, symbol (if the source has them), difference (the later
+        phase's mean less the earlier one's, on the scale of `course.values`), within_sd (pooled
+        over the two phases' samples), level_score (the difference over a moderated sd, whose size
+        gives the rank), p_adjusted (of `find_changes`, so for a change at any time; NaN if that
+        cannot test the feature), partner_score (the root mean square change in its correlations;
+        NaN if a phase has under 4 times), partner_rank (by that score) and row (its position in
+        `course.values`, as names may repeat).
+        """
+        return rank_drivers(self.course, self.phases["times"].cumsum().to_numpy()[:-1])
+
+    def leading_drivers(self, break_number: int) -> pd.DataFrame:
+        """The `drivers` of one break, in the order of the ranking that suits its kind."""
+        own = self.drivers[self.drivers["break"] == break_number]
+        kinds = self.breaks.loc[self.breaks["break"] == break_number, "kind"]
+        rank = "partner_rank" if (kinds == COEXPRESSION).any() else "rank"
+        return own.sort_values(rank, kind="stable", ignore_index=True)
+
+    def _tables(self, unit_names: Mapping[str, str]) -> dict[str, Table]:
+        caption = "Every feature at every break, by rank. The difference is later less earlier."
+        units = units_of({VALUE: "difference within_sd"}, unit_names)
+        drivers = Table("drivers", caption, self.drivers, units)
+        return super()._tables(unit_names) | {"drivers": drivers}
 
     def _summary_tables(self) -> Mapping[str, pd.DataFrame]:
-        tables = dict(super()._summary_tables())
-        if self.candidate is not None:
-            tables |= {f"candidate.{name}": getattr(self.candidate, name) for name in DIVISION}
-        return tables
+        return {**super()._summary_tables(), "drivers": self.drivers}
 
     @property
     def unit_names(self) -> Mapping[str, str]:
@@ -127,10 +131,8 @@ class Phases(Result):
 
     def __repr__(self) -> str:
         test = "" if math.isnan(self.p_value) else f", p = {self.p_value:.3g}"
-        offer = "" if self.candidate is None else f"; candidate {spans(self.candidate.phases)}"
         return (
-            f"Phases({'candidate ' * self.is_candidate}{self.course.time_label} "
-            f"{spans(self.phases)}; verdict {self.verdict}{test}{offer}; "
+            f"Phases({self.course.time_label} {spans(self.phases)}; verdict {self.verdict}{test}; "
             f"{len(self.course.values):,} features, {len(self.excluded):,} excluded)"
         )
 

@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats
-from biotempo.phases.profiles import Profiles
-from biotempo.phases.segmentation import Proposal, bounds
+from biotempo.phases.division import Division
+from biotempo.phases.segmentation import bounds
+from biotempo.phases.states import explained_share, name_states
 
 
-def phase_table(proposal: Proposal, profiles: Profiles) -> pd.DataFrame:
+def phase_table(division: Division) -> pd.DataFrame:
     """One row a phase."""
-    edges = bounds(proposal.breaks, len(profiles.times))
+    profiles = division.profiles
+    edges = bounds(division.breaks, len(profiles.times))
     return pd.DataFrame(
         {
             "phase": np.arange(1, len(edges)),
@@ -18,39 +19,44 @@ def phase_table(proposal: Proposal, profiles: Profiles) -> pd.DataFrame:
             "end": profiles.times[edges[1:] - 1],
             "times": np.diff(edges),
             "samples": np.diff(profiles.offsets[edges]),
+            "state": name_states(profiles.grams.signal, division.breaks),
         }
     )
 
 
-def break_table(proposal: Proposal, times: Floats) -> pd.DataFrame:
+def break_table(division: Division) -> pd.DataFrame:
     """One row a break."""
+    times = division.profiles.times
     return pd.DataFrame(
         {
-            "break": np.arange(1, proposal.count + 1),
-            "last_time": times[proposal.breaks - 1],
-            "next_time": times[proposal.breaks],
-            "kind": np.array(proposal.kinds, dtype=str),
-            "support": proposal.support,
+            "break": np.arange(1, division.count + 1),
+            "last_time": times[division.breaks - 1],
+            "next_time": times[division.breaks],
+            "kind": np.full(division.count, division.kinds),
+            "abrupt": np.full(division.count, division.abrupt, bool),
+            "support": np.full(division.count, division.support),
         }
     )
 
 
-def evidence_table(proposal: Proposal) -> pd.DataFrame:
+def evidence_table(division: Division) -> pd.DataFrame:
     """One row for each number of breaks."""
-    counts = np.arange(len(proposal.gains))
+    counts = np.arange(len(division.gains))
     return pd.DataFrame(
         {
             "n_breaks": counts,
-            "gain": proposal.gains,
-            "penalty": proposal.penalties,
-            "chosen": counts == proposal.count,
+            "explained": explained_share(division.profiles.grams.times, division.candidates),
+            "gain": division.gains,
+            "penalty": division.penalties,
+            "chosen": counts == division.count,
         }
     )
 
 
-def segmentation_table(proposal: Proposal, times: Floats) -> pd.DataFrame:
+def segmentation_table(division: Division) -> pd.DataFrame:
     """One row for each phase of each best segmentation."""
-    edges = [bounds(breaks, len(times)) for breaks in proposal.candidates]
+    times = division.profiles.times
+    edges = [bounds(breaks, len(times)) for breaks in division.candidates]
     counts, phases = np.tril_indices(len(edges))
     return pd.DataFrame(
         {
@@ -62,11 +68,12 @@ def segmentation_table(proposal: Proposal, times: Floats) -> pd.DataFrame:
     )
 
 
-def sweep_table(proposal: Proposal, times: Floats) -> pd.DataFrame:
+def sweep_table(division: Division) -> pd.DataFrame:
     """One row for each break at each weight of the penalty; one of NaN where a weight has none."""
+    times = division.profiles.times
     rows = [
-        (weight, len(breaks), *gap, np.array_equal(breaks, proposal.breaks))
-        for weight, breaks in proposal.sweep.items()
+        (weight, len(breaks), *gap, np.array_equal(breaks, division.breaks))
+        for weight, breaks in division.sweep.items()
         for gap in [(times[at - 1], times[at]) for at in breaks] or [(np.nan, np.nan)]
     ]
     columns = [("weight", float), ("n_breaks", int), ("last_time", float), ("next_time", float)]

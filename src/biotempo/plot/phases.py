@@ -9,7 +9,8 @@ from matplotlib.ticker import MaxNLocator
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.phases import Phases
-from biotempo.phases.profiles import Profiles, centre, z_scores
+from biotempo.phases.drivers import driver_names
+from biotempo.phases.profiles import Profiles, z_scores
 from biotempo.plot.courses import FEATURE_COLOURS, Z_LIMIT, draw_matrix, time_label, time_ticks
 from biotempo.plot.labels import short_name
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
@@ -22,8 +23,8 @@ def phase_heatmap(phases: Phases, *, count: int = 300, ax: Axes | None = None) -
     """Draw the most variable features in every sample, with a line at each break.
 
     The features are not chosen by the breaks, so the picture is a fair check on them. Rows are
-    z-scores, clustered by their profiles; a missing value is grey. Where the test could not
-    decide, the best candidate breaks are dashed.
+    z-scores, clustered by their profiles; a missing value is grey. The offsets of subjects and
+    batches are removed. A break's line is solid if it is abrupt, and letters give the states.
 
     Parameters
     ----------
@@ -48,9 +49,12 @@ def phase_heatmap(phases: Phases, *, count: int = 300, ax: Axes | None = None) -
     draw_matrix(ax, scores, Z_LIMIT, "z-score")
     ax.set_yticks([])
     ax.set_xticks(*time_ticks(profiles.times, profiles.offsets[:-1] + (profiles.counts - 1) / 2))
-    drawn = phases.candidate or phases
-    for first in profiles.offsets[np.searchsorted(profiles.times, drawn.breaks["next_time"])]:
-        ax.axvline(first - 0.5, color=BREAK_COLOUR, linestyle=_break_style(drawn))
+    edges = np.r_[0, phases.phases["samples"].cumsum()] - 0.5
+    for edge, style in zip(edges[1:-1], _break_styles(phases), strict=True):
+        ax.axvline(edge, color=BREAK_COLOUR, linestyle=style)
+    if not phases.breaks.empty:
+        for middle, state in zip((edges[:-1] + edges[1:]) / 2, phases.phases["state"], strict=True):
+            ax.text(middle, -0.5, state, ha="center", va="bottom", fontsize="small")
     return ax
 
 
@@ -58,7 +62,7 @@ def clustered_scores(profiles: Profiles, features: int) -> Floats:
     """The z-scores of the most variable features in every sample, with like rows together."""
     from scipy.cluster.hierarchy import leaves_list, linkage
 
-    values = profiles.values[profiles.most_variable(max(features, 2))]
+    values = profiles.adjusted.values[profiles.most_variable(max(features, 2))]
     scores = z_scores(values)
     order = leaves_list(linkage(scores, "ward"))
     clustered: Floats = np.where(np.isnan(values), np.nan, scores)[order]
@@ -74,39 +78,35 @@ def time_similarity(phases: Phases, *, ax: Axes | None = None) -> Axes:
         As for `phase_heatmap`.
     """
     profiles = Profiles.of(phases.course)
-    features = profiles.standardised
-    if phases.settings.rule == "replicate":
-        # As in the analysis, so that features that only fluctuate do not drown those that respond.
-        features = centre(profiles.means)[0] / profiles.noise_scale[:, None]
-    by_time = z_scores(features.T)
+    # Scaled by their noise, so that features that only fluctuate do not drown those that respond.
+    products = profiles.grams.times
+    sizes = np.sqrt(np.maximum(np.diag(products), 1e-12))
     label = time_label(phases.course)
     ax = labelled_axes(ax, label, label)
-    draw_matrix(ax, by_time @ by_time.T / by_time.shape[1], 1.0, "Correlation")
+    draw_matrix(ax, products / np.outer(sizes, sizes), 1.0, "Correlation")
     ticks = time_ticks(profiles.times)
     ax.set_xticks(*ticks)
     ax.set_yticks(*ticks)
-    drawn = phases.candidate or phases
-    edges = np.r_[-0.5, _gaps(drawn), len(profiles.times) - 0.5]
+    edges = np.r_[-0.5, _gaps(phases), len(profiles.times) - 0.5]
     for low, high in pairwise(edges):
         box = [low, high, high, low, low], [low, low, high, high, low]
-        ax.plot(*box, color=BREAK_COLOUR, linestyle=_break_style(drawn))
+        ax.plot(*box, color=BREAK_COLOUR)
     return ax
 
 
 def break_evidence(phases: Phases, *, ax: Axes | None = None) -> Axes:
-    """Draw the gain, less its penalty, against the number of breaks, and ring the chosen number.
+    """Draw the share of the variance that each number of breaks explains, and ring the chosen one.
 
     Parameters
     ----------
     phases, ax
         As for `phase_heatmap`.
     """
-    table = phases.evidence.assign(net=phases.evidence["gain"] - phases.evidence["penalty"])
-    chosen = table[table["chosen"]]
-    ax = labelled_axes(ax, "Number of breaks", "Gain less penalty")
-    ax.axhline(0, color=MEASURED_COLOUR, linewidth=1)
-    ax.plot(table["n_breaks"], table["net"], "o-", color=BREAK_COLOUR, markersize=4, linewidth=1)
-    ax.plot(chosen["n_breaks"], chosen["net"], "o", color=CHOSEN_COLOUR, fillstyle="none", ms=12)
+    counts, percent = phases.evidence["n_breaks"], 100 * phases.evidence["explained"]
+    chosen = phases.evidence["chosen"]
+    ax = labelled_axes(ax, "Number of breaks", "Variance explained (%)")
+    ax.plot(counts, percent, "o-", color=BREAK_COLOUR, markersize=4, linewidth=1)
+    ax.plot(counts[chosen], percent[chosen], "o", color=CHOSEN_COLOUR, fillstyle="none", ms=12)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.margins(0.08)
     return ax
@@ -135,7 +135,7 @@ def segmentations(phases: Phases, *, ax: Axes | None = None) -> Axes:
 def driver_profiles(
     phases: Phases, break_number: int = 1, *, count: int = 6, ax: Axes | None = None
 ) -> Axes:
-    """Draw the leading features of a break, each less its mean: lines for means, dots for samples.
+    """Draw a break's leading features, each less its mean: lines for means, dots for samples.
 
     Parameters
     ----------
@@ -147,13 +147,12 @@ def driver_profiles(
         How many features.
     """
     if break_number not in set(phases.breaks["break"]):
-        remedy = "pass phases.candidate" if phases.candidate else "give find_phases n_breaks"
         raise InputError(
             f"There is no break {break_number}: the course has {len(phases.breaks)}. "
-            f"To see the drivers of a break that was not found, {remedy}."
+            "For a finer division, give find_phases `n_breaks=`."
         )
-    profiles = Profiles.of(phases.course)
-    leaders = phases.drivers[phases.drivers["break"] == break_number].head(count)
+    profiles = Profiles.of(phases.course).adjusted
+    leaders = phases.leading_drivers(break_number).head(count)
     unit = "Value" if phases.course.transform == "none" else "log2 value"
     ax = labelled_axes(ax, time_label(phases.course), f"{unit} less its mean")
     lines = []
@@ -161,13 +160,15 @@ def driver_profiles(
         mean = np.nanmean(profiles.values[row])
         lines += ax.plot(profiles.means[row] - mean, color=colour, linewidth=1.2)
         ax.plot(profiles.time_of_sample, profiles.values[row] - mean, ".", color=colour, ms=3)
-    for number, gap in enumerate(_gaps(phases), start=1):
+    for number, gap, style in zip(
+        phases.breaks["break"], _gaps(phases), _break_styles(phases), strict=True
+    ):
         colour = BREAK_COLOUR if number == break_number else MEASURED_COLOUR
-        ax.axvline(gap, color=colour, linewidth=1, linestyle=_break_style(phases), zorder=0)
+        ax.axvline(gap, color=colour, linewidth=1, linestyle=style, zorder=0)
     ax.set_xticks(*time_ticks(profiles.times))
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + 0.3 * (high - low))  # room for the key
-    names = [short_name(name, 14) for name in leaders["feature"]]
+    names = [short_name(name, 14) for name in driver_names(leaders)]
     key = ax.legend(
         lines,
         names,
@@ -185,9 +186,8 @@ def driver_profiles(
     return ax
 
 
-def _break_style(phases: Phases) -> str:
-    """Dashed for breaks that the test did not show, whether candidates or asked for."""
-    return "-" if phases.verdict in ("phases", "untested") else "--"
+def _break_styles(phases: Phases) -> list[str]:
+    return ["-" if is_abrupt else "--" for is_abrupt in phases.breaks["abrupt"]]
 
 
 def _gaps(phases: Phases) -> Floats:

@@ -56,7 +56,8 @@ class Report:
 
     `findings` are what else was found, beyond the answer. `notes` say what was assumed about this
     input, and `caveats` what holds for any input. The first column of `excluded` is named for what
-    it lists, such as "track". Each of `files` is saved as `tables/<name>.csv`.
+    it lists, such as "track". Each of `files` is saved as `tables/<name>.csv`, and each of
+    `ranked_lists`, a name and a score in each row, as `tables/<name>.rnk`.
     """
 
     title: str
@@ -69,6 +70,7 @@ class Report:
     files: Sequence[Table]
     methods: str
     answer: Answer | None = None
+    ranked_lists: Sequence[Table] = ()
 
     @property
     def charts(self) -> list[Chart]:

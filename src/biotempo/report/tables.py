@@ -26,6 +26,13 @@ def write_csv(table: Table, file: Path) -> None:
     )
 
 
+def write_ranked_list(table: Table, file: Path) -> None:
+    """Write GSEA's RNK format: a name, a tab and a score on each line, with no header or quotes."""
+    rows = table.frame.itertuples(index=False)
+    lines = (f"{guarded(' '.join(name.split()))}\t{score:.8g}\n" for name, score in rows)
+    file.write_text("".join(lines), encoding="utf-8", newline="\n")
+
+
 def headers(table: Table) -> list[str]:
     """The name of each column, with its unit."""
     return [_header(str(column), table.units.get(column)) for column in table.frame.columns]

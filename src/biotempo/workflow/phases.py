@@ -1,7 +1,6 @@
 """A whole analysis of the phases of a time course."""
 
 from concurrent.futures import Executor
-from dataclasses import replace
 
 from biotempo.core.batches import Progress
 from biotempo.data.course import TimeCourse
@@ -24,8 +23,7 @@ def analyse(command: PhasesCommand, executor: Executor | None, progress: Progres
         )
 
     conditions, skipped = each_condition(read_course(command), of_condition)
-    report = phases_report(conditions)
-    return replace(report, findings=[*report.findings, *skipped])
+    return phases_report(conditions, skipped)
 
 
 def report_on(phases: Phases, options: NetworkOptions, executor: Executor | None) -> Report:

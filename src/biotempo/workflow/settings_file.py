@@ -23,6 +23,8 @@ from biotempo.workflow.commands.base import Command
 FILE_NAME = "settings.toml"
 FORMAT_VERSION = 1
 HEADER_KEYS = ("format_version", "biotempo_version", "command")
+# For each command, the keys that earlier releases wrote and that no longer choose anything.
+RETIRED_KEYS = {"phases": ("rule",)}
 CHECKSUMS = "sha256"
 CHECKSUM = re.compile("[0-9a-f]{64}")
 
@@ -83,7 +85,7 @@ def read_settings(file: Path, kind: type[Command]) -> dict[str, Any]:
         if key in options:
             # An empty list is how the first release wrote one that was not set.
             values |= {key: _loaded(file, options[key], value)} if value != [] else {}
-        elif key not in (*HEADER_KEYS, CHECKSUMS):
+        elif key not in (*HEADER_KEYS, CHECKSUMS, *RETIRED_KEYS.get(kind.name, ())):
             near = difflib.get_close_matches(key, options, n=1)
             remedy = (
                 f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(options)}."

@@ -1,22 +1,26 @@
 """Costs of every segment of a course, and the segmentations of least cost.
 
-Each kernel takes a stack of courses, because the data, its surrogates and its resamples are all
-treated alike. ``costs[course, start, end]`` is the cost of the times ``start .. end - 1``.
+Each kernel takes a stack of courses, because the data and the random draws are all treated
+alike. ``costs[course, start, end]`` is the cost of the times ``start .. end - 1``, in single
+precision, as a hundred tables of a long course are held at once.
 """
 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.compiled import kernel, step
 
+Costs = NDArray[np.float32]
+
 
 @kernel
-def level_costs(grams: Floats) -> Floats:
+def level_costs(grams: Floats) -> Costs:
     """Scatter about the segment's mean: trace(block) - sum(block) / length."""
     courses, times, _ = grams.shape
-    costs = np.zeros((courses, times + 1, times + 1))
+    costs = np.zeros((courses, times + 1, times + 1), np.float32)
     to_start = np.empty(times)
     for course in range(courses):
         gram = grams[course]
@@ -47,14 +51,14 @@ def _drop_first_time(factor: Floats, start: int) -> None:
 
 
 @kernel
-def log_determinants(factors: Floats) -> Floats:
+def log_determinants(factors: Floats) -> Costs:
     """Log determinant of every diagonal block, from upper Cholesky factors, which it overwrites.
 
     One factor gives every end for its start, and a rank-one update moves the start on, so the
     whole table takes cubic time.
     """
     courses, times, _ = factors.shape
-    costs = np.zeros((courses, times + 1, times + 1))
+    costs = np.zeros((courses, times + 1, times + 1), np.float32)
     for course in range(courses):
         factor = factors[course]
         for start in range(times):
@@ -67,36 +71,36 @@ def log_determinants(factors: Floats) -> Floats:
 
 
 @kernel
-def least_costs(costs: Floats, min_length: int, max_breaks: int) -> Floats:
-    """``least[course, breaks, start]``: the least cost of the times from `start` to the end."""
+def least_costs(costs: Costs, min_length: int, max_breaks: int) -> Floats:
+    """``least[course, breaks, end]``: the least cost of the times before `end`."""
     courses, times = len(costs), costs.shape[1] - 1
-    least = np.empty((courses, max_breaks + 1, times + 1))
+    least = np.full((courses, max_breaks + 1, times + 1), math.inf)
     for course in range(courses):
-        for start in range(times + 1):
-            least[course, 0, start] = costs[course, start, times]
-        for breaks in range(1, max_breaks + 1):
-            last_end = times - breaks * min_length
-            for start in range(times + 1):
-                best = math.inf
-                for end in range(start + min_length, last_end + 1):
-                    total = costs[course, start, end] + least[course, breaks - 1, end]
-                    best = total if total < best else best
-                least[course, breaks, start] = best
+        for end in range(min_length, times + 1):
+            least[course, 0, end] = costs[course, 0, end]
+        for start in range(min_length, times - min_length + 1):
+            # Unsigned positions need no check for wrapping round, so the last loop vectorises.
+            first_end, past_ends = np.uint64(start + min_length), np.uint64(times + 1)
+            for breaks in range(1, min(max_breaks, start // min_length) + 1):
+                before = least[course, breaks - 1, start]
+                for end in range(first_end, past_ends):
+                    total, best = before + costs[course, start, end], least[course, breaks, end]
+                    least[course, breaks, end] = total if total < best else best
     return least
 
 
 @kernel
-def trace_breaks(costs: Floats, least: Floats, min_length: int, count: int) -> Integers:
+def trace_breaks(costs: Costs, least: Floats, min_length: int, count: int) -> Integers:
     """For each course, the `count` breaks that reach the cost in `least`. Ties go early."""
     courses, times = len(costs), costs.shape[1] - 1
     breaks = np.zeros((courses, count), np.int64)
     for course in range(courses):
-        start = 0
-        for placed in range(count):
-            left, best = count - placed, math.inf
-            for end in range(start + min_length, times - left * min_length + 1):
-                total = costs[course, start, end] + least[course, left - 1, end]
+        end = times
+        for earlier in range(count - 1, -1, -1):
+            best = math.inf
+            for start in range((earlier + 1) * min_length, end - min_length + 1):
+                total = least[course, earlier, start] + costs[course, start, end]
                 if total < best:
-                    best, breaks[course, placed] = total, end
-            start = breaks[course, placed]
+                    best, breaks[course, earlier] = total, start
+            end = breaks[course, earlier]
     return breaks

@@ -12,7 +12,12 @@ from biotempo.core.errors import InputError
 from biotempo.core.options import takes
 from biotempo.core.results import Result, Saved
 from biotempo.phases.network.similarity import edge_threshold, similarities
-from biotempo.phases.options import FEWEST_FOR_CORRELATION, NetworkOptions, PhaseOptions
+from biotempo.phases.options import (
+    FEWEST_FOR_CORRELATION,
+    FEWEST_FOR_PATTERN,
+    NetworkOptions,
+    PhaseOptions,
+)
 from biotempo.phases.profiles import Profiles, z_scores
 from biotempo.phases.result import Phases
 
@@ -78,8 +83,8 @@ class PhaseNetworks(Result):
 def phase_networks(phases: Phases, **options: Any) -> PhaseNetworks:
     """Join the features that vary together within each phase.
 
-    Similarities are taken over a phase's times, or over its samples under the replicate rule. A
-    phase with fewer than 4 has no network.
+    Similarities are taken over a phase's times, or over its samples in a short course with
+    replicates. A phase with fewer than 4 has no network.
 
     Parameters
     ----------
@@ -95,8 +100,8 @@ def phase_networks(phases: Phases, **options: Any) -> PhaseNetworks:
     """
     max_nodes = NetworkOptions(**options).max_nodes
     settings, profiles = phases.settings, Profiles.of(phases.course)
-    by_sample = settings.rule == "replicate"
-    values = z_scores(profiles.values) if by_sample else profiles.standardised
+    by_sample = settings.method != "network" and len(profiles.times) < FEWEST_FOR_PATTERN
+    values = z_scores(profiles.adjusted.values) if by_sample else profiles.standardised
     cuts = np.r_[0, phases.phases["samples" if by_sample else "times"].cumsum()]
     rows = _leading_rows(phases, profiles, max_nodes)
     features = phases.course.values.index[rows]
@@ -128,8 +133,8 @@ def phase_networks(phases: Phases, **options: Any) -> PhaseNetworks:
 def _leading_rows(phases: Phases, profiles: Profiles, count: int) -> Integers:
     if phases.drivers.empty:
         return profiles.most_variable(count)
-    by_rank = phases.drivers.sort_values("rank", kind="stable")
-    return by_rank["row"].drop_duplicates().to_numpy()[:count]
+    leaders = pd.concat(map(phases.leading_drivers, phases.breaks["break"]))
+    return leaders.sort_index(kind="stable")["row"].drop_duplicates().to_numpy()[:count]
 
 
 def _distinct(features: "pd.Index[str]") -> "pd.Index[str]":

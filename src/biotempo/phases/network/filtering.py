@@ -4,9 +4,9 @@ import numpy as np
 
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
+from biotempo.phases.division import FEWEST_FEATURES
 from biotempo.phases.network.distances import neighbours, possible_segments
 from biotempo.phases.options import FEWEST_FOR_CORRELATION, PUBLISHED_MIN_CV, PhaseOptions
-from biotempo.phases.planning import FEWEST_FEATURES
 from biotempo.phases.profiles import Profiles
 
 # Rough seconds on one core for each segment: a pair of nodes under each similarity, and a triple
@@ -20,7 +20,7 @@ MOST_BYTES = 2e9
 
 def network_features(course: TimeCourse, settings: PhaseOptions) -> tuple[TimeCourse, float]:
     """The course with only the features that pass the filters, and the `min_cv` that was used."""
-    has_gap = np.isnan(Profiles.of(course).means.sum(axis=1))
+    has_gap = np.isnan(course.by_time.means.sum(axis=1))
     course = course.exclude(has_gap, "no value at some time")
 
     is_signed = course.raw is None and bool((course.values.to_numpy() < 0).any())

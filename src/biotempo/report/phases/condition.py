@@ -19,19 +19,8 @@ class ConditionPhases(CourseCondition):
         """The samples that were analysed."""
         return self.phases.course
 
-    @property
-    def division(self) -> Phases:
-        """The phases, or their candidate where the test could not decide."""
-        return self.phases.candidate or self.phases
-
-    @property
-    def break_noun(self) -> str:
-        """What the breaks of `division` are called."""
-        return "candidate break" if self.division.is_candidate else "break"
-
-    def gap(self, last_time: float, next_time: float) -> str:
-        """Where a break falls, such as "between 15 and 30 min"."""
-        both = f"{last_time:.10g} and {next_time:.10g}"
+    def with_unit(self, times: str) -> str:
+        """Some times, followed by their unit, or else after the name of what they measure."""
         if self.course.time_unit == "unknown":
-            return f"between {self.course.time_name} {both}"
-        return f"between {both} {self.course.time_unit}"
+            return f"{self.course.time_name} {times}"
+        return f"{times} {self.course.time_unit}"

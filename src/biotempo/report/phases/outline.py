@@ -6,41 +6,41 @@ from pathlib import Path
 from biotempo.report.content import Report
 from biotempo.report.courses import merged_notes
 from biotempo.report.phases import sections
+from biotempo.report.phases.answer import answer
 from biotempo.report.phases.condition import ConditionPhases
-from biotempo.report.phases.findings import findings
 from biotempo.report.phases.methods import caveats, methods
 from biotempo.report.phases.tables import ranked_lists, result_tables
 from biotempo.report.viewers.phases import phases_section
 
 
-def phases_report(conditions: Sequence[ConditionPhases]) -> Report:
-    """Say what was found in each condition of one time course."""
-    first = conditions[0].phases
+def phases_report(conditions: Sequence[ConditionPhases], skipped: Sequence[str] = ()) -> Report:
+    """Say what was found in each condition of one time course, and why any were `skipped`."""
+    course, tables = conditions[0].course, result_tables(conditions)
+    first_heatmap, *other_heatmaps = sections.heatmaps(conditions)
+    cautions = merged_notes({each: list(_cautions(each)) for each in conditions})
     parts = [
-        sections.overview(conditions),
-        sections.evidence(conditions),
+        sections.overview(conditions, other_heatmaps, tables),
+        sections.drivers(conditions, tables["drivers"]),
+        sections.networks(conditions, tables["networks"]),
         phases_section([each.phases for each in conditions]),
-        sections.drivers(conditions),
-        sections.networks(conditions),
     ]
-    tables = result_tables(conditions)
     return Report(
         title="Phases of a time course",
-        sources=[Path(source).name for source in first.course.sources],
-        findings=[each.about(sentence) for each in conditions for sentence in findings(each)],
+        sources=[Path(source).name for source in course.sources],
+        answer=answer(conditions, first_heatmap, [*skipped, *cautions]),
+        findings=[],
         sections=[section for section in parts if section is not None],
         excluded=tables["excluded"],
-        notes=[*first.course.notes, *merged_notes({c: list(_notes(c)) for c in conditions})],
+        notes=course.notes,
         caveats=list(caveats(conditions)),
-        files=[
-            *tables.values(),
-            *(table for each in conditions for table in ranked_lists(each)),
-        ],
+        files=list(tables.values()),
+        ranked_lists=[table for each in conditions for table in ranked_lists(each)],
         methods=methods(conditions),
     )
 
 
-def _notes(condition: ConditionPhases) -> Iterator[str]:
-    yield from condition.division.notes
-    if short := condition.networks.excluded["phase"].tolist():
-        yield f"These phases have too few points for a network: {', '.join(map(str, short))}."
+def _cautions(condition: ConditionPhases) -> Iterator[str]:
+    phases = condition.phases
+    yield from phases.notes
+    if len(phases.drivers) and phases.drivers["p_adjusted"].isna().all():
+        yield "The drivers have no p-values, as this design allows no test of single features."

@@ -1,150 +1,113 @@
-"""The sections of the phases report. Each figure is drawn for every condition, side by side."""
+"""The sections of the phases report. A figure is drawn only where there is something to see."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import get_args
 
 from biotempo import plot
 from biotempo.core.results import Table
+from biotempo.phases.division import COEXPRESSION
 from biotempo.plot.networks import View
 from biotempo.report.content import Chart, Section
-from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
+from biotempo.report.courses import MOST_CONDITIONS_DRAWN
 from biotempo.report.phases.condition import ConditionPhases
-from biotempo.report.phases.tables import result_tables
+from biotempo.report.phases.tables import for_page
 
 MOST_BREAKS_DRAWN = 4
 DRIVERS_LISTED = 5
-
-FIGURES = {
-    "heatmap": (plot.phase_heatmap, "Every sample. A break is a line, dashed if unproven."),
-    "similarity": (
-        plot.time_similarity,
-        "How alike the times are, with a box round each phase, dashed if unproven.",
-    ),
-    "evidence": (plot.break_evidence, "Evidence for each number of breaks; the ring is chosen."),
-    "segmentations": (plot.segmentations, "The best phases for each number; blue is chosen."),
-}
-VIEWS = {
-    "earlier": "Before",
-    "later": "After",
-    "union": "Union at",
-    "difference": "Difference at",
-}
+VIEWS: dict[View, str] = {"earlier": "Before", "later": "After"}
 
 
-def overview(conditions: Sequence[ConditionPhases]) -> Section:
-    """The data with the breaks drawn in."""
-    paragraphs = []
-    if len(conditions) > MOST_CONDITIONS_DRAWN:
-        paragraphs.append(f"The first {MOST_CONDITIONS_DRAWN} conditions are drawn.")
+def heatmaps(conditions: Sequence[ConditionPhases]) -> list[Chart]:
+    """Of each condition that is divided, or else of the first."""
+    caption = "The most variable features in every sample."
+    breaks = " Letters are states. A line is a break, solid if it is abrupt."
+    return [
+        each.chart(
+            "heatmap",
+            caption + breaks * (not each.phases.breaks.empty),
+            partial(plot.phase_heatmap, each.phases),
+        )
+        for each in _divided(conditions) or conditions[:1]
+    ]
+
+
+def overview(
+    conditions: Sequence[ConditionPhases], heatmaps: Sequence[Chart], tables: Mapping[str, Table]
+) -> Section | None:
+    """The other conditions' heat maps, how alike the times are, and the breaks."""
+    if not (divided := _divided(conditions)):
+        return None
+    caption = "How alike the times are, with a box round each phase."
+    charts = [
+        each.chart("similarity", caption, partial(plot.time_similarity, each.phases))
+        for each in divided
+    ]
+    is_cut = sum(len(each.phases.breaks) > 0 for each in conditions) > len(divided)
     return Section(
-        "Phases",
-        paragraphs,
-        charts=_side_by_side(conditions, "heatmap", "similarity"),
-        tables=_shown(conditions, "phases", "breaks", "candidate_phases", "candidate_breaks"),
+        "Breaks",
+        [f"The first {MOST_CONDITIONS_DRAWN} conditions with phases are drawn."] * is_cut,
+        charts=[*heatmaps, *charts],
+        tables=[for_page(tables["breaks"])],
     )
 
 
-def evidence(conditions: Sequence[ConditionPhases]) -> Section:
-    """Why this number of breaks, and what another would give."""
-    paragraph = (
-        "More breaks always fit better, so each has to beat a penalty. A flat peak means that "
-        "the number is uncertain, and a break that keeps its place as others are added is firm."
-    )
-    if conditions[0].phases.settings.method == "subspace":
-        paragraph += " However high the peak, no break is chosen unless the test is passed."
-    return Section(
-        "How many breaks",
-        [paragraph],
-        charts=_side_by_side(conditions, "evidence", "segmentations"),
-        tables=_shown(conditions, "tests"),
-    )
-
-
-def drivers(conditions: Sequence[ConditionPhases]) -> Section | None:
+def drivers(conditions: Sequence[ConditionPhases], table: Table) -> Section | None:
     """The leading features of each break."""
+    if table.frame.empty:
+        return None
     charts = [
         each.chart(
-            f"drivers-{each.break_noun.replace(' ', '-')}-{number}",
-            f"The leading features of {each.break_noun} {number}, which is the dark line.",
-            partial(plot.driver_profiles, each.division, number),
-            f"{each.break_noun.capitalize()} {number}",
+            f"drivers-break-{number}",
+            f"The leading features of break {number}, which is the dark line.",
+            partial(plot.driver_profiles, each.phases, number),
+            f"Break {number}",
         )
-        for number in range(1, MOST_BREAKS_DRAWN + 1)
-        for each in conditions[:MOST_CONDITIONS_DRAWN]
-        if number <= len(each.division.breaks)
+        for each in _divided(conditions)
+        for number in each.phases.breaks["break"][:MOST_BREAKS_DRAWN]
     ]
-    tables = []
-    for name, noun in (("drivers", "break"), ("candidate_drivers", "candidate break")):
-        if (table := result_tables(conditions).get(name)) is None:
-            continue
-        leaders = table.frame[table.frame["rank"] <= DRIVERS_LISTED].dropna(axis=1, how="all")
-        caption = f"The first {DRIVERS_LISTED} of each {noun}. A difference is later less earlier."
-        if len(leaders):
-            tables.append(_for_page(replace(table, caption=caption, frame=leaders)))
-    if not tables:
-        return None
-    paragraph = (
-        "At a change of level, features are ranked by the size of their step against their noise. "
-        "At a change of co-expression, they are ranked by how much their correlations with all "
-        "others change. Each break's full list is among the tables, ready for an enrichment tool."
+    leaders = table.frame[table.frame["rank"] <= DRIVERS_LISTED]
+    leaders = leaders.drop(columns=["within_sd", "partner_score", "partner_rank"])
+    caption = (
+        f"The first {DRIVERS_LISTED} of each break, by level. A difference is later less earlier. "
+        "The adjusted p-value is for a change at any time."
     )
-    if any(each.division.is_candidate for each in conditions):
-        paragraph += (
-            " At a candidate break, the ranking says what differs most between the times on its "
-            "two sides. It does not show that the change is a step."
-        )
-    return Section("Drivers", [paragraph], charts=charts, tables=tables)
+    paragraph = (
+        "Features are ranked by their change of level against their variation within the two "
+        "phases. Where a break is mainly a change of co-expression, its figure shows those whose "
+        "correlations change most. GSEA reads each break's .rnk file as it is."
+    )
+    shown = for_page(replace(table, caption=caption, frame=leaders.dropna(axis=1, how="all")))
+    return Section("Drivers", [paragraph], charts=charts, tables=[shown])
 
 
-def networks(conditions: Sequence[ConditionPhases]) -> Section | None:
-    """For each condition, the networks at its best-supported break between two of them."""
+def networks(conditions: Sequence[ConditionPhases], table: Table) -> Section | None:
+    """For each condition, the networks at its best-supported change of co-expression."""
     charts = []
-    for each in conditions[:MOST_CONDITIONS_DRAWN]:
+    for each in _divided(conditions):
         built, breaks = each.networks.summary["phase"], each.phases.breaks
-        drawable = breaks[breaks["break"].isin(built) & (breaks["break"] + 1).isin(built)]
-        for number in drawable.sort_values("support", ascending=False, kind="stable")["break"][:1]:
-            charts += [
-                each.chart(
-                    f"network-{view}",
-                    "Edges among the leading features.",
-                    partial(plot.network_change, each.networks, number, view),
-                    f"{VIEWS[view]} break {number}",
-                )
-                for view in get_args(View)
-            ]
+        has_networks = breaks["break"].isin(built) & (breaks["break"] + 1).isin(built)
+        drawable = breaks[has_networks & (breaks["kind"] == COEXPRESSION)]
+        best = drawable.sort_values("support", ascending=False, kind="stable")[:1]
+        charts += [
+            each.chart(
+                f"network-{view}",
+                "Edges among the leading features.",
+                partial(plot.network_change, each.networks, number, view),
+                f"{title} break {number}",
+            )
+            for number in best["break"]
+            for view, title in VIEWS.items()
+        ]
     if not charts:
         return None
     paragraph = (
-        "Each point is one of the leading features, in the same place in all four views, and an "
-        "edge joins two that vary together within a phase. Over few points many edges arise by "
-        "chance, and many true ones are missed, so single edges should not be interpreted."
+        "Each point is one of the leading features, in the same place in both views, and an edge "
+        "joins two that vary together within a phase. Over few points many edges arise by chance, "
+        "and many true ones are missed, so single edges should not be interpreted."
     )
-    return Section("Networks", [paragraph], charts=charts, tables=_shown(conditions, "networks"))
+    return Section("Networks", [paragraph], charts=charts, tables=[for_page(table)])
 
 
-def _side_by_side(conditions: Sequence[ConditionPhases], *kinds: str) -> list[Chart]:
-    return [
-        each.chart(kind, FIGURES[kind][1], partial(FIGURES[kind][0], each.phases))
-        for kind in kinds
-        for each in conditions[:MOST_CONDITIONS_DRAWN]
-    ]
-
-
-def _shown(conditions: Sequence[ConditionPhases], *names: str) -> list[Table]:
-    tables = (table for name, table in result_tables(conditions).items() if name in names)
-    return [_for_page(table) for table in tables if len(table.frame)]
-
-
-def _for_page(table: Table) -> Table:
-    """Times in full, as rounding would merge close ones, and no column that only says "all"."""
-    frame = table.frame
-    frame = frame.assign(
-        **{
-            c: frame[c].map("{:.10g}".format)
-            for c in ("start", "end", "last_time", "next_time")
-            if c in frame
-        }
-    )
-    return without_unnamed_condition(replace(table, frame=frame))
+def _divided(conditions: Sequence[ConditionPhases]) -> Sequence[ConditionPhases]:
+    return [each for each in conditions if len(each.phases.breaks)][:MOST_CONDITIONS_DRAWN]

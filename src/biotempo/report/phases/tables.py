@@ -1,4 +1,4 @@
-"""The tables of the phases report, with every condition in each."""
+"""The tables of the phases report, with every condition in each, and its ranked lists."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,54 +6,62 @@ from dataclasses import replace
 import pandas as pd
 
 from biotempo.core.results import Table
-from biotempo.phases.result import DIVISION
-from biotempo.phases.segmentation import LEVEL
-from biotempo.report.courses import stacked
+from biotempo.phases.division import COEXPRESSION
+from biotempo.phases.drivers import driver_names
+from biotempo.report.courses import stacked, without_unnamed_condition
 from biotempo.report.phases.condition import ConditionPhases
+
+# For each score, its file's name and its order.
+RANKINGS = {
+    "level_score": ("ranked", "from most raised to most lowered"),
+    "partner_score": ("partners", "by the change in their correlations"),
+}
 
 
 def result_tables(conditions: Sequence[ConditionPhases]) -> dict[str, Table]:
-    """Every table that is saved, but for the ranked lists."""
+    """Every table that is saved, but for the summary and the ranked lists."""
     return stacked({each.name: _tables(each) for each in conditions})
 
 
 def ranked_lists(condition: ConditionPhases) -> Iterator[Table]:
-    """For each break, names and scores as enrichment tools take them: once each, highest first."""
-    phases, noun = condition.division, condition.break_noun
+    """For each break, names and scores as GSEA takes them: once each, highest first."""
+    phases = condition.phases
     for number, kind in zip(phases.breaks["break"], phases.breaks["kind"], strict=True):
-        drivers = phases.drivers[phases.drivers["break"] == number].drop_duplicates("feature")
-        by_level = kind == LEVEL or drivers["partner_score"].isna().all()
-        score = "level_score" if by_level else "partner_score"
-        order = "from most raised to most lowered" if by_level else "by change of partners"
-        yield Table(
-            condition.file_name(f"ranked-{noun.replace(' ', '-')}-{number}"),
-            condition.about(f"Features at {noun} {number}, {order}, for an enrichment tool."),
-            drivers[["feature", score]].dropna().sort_values(score, ascending=False, kind="stable"),
-        )
+        drivers = phases.drivers[phases.drivers["break"] == number]
+        for score, (stem, order) in RANKINGS.items():
+            listed = pd.DataFrame({"name": driver_names(drivers), "score": drivers[score]}).dropna()
+            if len(listed) and (score == "level_score" or kind == COEXPRESSION):
+                # A gene with several probes keeps its strongest.
+                listed = listed.sort_values("score", key=abs, ascending=False, kind="stable")
+                listed = listed.drop_duplicates("name")
+                yield Table(
+                    # GSEA's command line refuses a file's name that has a hyphen.
+                    condition.file_name(f"{stem}-break-{number}").replace("-", "_"),
+                    condition.about(f"Features at break {number}, {order}, for GSEA."),
+                    listed.sort_values("score", ascending=False, kind="stable"),
+                )
+
+
+def for_page(table: Table) -> Table:
+    """Times in full, as rounding would merge close ones, and no column that only says "all"."""
+    frame = table.frame
+    times = [name for name in ("start", "end", "last_time", "next_time") if name in frame]
+    frame = frame.assign(**{name: frame[name].map("{:.10g}".format) for name in times})
+    return without_unnamed_condition(replace(table, frame=frame))
 
 
 def _tables(condition: ConditionPhases) -> dict[str, Table]:
-    phases, settings = condition.phases, condition.phases.settings
+    phases = condition.phases
     test = {
-        "judged_by": settings.rule if settings.method == "subspace" else settings.method,
+        "judged_by": phases.settings.method,
         "features": len(phases.course.values),
         "verdict": phases.verdict,
         "p_value": phases.p_value,
     }
-    caption = "The verdict on each condition, and its p-value against no break."
+    caption = "The verdict on each condition, and its p-value against no change."
     tables = {"tests": Table("tests", caption, pd.DataFrame([test]))}
     tables |= phases.tables | condition.networks.tables
-    for name in DIVISION:
-        own = condition.division.tables[name]
-        own = replace(own, frame=own.frame.drop(columns="row", errors="ignore"))
-        # A candidate's rows never stand among the findings, nor the reverse.
-        if condition.division.is_candidate:
-            caption = f"{own.caption} These are a candidate's, and are not established."
-            candidate = replace(own, name=f"candidate_{name}", caption=caption)
-            tables[candidate.name] = candidate
-            own = replace(own, frame=phases.tables[name].frame.drop(columns="row", errors="ignore"))
-            own = replace(own, frame=own.frame[:0]) if phases.is_candidate else own
-        tables[name] = own
+    tables["drivers"] = replace(tables["drivers"], frame=phases.drivers.drop(columns="row"))
     if phases.sweep.empty:
         del tables["sweep"]
     return tables

@@ -16,12 +16,12 @@ from biotempo.plot.phases import clustered_scores
 from biotempo.report.content import Section, Viewer
 from biotempo.report.viewers.listing import detail, listing
 from biotempo.report.viewers.packing import COARSE, Series, packed
-from biotempo.report.wording import number
+from biotempo.report.wording import percent
 
 FEATURES, SHADES = 150, 41
 INTRODUCTION = (
-    "The best breaks for each number of phases, over the most variable features. Only the chosen "
-    "number is a finding: any course can be cut. Red is above a feature's mean, and blue below it."
+    "The best breaks for each number of phases, over the most variable features. Any course can be "
+    "cut, even a steady one. Red is above a feature's mean, and blue below it."
 )
 
 
@@ -34,10 +34,7 @@ def phases_section(conditions: Sequence[Phases]) -> Section:
         for place, (phases, each) in enumerate(zip(conditions, profiles, strict=True))
         for choice in _choices(phases, each)
     ]
-    orders = {
-        "Fewest phases first": np.zeros(len(choices)),
-        "Best evidence first": np.array([choice.pop("evidence") for choice in choices]),
-    }
+    orders = {"Fewest phases first": np.zeros(len(choices))}
     names, details = ([choice.pop(key) for choice in choices] for key in ("name", "detail"))
     content = {
         **listing("choice", names, details, orders),
@@ -60,16 +57,15 @@ def phases_section(conditions: Sequence[Phases]) -> Section:
 
 def _choices(phases: Phases, profiles: Profiles) -> Iterator[dict[str, Any]]:
     for row in phases.evidence.to_dict("records"):
-        count, net = row["n_breaks"], row["gain"] - row["penalty"]
+        count, share = row["n_breaks"], row["explained"]
         own = phases.segmentations[phases.segmentations["n_breaks"] == count]
-        weight = "too many to judge" if np.isnan(net) else f"gain less penalty {number(net)}"
+        weight = f"explains {percent(share)} of the variance" if share > 0 else ""
         remedy = "" if row["chosen"] else f" For its tables, run again with --n-breaks {count}."
         yield {
             "name": counted(count + 1, "phase"),
             "detail": detail(
                 phases.course.conditions[0], "chosen" if row["chosen"] else "", weight
             ),
-            "evidence": net,
             "chosen": bool(row["chosen"]),
             "breaks": profiles.offsets[np.searchsorted(profiles.times, own["start"])][1:].tolist(),
             "summary": f"Phases by {phases.course.time_label}: {spans(own)}.{remedy}",

@@ -1,0 +1,1 @@
+"""The default method, which works on the Gram matrix of the times."""

@@ -1,0 +1,88 @@
+"""What the report opens with: each condition's phases in a sentence, a table and a figure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from biotempo.core.phrases import counted
+from biotempo.core.results import TIME, Table, units_of
+from biotempo.phases import Phases
+from biotempo.phases.drivers import driver_names
+from biotempo.phases.result import spans
+from biotempo.report.content import Answer, Chart
+from biotempo.report.courses import stacked
+from biotempo.report.phases.condition import ConditionPhases
+from biotempo.report.phases.tables import for_page
+from biotempo.report.wording import percent
+
+NAMED_DRIVERS = 3
+MOST_PHASES_SPELT = 5
+MOST_CONDITIONS_SPELT = 4
+
+
+def answer(conditions: Sequence[ConditionPhases], chart: Chart, caveats: Sequence[str]) -> Answer:
+    """With many conditions the sentence only counts them, and the table has the rest."""
+    text = " ".join(each.about(_sentences(each)) for each in conditions)
+    if len(conditions) > MOST_CONDITIONS_SPELT:
+        divided = sum(not each.phases.breaks.empty for each in conditions)
+        text = f"{divided} of the {len(conditions)} conditions are divided into phases."
+    table = stacked({each.name: {"summary": _summary(each.phases)} for each in conditions})
+    shown = for_page(table["summary"])
+    frame = shown.frame.loc[:, (shown.frame != "").any()]
+    return Answer(text, caveats, replace(shown, frame=frame), chart)
+
+
+def _sentences(condition: ConditionPhases) -> str:
+    phases = condition.phases
+    change = {
+        "phases": f"The course changes (p = {phases.p_value:.2g}).",
+        "steady": f"No change was shown beyond the noise (p = {phases.p_value:.2g}).",
+        "untested": "The course was not tested for change.",
+    }[phases.verdict]
+    if phases.breaks.empty:
+        return change
+    count, states = len(phases.phases), phases.phases["state"]
+    subject = "It" if phases.settings.n_breaks is None else "As asked, it"
+    division = f"{subject} has {count} phases"
+    if count <= MOST_PHASES_SPELT:
+        earlier, _, last = spans(phases.phases).replace(" | ", ", ").rpartition(", ")
+        division += ": " + condition.with_unit(f"{earlier} and {last}")
+    if not states.is_unique:
+        division += f", in states that recur ({' '.join(states)})"
+    return f"{change} {division}.{_abruptness(phases) * (phases.verdict == 'phases')}"
+
+
+def _abruptness(phases: Phases) -> str:
+    abrupt, breaks = int(phases.breaks["abrupt"].sum()), len(phases.breaks)
+    if abrupt == 0:
+        return " No break is shown to be abrupt."
+    if abrupt == breaks:
+        return f" {'The' if breaks == 1 else 'Each'} break is abrupt."
+    return f" {abrupt} of the {counted(breaks, 'break')} {'is' if abrupt == 1 else 'are'} abrupt."
+
+
+def _summary(phases: Phases) -> Table:
+    """One row a phase, with the break that begins it."""
+    onsets = [
+        {
+            "onset": "abrupt" if row["abrupt"] else "not shown abrupt",
+            "support": percent(row["support"]) if row["support"] >= 0 else "",
+            **_leaders(phases.drivers[phases.drivers["break"] == row["break"]]),
+        }
+        for row in phases.breaks.to_dict("records")
+    ]
+    columns = ["onset", "support", "up", "down"]
+    began = pd.DataFrame([{}, *onsets], columns=columns, dtype=object).fillna("")
+    frame = phases.phases[["phase", "state", "start", "end"]].join(began)
+    caption = (
+        "Each phase, and the break that begins it: the support for its place, and the features "
+        "that rise and fall most clearly. Phases that recur share a state."
+    )
+    return Table("summary", caption, frame, units_of({TIME: "start end"}, phases.unit_names))
+
+
+def _leaders(drivers: pd.DataFrame) -> dict[str, str]:
+    names, differences = driver_names(drivers), drivers["difference"]
+    ways = {"up": names[differences > 0], "down": names[differences < 0]}
+    return {way: ", ".join(own.unique()[:NAMED_DRIVERS]) for way, own in ways.items()}
