@@ -26,6 +26,7 @@ from biotempo.simulate.courses import as_course
 
 PROPERTIES = ("density", "degree", "closeness", "betweenness")
 COMPONENTS = 5
+STEP_TIME = 6
 
 # Each design, and how many samplings a found break may be from a true one.
 DESIGNS = {
@@ -35,7 +36,8 @@ DESIGNS = {
     "a fifth step in level": (partial(simulate.rewired_modules, share=0.2, shift=1.0), 1),
     "short, steps": (simulate.replicated_steps, 0),
     "short, steps on a drift": (partial(simulate.replicated_steps, effect=0.7, drift=1.5), 0),
-    "steady": (partial(simulate.rewired_modules, breaks=()), 0),
+    "steady": (partial(simulate.rewired_modules, breaks=(), memory=0), 0),
+    "wandering": (partial(simulate.rewired_modules, breaks=()), 0),
     "short, steady": (partial(simulate.replicated_steps, breaks=()), 0),
     "short, drift": (partial(simulate.replicated_steps, breaks=(), drift=1.5), 0),
 }
@@ -43,6 +45,13 @@ DESIGNS = {
 
 def ours(course, count, **options):
     return find_phases(course, n_breaks=count, **options).breaks["next_time"].to_numpy()
+
+
+def ours_abrupt(course, count):
+    if count is not None:
+        return None
+    breaks = find_phases(course).breaks
+    return breaks["next_time"][breaks["abrupt"]].to_numpy()
 
 
 def ours_by_network(course, count, network_property):
@@ -85,6 +94,7 @@ def by_changeforest(course, count):
 
 METHODS = {
     "biotempo": ours,
+    "biotempo, abrupt only": ours_abrupt,
     "network, degree": partial(ours_by_network, network_property="degree"),
     "network, density": partial(ours_by_network, network_property="density"),
     "ruptures, PCA and normal": partial(by_ruptures, model="normal"),
@@ -116,8 +126,8 @@ def cell(method, cases, tolerance):
     return " / ".join(figures) or "–"
 
 
-def breakless_courses(rng, features=2000):
-    """Courses with no break that tempt a test, each as features x times x replicates."""
+def tempting_courses(rng, features=2000):
+    """Courses that tempt a test: with no step, or with one at `STEP_TIME` among smooth changes."""
     hours = np.array([0, 1, 2, 3, 6, 12, 24, 48.0])[:, None]
     sizes = rng.normal(0, 1.5, (features, 1, 1)) * (rng.random((features, 1, 1)) < 0.2)
     pace = hours / rng.lognormal(np.log(6), 0.5, (features, 1, 1))
@@ -132,6 +142,8 @@ def breakless_courses(rng, features=2000):
     poor[:, rng.integers(8), 0] *= 3
     lost[:, rng.choice(8, 2, replace=False), 0] = np.nan
     shared = rng.normal(size=(features, 3)) @ rng.normal(size=(3, 24))
+    days, onsets = np.arange(24.0)[:, None], rng.uniform(0, 24, (features, 1, 1))
+    step = 0.7 * rng.permutation(sizes)
     for name, values in {
         "short, one poor sample": poor,
         "short, two lost samples": lost,
@@ -140,18 +152,28 @@ def breakless_courses(rng, features=2000):
         "long, uneven quality": long() * rng.lognormal(0, 0.3, (24, 1)),
         "long, growing noise": long() * np.linspace(1, 3, 24)[:, None] + shared[..., None],
         "long, random walks": long().cumsum(axis=1),
+        "short, saturating, and a step": short()
+        + sizes * pace / (1 + pace)
+        + step * (hours >= STEP_TIME),
+        "long, sigmoids, and a step": (
+            0.3 * long() + sizes * np.tanh((days - onsets) / 4) + step * (days >= STEP_TIME)
+        ),
     }.items():
         yield name, as_course(values, hours.ravel() if "short" in name else np.arange(24.0))
 
 
 def pitfalls(arguments):
-    """The share of those courses that are given a break."""
-    broken = defaultdict(list)
+    """The share of those courses that are divided, and that get an abrupt break wrongly or not."""
+    outcomes = defaultdict(list)
     for seed in range(arguments.cases):
-        for name, course in breakless_courses(np.random.default_rng(seed)):
-            broken[name].append(find_phases(course).breaks["abrupt"].any())
-    for name, outcomes in broken.items():
-        print(f"{name}: {np.mean(outcomes):.0%}")
+        for name, course in tempting_courses(np.random.default_rng(seed)):
+            breaks = find_phases(course).breaks
+            is_true = (breaks["next_time"] == STEP_TIME) & name.endswith("a step")
+            abrupt = breaks["abrupt"]
+            outcomes[name].append([len(breaks) > 0, any(abrupt & ~is_true), any(abrupt & is_true)])
+    print("| design | divided | wrongly abrupt | step shown abrupt |")
+    for name, rows in outcomes.items():
+        print(f"| {name} |", " | ".join(f"{share:.0%}" for share in np.mean(rows, axis=0)), "|")
 
 
 def drivers(arguments):
@@ -161,9 +183,10 @@ def drivers(arguments):
         for seed in range(arguments.cases):
             case = DESIGNS[name][0](rng=seed)
             phases = find_phases(case.course, n_breaks=len(case.breaks))
-            for number, rows in phases.drivers.groupby("break"):
+            for number in phases.breaks["break"]:
+                rows = phases.leading_drivers(number)
                 changed = case.changed[number].to_numpy()[rows["row"]]
-                wins = rankdata(-rows["rank"])[changed].mean() - (changed.sum() + 1) / 2
+                wins = rankdata(-rows.index)[changed].mean() - (changed.sum() + 1) / 2
                 areas.append(wins / (~changed).sum())
                 kinds[phases.breaks["kind"][number - 1]] += 1
         print(f"{name}: AUC {np.mean(areas):.2f}, kinds {dict(kinds)}")
@@ -197,9 +220,10 @@ def peer_seconds(course):
 
 
 def speed(_):
-    course = long_course(6000, 36)
+    course = long_course(8000, 40)
     own = seconds(partial(find_phases, course), 10)
-    print(f"6,000 x 36: biotempo {own:.4f} s")
+    whole = seconds(lambda: find_phases(course).drivers, 5)
+    print(f"8,000 x 40: biotempo {own:.4f} s; with drivers and their p-values {whole:.4f} s")
     for name, peer in peer_seconds(course).items():
         print(f"  {name} {peer:.3f} s ({peer / own:.1f}x)")
     short = simulate.replicated_steps(20_000, times=range(10), rng=0).course
@@ -233,14 +257,11 @@ def compare_methods(arguments):
     runs = {"default": {}} | {n: {"method": "network", "network_property": n} for n in PROPERTIES}
     for name, options in runs.items():
         phases = find_phases(course, **options)
-        table = phases.phases
-        numbered = table[["start", "end"]].apply(
+        numbered = phases.phases[["start", "end"]].apply(
             lambda ends: np.searchsorted(course.times, ends) + 1
         )
-        features = len(phases.course.values)
-        print(
-            f"{name}: {spans(numbered)} ({phases.verdict}, p {phases.p_value}, {features} features)"
-        )
+        features, states = len(phases.course.values), "".join(phases.phases["state"])
+        print(f"{name}: {spans(numbered)} ({states}, p {phases.p_value}, {features} features)")
 
 
 PARTS = {
