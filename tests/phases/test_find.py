@@ -138,6 +138,11 @@ def test_phases_that_recur_share_a_state():
     assert "".join(find_phases(course).phases["state"]) == "ABCAB"
 
 
+def test_phases_of_different_co_expression_do_not_share_a_state_for_their_equal_levels():
+    phases = find_phases(simulate.switching_profiles(rng=0).course)
+    assert "".join(phases.phases["state"]) == "ABCD"
+
+
 def test_a_break_forced_into_a_flat_stretch_has_low_support():
     course = simulate.replicated_steps(times=range(12), breaks=[6], rng=0).course
     breaks = find_phases(course, n_breaks=2).breaks.set_index("next_time")

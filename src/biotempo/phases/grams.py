@@ -99,7 +99,8 @@ def noise_floor(grams: Floats, features: int, replicate_noise: float) -> Floats:
     most = replicate_noise * (grams.shape[-1] / TIMES_FOR_FLOOR) ** 2
     without_constant = dctn(grams, axes=(-2, -1), norm="ortho")[..., 1:, 1:]
     descending = np.linalg.eigvalsh(without_constant)[..., ::-1]
-    return np.minimum(descending[..., min(features, descending.shape[-1]) // 2], most)
+    medians = descending[..., min(features, descending.shape[-1]) // 2]
+    return np.asarray(np.minimum(medians, most))
 
 
 def _scaled_gram(centred: Floats, contrasts: Floats, rounding: Floats) -> Floats:

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.phases.segmentation import bounds, phase_means
 
 # A phase recurs if its squared distance from an earlier one is under this share of that across
@@ -13,8 +13,11 @@ from biotempo.phases.segmentation import bounds, phase_means
 SAME_STATE = 0.75
 
 
-def name_states(signal: Floats, breaks: Integers) -> list[str]:
-    """A letter for each phase: that of the nearest earlier one, if it is near, or a new one."""
+def name_states(signal: Floats, breaks: Integers, is_level: Flags) -> list[str]:
+    """A letter for each phase: that of the nearest earlier one, if it is near, or a new one.
+
+    Only levels are compared, so a phase can recur only after a break that `is_level`.
+    """
     weights = phase_means(breaks, len(signal))
     products = weights.T @ signal @ weights
     distances = np.diag(products)[:, None] + np.diag(products) - 2 * products
@@ -25,7 +28,8 @@ def name_states(signal: Floats, breaks: Integers) -> list[str]:
 
     for phase in range(1, len(distances)):
         state = max(states) + 1
-        if others := [earlier for earlier in range(phase) if states[earlier] != states[-1]]:
+        others = [earlier for earlier in range(phase) if states[earlier] != states[-1]]
+        if others and is_level[phase - 1]:
             nearest = others[distances[phase, others].argmin()]
             usual_step = np.mean(steps_around(nearest) + steps_around(phase))
             if distances[phase, nearest] < SAME_STATE * usual_step:

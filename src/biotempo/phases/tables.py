@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.phases.division import Division
+from biotempo.phases.division import LEVEL, Division
 from biotempo.phases.segmentation import bounds
 from biotempo.phases.states import explained_share, name_states
 
 
 def phase_table(division: Division) -> pd.DataFrame:
     """One row a phase."""
-    profiles = division.profiles
+    profiles, is_level = division.profiles, np.full(division.count, division.kinds) == LEVEL
     edges = bounds(division.breaks, len(profiles.times))
     return pd.DataFrame(
         {
@@ -19,7 +19,7 @@ def phase_table(division: Division) -> pd.DataFrame:
             "end": profiles.times[edges[1:] - 1],
             "times": np.diff(edges),
             "samples": np.diff(profiles.offsets[edges]),
-            "state": name_states(profiles.grams.signal, division.breaks),
+            "state": name_states(profiles.grams.signal, division.breaks, is_level),
         }
     )
 
