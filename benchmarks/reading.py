@@ -1,4 +1,4 @@
-"""Time `read_tracks` against `pandas.read_csv` on simulated files, and measure its memory on XML.
+"""Time the readers against `pandas.read_csv` on simulated files, and measure memory on XML.
 
 Run `python benchmarks/reading.py`. It writes about 1.5 GB to a temporary folder. Times are the
 least CPU time of three runs.
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from timing import in_new_process, peak_megabytes, seconds, timed
 
-from biotempo import read_tracks
+from biotempo import read_time_course, read_tracks
 
 POINTS_PER_TRACK = 100
 INTERVAL = 0.05
@@ -99,6 +99,15 @@ def time_folders(folder: Path, files: int, rng: np.random.Generator) -> None:
         compare(f"{files:,} files of {rows} rows", folder / str(rows))
 
 
+def time_counts(folder: Path, genes: int, rng: np.random.Generator) -> None:
+    names = [f"{hour}h_r{replicate}" for hour in range(25) for replicate in (1, 2, 3, 4)]
+    counts = rng.poisson(rng.lognormal(4, 2, (genes, 1)), (genes, len(names)))
+    path = folder / "counts.csv"
+    pd.DataFrame(counts, columns=names).rename("gene{}".format).to_csv(path)
+    ours, theirs = seconds(lambda: read_time_course(path)), seconds(lambda: pd.read_csv(path))
+    print(f"{genes:,} genes x {len(names)} samples: {ours:.2f} s, ratio {ours / theirs:.2f}")
+
+
 def time_and_peak(path: Path) -> str:
     tracks, taken = timed(lambda: read_tracks(path), 1)
     return f"{len(tracks.table):,} points in {taken:.1f} s, peak memory {peak_megabytes():,.0f} MB"
@@ -115,11 +124,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=5_000_000)
     parser.add_argument("--files", type=int, default=2000)
+    parser.add_argument("--genes", type=int, default=60_000)
     parser.add_argument("--xml-megabytes", type=int, default=500)
     options = parser.parse_args()
     jobs = {
         time_tables: options.rows,
         time_folders: options.files,
+        time_counts: options.genes,
         measure_xml: options.xml_megabytes,
     }
     for job, size in jobs.items():

@@ -9,7 +9,7 @@ import pandas as pd
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
-from biotempo.io.cells import MISSING_NUMBERS, NUMBER, SUMMARY_NAMES, is_fractional, is_text
+from biotempo.io.cells import MISSING_NUMBERS, NUMBER, SUMMARY_NAMES, is_fractional
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.options import PointFileOptions
 from biotempo.io.table import SourceTable
@@ -20,7 +20,7 @@ NAME_HEADERS = {"id", "name", "label", "sample", "condition", "replicate", "trac
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class MapPoints:
     """Numbers indexed by the points' names, the rows that were left out, and what was assumed."""
 
     table: pd.DataFrame
@@ -29,7 +29,7 @@ class Points:
     notes: tuple[str, ...]
 
 
-def read_points(path: Path, options: PointFileOptions) -> Points:
+def read_points(path: Path, options: PointFileOptions) -> MapPoints:
     """Read a table. It is a distance matrix if its headers name its rows, or its diagonal is zero.
 
     Columns of text name the rows, as does the column headed `names`. A matrix's values are left
@@ -50,7 +50,7 @@ def read_points(path: Path, options: PointFileOptions) -> Points:
         frame, used = frame.dropna(), quoted(list(frame.columns))
         notes = (f"{path.name} was read as a table of measures, with a point in each row: {used}.",)
     excluded = pd.DataFrame(reasons.items(), columns=["point", "reason"])
-    return Points(frame, is_matrix, excluded, table.notes + notes)
+    return MapPoints(frame, is_matrix, excluded, table.notes + notes)
 
 
 def _incomplete_rows(frame: pd.DataFrame, name: str) -> dict[str, str]:
@@ -80,8 +80,7 @@ def _name_columns(table: SourceTable, chosen: str | None) -> list[int]:
 def _holds_names(table: SourceTable, column: int) -> bool:
     cells = table.preview(column)
     filled = [cell for cell in cells if cell not in MISSING_NUMBERS]
-    # By the majority, so that a mistyped number is refused, and does not drop its column.
-    if sum(map(is_text, filled)) > len(filled) / 2:
+    if table.holds_text(column):
         return True
     if not table.has_header:
         # A header of numbers passes for a row. Its corner is empty, and it repeats the names below.

@@ -12,8 +12,9 @@ from typing import NamedTuple, Self
 from biotempo.core.errors import InputError
 from biotempo.core.files import expand_wildcards
 from biotempo.core.manifest import MANIFEST, read_manifest
-from biotempo.io.files import PathLike
 from biotempo.io.naming import natural_key
+
+PathLike = str | os.PathLike[str]
 
 MAX_FILES = 200_000
 

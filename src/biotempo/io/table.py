@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
-from biotempo.io.cells import as_name, as_names
+from biotempo.io.cells import MISSING_NUMBERS, as_name, as_names, is_text
 from biotempo.io.numbers import NotANumberError, as_numbers
 
 PREVIEW_ROWS = 200
@@ -56,6 +56,12 @@ class SourceTable(ABC):
     def split_subheaders(self, is_subheader: RowTest) -> tuple[list[list[str]], Self]:
         """The first rows if they continue the header, and the table without them."""
         return [], self
+
+    def holds_text(self, column: int) -> bool:
+        """Whether a column's first cells are mostly words, rather than numbers with a slip."""
+        cells = [cell for cell in self.preview(column) if cell not in MISSING_NUMBERS]
+        words = sum(is_text(cell) and not cell.lower().endswith("inf") for cell in cells)
+        return words > len(cells) / 2
 
     def cell_error(self, row: int, column: int, problem: str) -> InputError:
         """An error that points at one cell."""

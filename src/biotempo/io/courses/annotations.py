@@ -7,7 +7,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.courses.conditions import with_conditions
-from biotempo.io.courses.design import Design
+from biotempo.io.courses.design import SampleDesign
 from biotempo.io.courses.groups import spans
 from biotempo.io.courses.headers import BLOCKS, DESIGN_ROLES, candidates, columns_of_kind
 from biotempo.io.courses.matrix import Annotations
@@ -21,10 +21,10 @@ def read_design(
     samples: list[str],
     choices: ColumnChoices,
     time_unit: str | None,
-) -> Design:
+) -> SampleDesign:
     """The design that the columns give. The first clear list of `titles` adds what they lack."""
     readings = (read_names(each) for each in titles)
-    named = first = next(readings, Design())
+    named = first = next(readings, SampleDesign())
     if first.doubts:
         named = next((each for each in readings if not each.doubts), first)
     if annotations is None:
@@ -41,7 +41,9 @@ def read_design(
         )
         notes = (f"Took the {times.name} from the column {headers[0]!r}.",)
         labels = {role: each for role, each in named.labels.items() if role != "replicate"}
-        design = Design(times, labels if is_named else {}, (doubt,) * (len(columns) > 1), notes)
+        design = SampleDesign(
+            times, labels if is_named else {}, (doubt,) * (len(columns) > 1), notes
+        )
     elif named.times:
         design = named
     else:
@@ -62,7 +64,7 @@ def read_design(
     return with_conditions(design, annotations, {*columns[:1], *used.values()}, samples, choices)
 
 
-def _by_names_alone(named: Design, choices: ColumnChoices) -> Design:
+def _by_names_alone(named: SampleDesign, choices: ColumnChoices) -> SampleDesign:
     if chosen := [role for role in DESIGN_ROLES if choices.get(role)]:
         raise InputError(
             f"`columns=` names a column for {quoted(chosen)}, but only the samples' names describe "

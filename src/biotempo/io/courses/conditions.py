@@ -14,7 +14,7 @@ import numpy as np
 
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
-from biotempo.io.courses.design import Design
+from biotempo.io.courses.design import SampleDesign
 from biotempo.io.courses.groups import (
     Column,
     Labels,
@@ -45,12 +45,12 @@ Factors = dict[str, Labels]
 
 
 def with_conditions(
-    design: Design,
+    design: SampleDesign,
     annotations: Annotations,
     used: Collection[int],
     samples: list[str],
     choices: ColumnChoices,
-) -> Design:
+) -> SampleDesign:
     """The design with its conditions. `used` lists the columns that have another role."""
     assert design.times
     table, cells = annotations

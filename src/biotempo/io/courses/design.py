@@ -16,7 +16,7 @@ EXCLUDE = "exclude"
 
 
 @dataclass(frozen=True)
-class Design:
+class SampleDesign:
     """The likeliest reading.
 
     Attributes
@@ -35,7 +35,7 @@ class Design:
     notes: tuple[str, ...] = ()
 
 
-def settle(design: Design, names: list[str], source: str) -> tuple[pd.DataFrame, Times]:
+def settle(design: SampleDesign, names: list[str], source: str) -> tuple[pd.DataFrame, Times]:
     """The samples that have a time, by condition and time. The index is their place in `names`."""
     numbers = design.times.numbers + 0.0 if design.times else np.zeros(len(names))
     table = pd.DataFrame({"sample": names, "time": numbers, "replicate": "", "condition": "all"})

@@ -3,10 +3,9 @@
 import re
 from functools import lru_cache
 
-from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
-from biotempo.core.phrases import quoted
-from biotempo.io.cells import MISSING_NUMBERS, NUMBER, is_text
+from biotempo.io.cells import is_text
+from biotempo.io.choices import columns_called
 from biotempo.io.courses.times import find_unit, is_dose, parse_label
 from biotempo.io.headers import plain_header, words_of
 from biotempo.io.table import SourceTable
@@ -85,13 +84,6 @@ def count_known_headers(cells: list[str]) -> int:
     return max(len(set(map(kind_of, words)) - {None}), min(len(times), 2))
 
 
-def holds_text(table: SourceTable, column: int) -> bool:
-    """Whether a column's first cells are mostly words, rather than numbers with a slip."""
-    cells = [cell for cell in table.preview(column) if cell not in MISSING_NUMBERS]
-    numbers = sum(bool(NUMBER.fullmatch(cell)) or cell.lower().endswith("inf") for cell in cells)
-    return numbers < len(cells) / 2
-
-
 def columns_of_kind(table: SourceTable, *kinds: str) -> list[int]:
     """The columns whose headers are of these kinds, in the order of the kinds."""
     found = [kind_of(header) for header in table.headers]
@@ -106,15 +98,6 @@ def symbol_column(table: SourceTable, choices: ColumnChoices, names: int | None)
     return next((column for column in found if column != names), None)
 
 
-def check_choices(columns: ColumnChoices | None) -> ColumnChoices:
-    """The user's choice of columns, if its roles exist."""
-    if unknown := [str(role) for role in columns or {} if role not in ROLES]:
-        raise InputError(
-            f"`columns=` has no role {quoted(unknown)} for a time course. Use {', '.join(ROLES)}."
-        )
-    return dict(columns or {})
-
-
 def chosen_columns(table: SourceTable, choices: ColumnChoices, role: str) -> list[int] | None:
     """The columns that the user gave a role, or None if the user said nothing of it.
 
@@ -122,16 +105,11 @@ def chosen_columns(table: SourceTable, choices: ColumnChoices, role: str) -> lis
     """
     if role not in choices:
         return None
-    if (choice := choices[role]) is None:
+    if not (choice := choices[role]):
         return []
-    headers = [words_of(header) for header in table.headers]
-    wanted = [choice] if words_of(choice) in headers or role != "condition" else choice.split("+")
-    if absent := [name for name in wanted if words_of(name) not in headers]:
-        raise InputError(
-            f"{table.name} has no column {quoted(absent)}. "
-            f"Give `columns={{'{role}': 'NAME'}}` with one of {quoted(table.headers)}."
-        )
-    return [headers.index(words_of(name)) for name in wanted]
+    is_joined = role == "condition" and choice not in table.headers
+    names = choice.split("+") if is_joined else [choice]
+    return [columns_called(table, name, role)[0] for name in names]
 
 
 def candidates(table: SourceTable, choices: ColumnChoices, role: str, *kinds: str) -> list[int]:

@@ -11,7 +11,7 @@ from operator import and_
 from string import ascii_lowercase
 
 from biotempo.core.phrases import quoted
-from biotempo.io.courses.design import Design
+from biotempo.io.courses.design import SampleDesign
 from biotempo.io.courses.groups import Labels, follows_time, spans
 from biotempo.io.courses.name_times import END, START, cut_times
 from biotempo.io.courses.times import RANK_WORDS, Times
@@ -35,7 +35,7 @@ _FILLER = re.compile(rf"{RANK_WORDS}|x|at|post|after")
 _STATISTIC = re.compile("sd|se|sem|std|stdev|stderr", re.IGNORECASE)
 
 
-def read_names(names: list[str]) -> Design:
+def read_names(names: list[str]) -> SampleDesign:
     """The likeliest design that the names alone give, with any doubts about it.
 
     Examples
@@ -64,7 +64,7 @@ def read_names(names: list[str]) -> Design:
         doubts += _doubts_on(words, times, has_replicates=has_replicates) if times else []
     subject = f"the sample names ({quoted(names[:4])})"
     notes = (_describe(names, times, labels),) if times else ()
-    return Design(times, labels, tuple(f"{subject} {doubt}." for doubt in doubts), notes)
+    return SampleDesign(times, labels, tuple(f"{subject} {doubt}." for doubt in doubts), notes)
 
 
 def without_file_ending(name: str) -> str:

@@ -13,16 +13,16 @@ from biotempo.core.options import takes
 from biotempo.core.phrases import counted, quoted
 from biotempo.data.course import TimeCourse
 from biotempo.io.courses.annotations import read_design
-from biotempo.io.courses.design import Design, settle
+from biotempo.io.courses.design import SampleDesign, settle
 from biotempo.io.courses.formats.matrix import read_features_by_samples
 from biotempo.io.courses.formats.registry import read_matrix
 from biotempo.io.courses.matrix import Matrix, numbered_apart
 from biotempo.io.courses.sources import CourseSource, as_path, open_table
 from biotempo.io.courses.times import find_unit
 from biotempo.io.courses.transforms import apply_transform
-from biotempo.io.files import PathLike
 from biotempo.io.naming import describe_names
 from biotempo.io.options import CourseFileOptions
+from biotempo.io.sources import PathLike
 
 
 @takes(CourseFileOptions)
@@ -80,7 +80,7 @@ def read_time_course(source: PathLike | pd.DataFrame | Any, **options: Any) -> T
     return replace(course, sources=tuple(map(str, paths)), notes=course.notes + _remarks(course))
 
 
-def _design_of(matrix: Matrix, source: CourseSource, time_unit: str | None) -> Design:
+def _design_of(matrix: Matrix, source: CourseSource, time_unit: str | None) -> SampleDesign:
     """The design by the sample sheet, or else by what the source says and calls its samples."""
     if source.sheet:
         rows, note = source.sheet.rows_of(matrix, source.name)
@@ -107,7 +107,7 @@ def _read_errors(source: object, matrix: Matrix, encoding: str | None) -> NDArra
     return errors.values[np.ix_(*places)]
 
 
-def _assemble(matrix: Matrix, design: Design, source: str) -> TimeCourse:
+def _assemble(matrix: Matrix, design: SampleDesign, source: str) -> TimeCourse:
     """Put the samples in order, without those that are unwanted or empty."""
     names = numbered_apart(matrix.samples)
     samples, times = settle(design, names, source)

@@ -11,7 +11,8 @@ from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import as_names
-from biotempo.io.courses.headers import VALUE_ROLES, check_choices, count_known_headers, kind_of
+from biotempo.io.choices import check_roles
+from biotempo.io.courses.headers import ROLES, VALUE_ROLES, count_known_headers, kind_of
 from biotempo.io.courses.sheets import SampleSheet
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
@@ -29,7 +30,7 @@ class CourseSource:
 
     def __init__(self, source: Any, options: CourseFileOptions) -> None:
         self.object, self._options = source, options
-        self.choices, self.encoding = check_choices(options.columns), options.encoding
+        self.choices, self.encoding = check_roles(options.columns, ROLES), options.encoding
         self.is_certain = options.format != "auto"
         self.files: list[Source] = []
         self.skipped: dict[str, str] = {}

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
-from biotempo.io.files import PathLike
-from biotempo.io.sources import Source, list_sources
-from biotempo.io.tracks.design import Entry, match_row, with_scales
+from biotempo.io.sources import PathLike, Source, list_sources
+from biotempo.io.tracks.design import ReadSheet, match_row, with_scales
 from biotempo.io.tracks.design_sheet import DesignSheet
 from biotempo.io.tracks.errors import CompanionError
 from biotempo.io.tracks.opening import open_sheets
@@ -15,10 +14,10 @@ from biotempo.io.tracks.request import Request
 
 
 @dataclass(frozen=True)
-class Batch:
+class FileBatch:
     """What was read, and the reason why each other file, folder or sheet was skipped."""
 
-    entries: list[Entry]
+    entries: list[ReadSheet]
     skipped: dict[str, str]
     has_folders: bool = False
 
@@ -40,14 +39,14 @@ def read_batch(
     request: Request,
     sheet: DesignSheet | None,
     encoding: str | None,
-) -> Batch:
+) -> FileBatch:
     """Read every file that may hold tracks. An unreadable data file stops the batch."""
     listing = list_sources(paths, sheet.path if sheet else None)
-    batch = Batch([], listing.skipped, listing.has_folders)
+    batch = FileBatch([], listing.skipped, listing.has_folders)
     refusals: list[InputError] = []
     for source in listing.sources:
         for place, outcome in _read_file(source, request, sheet, encoding, batch.skipped):
-            if isinstance(outcome, Entry):
+            if isinstance(outcome, ReadSheet):
                 batch.entries.append(outcome)
             else:
                 refusals.append(outcome)
@@ -69,7 +68,7 @@ def _read_file(
     design: DesignSheet | None,
     encoding: str | None,
     skipped: dict[str, str],
-) -> Iterator[tuple[Source, Entry | InputError]]:
+) -> Iterator[tuple[Source, ReadSheet | InputError]]:
     """The entry of each sheet, or the error which shows that it holds no tracks."""
     for sheet in open_sheets(source, request.format, encoding, skipped):
         match = match_row(design, sheet.source)
@@ -81,7 +80,7 @@ def _read_file(
                 raise
             yield sheet.source, error
         else:
-            yield sheet.source, Entry(recording, sheet.source, match, calibration)
+            yield sheet.source, ReadSheet(recording, sheet.source, match, calibration)
 
 
 def _reason(source: Source, error: InputError) -> str:

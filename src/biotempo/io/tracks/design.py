@@ -27,7 +27,7 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReadSheet:
     """A recording, where it came from, its row in the design sheet, and its scales."""
 
     recording: Recording
@@ -58,7 +58,7 @@ def with_scales(given: Calibration, match: Match | None) -> Calibration:
 
 
 def assign_groups(
-    entries: Sequence[Entry], sheet: DesignSheet | None, *, has_folders: bool
+    entries: Sequence[ReadSheet], sheet: DesignSheet | None, *, has_folders: bool
 ) -> tuple[list[Recording], list[str]]:
     """The recordings with their conditions and replicates, and notes on where those came from."""
     recordings = [entry.recording for entry in entries]
@@ -100,13 +100,15 @@ def _names(source: Source) -> Iterator[tuple[str, str]]:
                 yield name.removesuffix(PurePosixPath(name).suffix), place
 
 
-def _label_files(entries: Sequence[Entry], sheet: DesignSheet) -> tuple[list[Recording], set[str]]:
+def _label_files(
+    entries: Sequence[ReadSheet], sheet: DesignSheet
+) -> tuple[list[Recording], set[str]]:
     if unlisted := [entry.recording.name for entry in entries if entry.match is None]:
         raise InputError(
             f"{sheet.name} has no row for {quoted(unlisted)}. It lists {quoted(list(sheet.rows))}. "
             "Add the rows, or leave those files out."
         )
-    meanings: dict[str, Entry] = {}
+    meanings: dict[str, ReadSheet] = {}
     recordings = []
     for entry in entries:
         assert entry.match
@@ -124,7 +126,9 @@ def _label_files(entries: Sequence[Entry], sheet: DesignSheet) -> tuple[list[Rec
     return recordings, set(meanings)
 
 
-def _label_tracks(entries: Sequence[Entry], sheet: DesignSheet) -> tuple[list[Recording], set[str]]:
+def _label_tracks(
+    entries: Sequence[ReadSheet], sheet: DesignSheet
+) -> tuple[list[Recording], set[str]]:
     recordings, used = [], set[str]()
     for recording in (entry.recording for entry in entries):
         track = recording.labels["track"].sorted()

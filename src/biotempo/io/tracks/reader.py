@@ -8,14 +8,14 @@ import pandas as pd
 
 from biotempo.core.options import takes
 from biotempo.data.tracks import Tracks
-from biotempo.io.files import PathLike
 from biotempo.io.frames import as_pandas
 from biotempo.io.options import TrackFileOptions
+from biotempo.io.sources import PathLike
 from biotempo.io.table import FrameTable
-from biotempo.io.tracks.batch import Batch, read_batch
+from biotempo.io.tracks.batch import FileBatch, read_batch
 from biotempo.io.tracks.calibration import Calibration, calibrate, refuse_needless_pixel_size
 from biotempo.io.tracks.combine import combine
-from biotempo.io.tracks.design import Entry, assign_groups
+from biotempo.io.tracks.design import ReadSheet, assign_groups
 from biotempo.io.tracks.design_sheet import SCALES, read_design_sheet
 from biotempo.io.tracks.folders import GROUPS
 from biotempo.io.tracks.formats.registry import check_format, read_table
@@ -73,7 +73,9 @@ def read_tracks(
     if (frame := as_pandas(source)) is None:
         batch = read_batch(cast("PathLike | Iterable[PathLike]", source), request, sheet, encoding)
     else:
-        batch = Batch([Entry(read_table(FrameTable(frame), request), None, None, given)], {})
+        batch = FileBatch(
+            [ReadSheet(read_table(FrameTable(frame), request), None, None, given)], {}
+        )
 
     recordings, design_notes = assign_groups(batch.entries, sheet, has_folders=batch.has_folders)
     tracks = combine(_calibrate_each(recordings, batch.entries), are_files=frame is None)
@@ -86,10 +88,12 @@ def read_tracks(
     )
 
 
-def _calibrate_each(recordings: Sequence[Recording], entries: Sequence[Entry]) -> list[Recording]:
+def _calibrate_each(
+    recordings: Sequence[Recording], entries: Sequence[ReadSheet]
+) -> list[Recording]:
     pairs = list(zip(recordings, entries, strict=True))
     # The option may be meant for some files only, but a row of the sheet is meant for its file.
-    by_origin: dict[str | None, list[tuple[Recording, Entry]]] = {}
+    by_origin: dict[str | None, list[tuple[Recording, ReadSheet]]] = {}
     for recording, entry in pairs:
         row = entry.match.row if entry.match else None
         by_origin.setdefault(row.key if row and row.pixel_size else None, []).append(
@@ -100,7 +104,7 @@ def _calibrate_each(recordings: Sequence[Recording], entries: Sequence[Entry]) -
     return [calibrate(recording, entry.calibration) for recording, entry in pairs]
 
 
-def _design_as_read(recordings: Sequence[Recording], entries: Sequence[Entry]) -> pd.DataFrame:
+def _design_as_read(recordings: Sequence[Recording], entries: Sequence[ReadSheet]) -> pd.DataFrame:
     rows = []
     for recording, entry in zip(recordings, entries, strict=True):
         groups = [

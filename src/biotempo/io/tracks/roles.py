@@ -5,7 +5,7 @@ from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
 from biotempo.core.units import TIME
 from biotempo.io.cells import NUMBER
-from biotempo.io.headers import words_of
+from biotempo.io.choices import check_roles, columns_called
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.errors import NoTracksError
 from biotempo.io.tracks.headers import ROLES, read_header, usual_role
@@ -16,12 +16,7 @@ _ALONG_ROWS = "Tracks along rows are not read: save them with the columns track,
 
 def check_choices(columns: ColumnChoices | None) -> ColumnChoices:
     """The user's choice of columns, once it is known to name only real roles."""
-    columns = {} if columns is None else columns
-    if not set(columns) <= set(ROLES):
-        raise InputError(
-            f"`columns=` maps a role to a header, such as track=NAME, but {columns!r} was given. "
-            f"The roles are {', '.join(ROLES)}."
-        )
+    columns = check_roles(columns, ROLES)
     if columns.get("time") and columns.get("frame"):
         raise InputError("`columns=` names both time and frame. Give only the one to use.")
     return columns
@@ -47,7 +42,7 @@ def find_roles(table: SourceTable, request: Request) -> dict[str, list[int]]:
             "is a track, give `format='wide'`. " + _ALONG_ROWS
         )
     chosen = {
-        role: _columns_called(str(header), role, table)
+        role: columns_called(table, header, role)
         for role, header in choices.items()
         if header not in (None, "")
     }
@@ -73,18 +68,6 @@ def find_roles(table: SourceTable, request: Request) -> dict[str, list[int]]:
     if "x" in roles and _is_along_path(table, roles["x"][0]):
         unused |= {"y", "z"} - set(chosen)
     return {role: roles[role] for role in ROLES if role in roles and role not in unused}
-
-
-def _columns_called(name: str, role: str, table: SourceTable) -> list[int]:
-    headers = list(enumerate(table.headers))
-    exact = [column for column, header in headers if header == name.strip()]
-    alike = [column for column, header in headers if words_of(header) == words_of(name)]
-    if not (exact or alike):
-        raise InputError(
-            f"{table.name} has no column {name!r}. Its columns are {quoted(table.headers)}. "
-            f"Give one of them with `columns={{'{role}': 'NAME'}}`."
-        )
-    return exact or alike
 
 
 def _is_along_path(table: SourceTable, column: int) -> bool:

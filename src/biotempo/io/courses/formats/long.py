@@ -17,7 +17,6 @@ from biotempo.io.courses.headers import (
     VALUE_ROLES,
     candidates,
     columns_of_kind,
-    holds_text,
     kind_of,
     symbol_column,
 )
@@ -54,7 +53,7 @@ def _find_columns(table: SourceTable, choices: ColumnChoices) -> LongColumns | N
         and kind_of(header) in (None, "id")
         and column not in [*design, *features, *values, *errors]
     ]
-    words = [column for column in unfamiliar if holds_text(table, column)]
+    words = [column for column in unfamiliar if table.holds_text(column)]
     if values and not features:
         names = words or [c for c in unfamiliar if not is_fractional(table.preview(c))]
         features = _feature_columns(table, names, design) if len(names) > 1 else names

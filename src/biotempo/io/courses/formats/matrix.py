@@ -21,7 +21,6 @@ from biotempo.io.courses.headers import (
     candidates,
     chosen_columns,
     columns_of_kind,
-    holds_text,
     kind_of,
     symbol_column,
 )
@@ -128,7 +127,7 @@ def _holds_labels(table: SourceTable, column: int) -> bool:
     """A sample, too, may be called "drug" or "batch_1"."""
     cells = table.preview(column)
     is_few = len(set(cells)) <= len(cells) / 2 and not re.search(r"\d", table.headers[column])
-    return is_few or holds_text(table, column)
+    return is_few or table.holds_text(column)
 
 
 def _is_sample(table: SourceTable, column: int, listed: Collection[str]) -> bool:
@@ -137,14 +136,12 @@ def _is_sample(table: SourceTable, column: int, listed: Collection[str]) -> bool
         return True
     if kind_of(header) in ("feature", "annotation", "id"):
         return False
-    has_numbers = any(map(NUMBER.fullmatch, table.preview(column, 5))) or any(
-        map(NUMBER.fullmatch, table.preview(column))
-    )
+    has_numbers = any(map(NUMBER.fullmatch, table.preview(column)))
     # A header with a number in it may hold a time, so a slip below it is reported, not skipped.
     if NO_HEADER.fullmatch(header) or re.search(r"\d", header):
         is_named = not NO_HEADER.fullmatch(header)
-        return (has_numbers and column > 0) or (is_named and not holds_text(table, column))
-    return column > 0 and has_numbers and not holds_text(table, column)
+        return (has_numbers and column > 0) or (is_named and not table.holds_text(column))
+    return column > 0 and has_numbers and not table.holds_text(column)
 
 
 def _refuse_missing_header(table: SourceTable, samples: list[int]) -> None:

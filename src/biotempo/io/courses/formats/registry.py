@@ -6,12 +6,12 @@ from contextlib import suppress
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.io.courses.formats import anndata, geo, long, matrix, maxquant, sample_files, wide
-from biotempo.io.courses.headers import VALUE_ROLES, holds_text, kind_of
+from biotempo.io.courses.headers import VALUE_ROLES, kind_of
 from biotempo.io.courses.matrix import Matrix
 from biotempo.io.courses.sources import CourseSource
-from biotempo.io.files import PathLike
 from biotempo.io.headers import words_of
 from biotempo.io.options import CourseFileOptions
+from biotempo.io.sources import PathLike
 from biotempo.io.table import SourceTable
 from biotempo.io.text import read_chunks
 
@@ -80,7 +80,7 @@ def _has_a_row_a_feature(table: SourceTable) -> bool:
         return True
     if "time" in kinds or _header_words(table) & _TRACK_WORDS:
         return False
-    words = [holds_text(table, column) for column in range(len(kinds))]
+    words = [table.holds_text(column) for column in range(len(kinds))]
     return (words[0] or not table.headers[0]) and words.count(False) > max(2, words.count(True))
 
 

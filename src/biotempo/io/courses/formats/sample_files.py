@@ -9,7 +9,7 @@ from biotempo.core.phrases import counted, quoted
 from biotempo.io.cells import is_text
 from biotempo.io.courses.formats.base import CourseFormat
 from biotempo.io.courses.formats.matrix import read_block
-from biotempo.io.courses.headers import chosen_columns, count_known_headers, holds_text, kind_of
+from biotempo.io.courses.headers import chosen_columns, count_known_headers, kind_of
 from biotempo.io.courses.matrix import Matrix, numbered_apart, refuse_too_large
 from biotempo.io.courses.sources import CourseSource
 from biotempo.io.delimited import DelimitedTable
@@ -32,7 +32,7 @@ def holds_samples(source: CourseSource) -> bool:
     is_list = (
         len(table.headers) == 2 or table.preview(0, 1) == [_STAR_TALLY] or "annotation" in kinds
     )
-    return "time" not in kinds and is_list and holds_text(table, 0)
+    return "time" not in kinds and is_list and table.holds_text(0)
 
 
 def _read(source: CourseSource) -> Matrix:

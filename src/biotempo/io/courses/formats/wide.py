@@ -15,7 +15,6 @@ from biotempo.io.courses.headers import (
     ROLES,
     candidates,
     chosen_columns,
-    holds_text,
     kind_of,
     split_unit,
 )
@@ -64,7 +63,7 @@ def _read(source: CourseSource) -> Matrix:
     if (cells := cells[kept]).empty:
         raise InputError(f"{table.name} has headers but no rows. Export it again.")
     unique = [
-        c for c in sorted(describing - {*clock}) if cells[c].is_unique and holds_text(table, c)
+        c for c in sorted(describing - {*clock}) if cells[c].is_unique and table.holds_text(c)
     ]
     names = [cells[column].to_list() for column in [*candidates(table, choices, "sample"), *unique]]
     features = [table.headers[column] for column in columns]
@@ -94,7 +93,7 @@ def _describing_columns(table: SourceTable, choices: ColumnChoices) -> set[int]:
     times = candidates(table, choices, "time", "dose")
 
     def describes(column: int, header: str) -> bool:
-        if column in chosen or NO_HEADER.fullmatch(header) or holds_text(table, column):
+        if column in chosen or NO_HEADER.fullmatch(header) or table.holds_text(column):
             return True
         if (column in times[1:] and not split_unit(header)[1]) or kind_of(header) == "dose":
             # A treatment has a few levels. The gene T, or a pH that was measured, has many.

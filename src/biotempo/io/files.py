@@ -1,5 +1,0 @@
-"""How users name a file."""
-
-import os
-
-PathLike = str | os.PathLike[str]
