@@ -6,6 +6,7 @@ Usage: python benchmarks/microtubules.py [--count 1000] [--seed N]
 import argparse
 from dataclasses import replace
 
+import numpy as np
 from timing import ONE_THREAD, seconds
 from tracks import by_skchange
 
@@ -21,6 +22,13 @@ MEASURES = (
     "rescue_frequency",
 )
 EXPERIMENTS, MICROTUBULES = 200, 15
+IN_CELLS = {"growth_rate": 10, "shortening_rate": 18, "catastrophe_frequency": 2, "points": 90}
+RESCUES = {
+    "never rescued": {"rescue_frequency": 0},
+    "sometimes rescued": {"rescue_frequency": 3},
+    "mostly rescued": {"rescue_frequency": 10, "catastrophe_frequency": 0.6},
+    "in cells, no seed": {"rescue_frequency": 4, "start_length": 100, **IN_CELLS},
+}
 
 
 def segments_by_skchange(tracks):
@@ -40,9 +48,17 @@ def time_methods(count, seed):
         print(f"{name:<25}{seconds(job):6.2f} s")
 
 
-def in_experiments(tracks):
-    experiment = tracks.table["track"].cat.codes // MICROTUBULES
-    return replace(tracks, table=tracks.table.assign(replicate=experiment.astype("category")))
+def in_experiments(tracks, size=MICROTUBULES):
+    experiment = (tracks.table["track"].cat.codes // size).astype(str).astype("category")
+    return replace(tracks, table=tracks.table.assign(condition=experiment))
+
+
+def score(label, table, measure, truth):
+    rows = table[table["measure"] == measure]
+    covered = ((rows["low"] <= truth) & (truth <= rows["high"])).mean()
+    mean = rows["value"].mean()
+    bias = f"bias {mean / truth - 1:+6.1%}" if truth else f"mean {mean:6.3f}"
+    print(f"{label:<22}{measure:<25}{truth:6.3g}  {bias}  in {covered:.0%}")
 
 
 def check_intervals(seed):
@@ -56,14 +72,41 @@ def check_intervals(seed):
         )
         perfect = microtubule_events(simulated.traced, method="traced")
         truths = perfect.per_condition.set_index("measure")["value"]
-        found = microtubule_events(in_experiments(simulated.tracks)).per_replicate
+        found = microtubule_events(in_experiments(simulated.tracks)).per_condition
         for measure in MEASURES:
-            rows, truth = found[found["measure"] == measure], truths[measure]
-            bias = rows["value"].mean() / truth - 1
-            covered = ((rows["low"] <= truth) & (truth <= rows["high"])).mean()
-            print(
-                f"{interval:>4} s  {measure:<25}{truth:6.3g}  bias {bias:+6.1%}  in {covered:.0%}"
-            )
+            score(f"{interval} s", found, measure, truths[measure])
+
+
+def check_hidden_seeds(seed):
+    """Lengths include 2 to 5 um of seed. The truth is a perfect tracing with the seeds known."""
+    rng = np.random.default_rng(seed)
+    for label, settings in RESCUES.items():
+        simulated = bt.simulate.dynamic_instability(EXPERIMENTS * MICROTUBULES, rng=rng, **settings)
+        perfect = microtubule_events(simulated.traced, method="traced", seeds="zero")
+        truth = perfect.per_condition.set_index("measure")["value"]["rescue_frequency"]
+        tracks, table = simulated.tracks, simulated.tracks.table
+        seeds = rng.uniform(2, 5, len(tracks))[table["track"].cat.codes]
+        hidden = replace(tracks, table=table.assign(x=table["x"] + seeds))
+        found = microtubule_events(in_experiments(hidden))
+        score(label, found.per_condition, "rescue_frequency", truth)
+
+
+def check_ageing(seed):
+    """Experiments of 30 microtubules, filmed for 10 min from the start of growth or from later."""
+    for steps in (1, 3):
+        for delay in (0, 600):
+            tracks = bt.simulate.dynamic_instability(
+                EXPERIMENTS * MICROTUBULES,
+                catastrophe_steps=steps,
+                rescue_frequency=0,
+                start_length=0,
+                points=POINTS + delay // 2,
+                rng=seed,
+            ).tracks
+            filmed = tracks.table[tracks.table["time"] >= delay].reset_index(drop=True)
+            fits = microtubule_events(in_experiments(replace(tracks, table=filmed), 30)).ageing
+            for measure, truth in (("ageing_shape", steps), ("growth_lifetime", 200)):
+                score(f"{steps} steps, from {delay} s", fits, measure, truth)
 
 
 if __name__ == "__main__":
@@ -73,3 +116,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     time_methods(arguments.count, arguments.seed)
     check_intervals(arguments.seed)
+    check_hidden_seeds(arguments.seed)
+    check_ageing(arguments.seed)

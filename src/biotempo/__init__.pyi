@@ -30,8 +30,10 @@ from .io import design_sheet as design_sheet
 from .io import read_time_course as read_time_course
 from .io import read_tracks as read_tracks
 from .microtubules import Agreement as Agreement
+from .microtubules import Comets as Comets
 from .microtubules import Cutoffs as Cutoffs
 from .microtubules import MicrotubuleEvents as MicrotubuleEvents
+from .microtubules import comet_dynamics as comet_dynamics
 from .microtubules import microtubule_agreement as microtubule_agreement
 from .microtubules import microtubule_events as microtubule_events
 from .phases import PhaseNetworks as PhaseNetworks

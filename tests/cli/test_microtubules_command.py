@@ -43,9 +43,9 @@ def table(name, folder="out"):
 def test_findings_give_the_values_worked_out_by_hand(capsys):
     assert run("traced.csv", "-o", "out") == 0
     printed = capsys.readouterr().out.replace("\u00a0", " ")
-    for finding in ("growth events was 2 µm/min", "shortening events was 30 µm/min"):
+    for finding in ("grew at 2 µm/min", "shortened at 30 µm/min"):
         assert finding in printed
-    assert "catastrophe frequency was 0.2 per min of growth or attenuation" in printed
+    assert "catastrophe frequency was 0.2 per min" in printed
     assert table("events")["rate (um/min)"].tolist() == pytest.approx([2, -30, 2])
     assert "Bhattacharya et al. (2008)" in Path("out/report.html").read_text(encoding="utf-8")
 
@@ -133,3 +133,31 @@ def test_bad_input_exits_2_and_writes_nothing(options, message, capsys):
     assert run("traced.csv", "-o", "out", *options.split()) == 2
     assert message in capsys.readouterr().err
     assert not Path("out").exists()
+
+
+def write_comets(file, speed):
+    """Three comets of 10 s outward, and one inward."""
+    rows = [
+        (n, n + t, 9 + way * speed * t / 60) for n, way in enumerate([1, 1, 1, -1]) for t in (0, 10)
+    ]
+    Path(file).parent.mkdir(parents=True, exist_ok=True)
+    pd.DataFrame(rows, columns=["track", "time_s", "x_um"]).to_csv(file, index=False)
+
+
+def test_comets_open_with_their_speed_and_direction(capsys):
+    write_comets("comets.csv", 12)
+    assert main(["comets", "comets.csv", "-o", "out"]) == 0
+    printed = capsys.readouterr().out.replace("\u00a0", " ")
+    assert printed.startswith("Comets moved at 12 µm/min")
+    assert "75% were anterograde" in printed
+    assert "was assumed" in printed
+
+
+def test_comets_are_compared_over_replicates(undrawn):
+    for day, speed in enumerate([9, 10, 11]):
+        write_comets(f"data/wt/day{day}/axon.csv", speed)
+        write_comets(f"data/ko/day{day}/axon.csv", 2 * speed)
+    assert main(["comets", "data", "-o", "out", "--control", "wt", "--cell-body", "0"]) == 0
+    assert main(["comets", "--config", "out/settings.toml"]) == 0
+    test = table("tests").set_index("measure").loc["comet_speed"]
+    assert (test["over"], test["effect"]) == ("replicates", pytest.approx(2))

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from scipy import stats
 
 import biotempo as bt
 from biotempo.microtubules import microtubule_agreement, microtubule_events
@@ -45,6 +46,16 @@ def test_the_histogram_holds_every_event_and_their_mean():
     ax = event_rates(traced(), ax=Figure().subplots())
     assert ax.patches[0].get_data().values.sum() == 2
     assert ax.lines[0].get_xdata()[0] == 2.5
+
+
+def test_lifetimes_are_drawn_as_kaplan_and_meier_would():
+    tracks = bt.simulate.dynamic_instability(20, catastrophe_steps=3, rng=0).traced
+    found = microtubule_events(tracks)
+    seen = found.lifetimes.query("start_seen")
+    seen = seen[seen["lifetime"] > found.ageing["blind_time"][0]]
+    censored = stats.CensoredData.right_censored(seen["lifetime"], ~seen["catastrophe"])
+    ages, shares = bt.plot.growth_lifetimes(found, ax=Figure().subplots()).lines[0].get_data()
+    assert shares == pytest.approx(stats.ecdf(censored).sf.evaluate(ages))
 
 
 def test_an_unknown_microtubule_is_refused():

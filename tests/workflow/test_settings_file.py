@@ -63,7 +63,9 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
         load(tmp_path / "mine.toml")
 
 
-@pytest.mark.parametrize("kind", [kind for kind in COMMANDS if kind.name != "features"])
+@pytest.mark.parametrize(
+    "kind", [kind for kind in COMMANDS if kind.name not in ("features", "comets")]
+)
 def test_what_the_first_release_wrote_by_default_gives_the_defaults(kind):
     stored = read_settings(HERE / f"settings-format-1-{kind.name}.toml", kind)
     assert kind.of(stored) == kind(files=(HERE / "data.csv",), output=HERE)

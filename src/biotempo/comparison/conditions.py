@@ -22,7 +22,7 @@ from biotempo.core.options import takes
 from biotempo.core.phrases import quoted
 from biotempo.core.units import Quantity
 from biotempo.data import Tracks
-from biotempo.microtubules import MicrotubuleEvents, tally
+from biotempo.microtubules import Comets, MicrotubuleEvents, tally, tally_comets
 from biotempo.states.design import TrackDesign
 from biotempo.transport import ParsedTracks
 from biotempo.transport.options import MotilityOptions
@@ -33,7 +33,7 @@ MOST_CONDITIONS = 400
 
 @takes(ComparisonOptions)
 def compare(
-    result: MicrotubuleEvents | ParsedTracks,
+    result: MicrotubuleEvents | ParsedTracks | Comets,
     *,
     censor: bool = True,
     min_travel: Quantity | None = None,
@@ -46,7 +46,7 @@ def compare(
     Parameters
     ----------
     result
-        From `microtubule_events` or `parse_tracks`, with at least two conditions.
+        From `microtubule_events`, `parse_tracks` or `comet_dynamics`, with at least two conditions.
     censor, min_travel, max_lag
         For cargo, as in `cargo_motility`.
     executor
@@ -61,7 +61,7 @@ def compare(
     >>> round(found.significant["effect"].item())
     2
     """
-    if not isinstance(result, MicrotubuleEvents | ParsedTracks):
+    if not isinstance(result, MicrotubuleEvents | ParsedTracks | Comets):
         raise InputError(
             f"Expected events or parsed tracks, not {type(result).__name__}. Call "
             "microtubule_events or parse_tracks first."
@@ -74,6 +74,8 @@ def compare(
         result = result.reliable_part()
         known = tally(result.events, design)
         catalogue = microtubule_models(result, known, bins, design)
+    elif isinstance(result, Comets):
+        known, catalogue = tally_comets(result.comets, design), {}
     else:
         motility = MotilityOptions(censor=censor, min_travel=min_travel, max_lag=max_lag)
         known = cargo_measures(result, design, motility)
@@ -158,7 +160,9 @@ def _require_known(option: str, name: str, known: Collection[str]) -> None:
 
 
 def _excluded(
-    result: MicrotubuleEvents | ParsedTracks, models: dict[str, Description], design: TrackDesign
+    result: MicrotubuleEvents | ParsedTracks | Comets,
+    models: dict[str, Description],
+    design: TrackDesign,
 ) -> pd.DataFrame:
     rows = [
         (track, "everything", reason)

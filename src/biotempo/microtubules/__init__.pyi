@@ -1,5 +1,8 @@
 from .agreement import Agreement as Agreement
 from .agreement import microtubule_agreement as microtubule_agreement
+from .comets import Comets as Comets
+from .comets import comet_dynamics as comet_dynamics
+from .comets import tally_comets as tally_comets
 from .cutoffs import KINDS as KINDS
 from .events import microtubule_events as microtubule_events
 from .measures import MEASURES as MEASURES

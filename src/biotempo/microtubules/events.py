@@ -11,8 +11,11 @@ from biotempo.core.options import takes
 from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.microtubules import tables
+from biotempo.microtubules.ageing import ageing
+from biotempo.microtubules.calibration import require_calibrated
 from biotempo.microtubules.dynamics import dynamics
 from biotempo.microtubules.jumps import Jumps
+from biotempo.microtubules.lifetimes import growth_lifetimes
 from biotempo.microtubules.measures import MEASURES
 from biotempo.microtubules.notes import assumptions
 from biotempo.microtubules.options import EventOptions
@@ -27,15 +30,6 @@ from biotempo.states.design import TrackDesign
 from biotempo.states.measures import conventions
 from biotempo.states.pieces import source_of
 from biotempo.states.spells import with_censoring
-
-LENGTH_REMEDIES = {
-    "px": "the pixel size (such as `pixel_size='0.1um'`)",
-    "unknown": "the unit of length (`length_unit='um'`) or the pixel size (`pixel_size='0.1um'`)",
-}
-TIME_REMEDIES = {
-    "frame": "the frame interval (such as `frame_interval='2s'`)",
-    "unknown": "the unit of time (`time_unit='s'`) or the frame interval (`frame_interval='2s'`)",
-}
 
 
 @takes(EventOptions)
@@ -86,13 +80,17 @@ def microtubule_events(
     ordered["noise"] = residuals.around_ends(ordered)
     conditions = TrackDesign(tracks.labels).condition_of_track
     seeds = find_seeds(ordered, cut.facts["zero"].to_numpy(), conditions, settings)
-    events = tables.events(with_outcomes(ordered, seeds, cutoffs.seed_length), tracks.labels)
+    ordered = with_outcomes(ordered, seeds, cutoffs.seed_length)
+    events = tables.events(ordered, tracks.labels)
+    lifetimes = growth_lifetimes(ordered, seeds.levels + cutoffs.seed_length, tracks.labels)
 
     microtubules = tables.microtubules(cut, settings, seeds.levels, residuals.scatter)
     return MicrotubuleEvents(
         events=events,
         transitions=tables.transitions(events),
         **dynamics(events, microtubules),
+        lifetimes=lifetimes,
+        ageing=ageing(lifetimes, events, microtubules, cutoffs),
         conventions=conventions(MEASURES),
         microtubules=microtubules,
         points=tables.points(cut),
@@ -106,17 +104,10 @@ def microtubule_events(
 
 
 def _require_valid(tracks: Tracks) -> None:
-    if not isinstance(tracks, Tracks):
-        raise InputError(f"Expected Tracks, not {type(tracks).__name__}. Call read_tracks first.")
+    require_calibrated(tracks, "The cut-offs for events")
     if tracks.position_kind == "position beside length" and "seed_x" not in tracks.table:
         raise InputError(
             f"There is a length as well as a position in {source_of(tracks)}. Name the length "
             "with `columns={'x': 'NAME'}`, or, if the position is the tip's, name "
             "its x in the same way."
-        )
-    remedies = LENGTH_REMEDIES.get(tracks.length_unit), TIME_REMEDIES.get(tracks.time_unit)
-    if any(remedies):
-        raise InputError(
-            f"The cut-offs for events are in um and s, but {source_of(tracks)} is not calibrated. "
-            f"Give {', and '.join(filter(None, remedies))}."
         )

@@ -120,3 +120,28 @@ class AgreementOptions(Options):
     """
 
     tolerance: Duration = 6.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class CometOptions(Options):
+    """How comets are measured.
+
+    Parameters
+    ----------
+    anterograde
+        Which way along x leads away from the cell body. By default a polarity column says (1 for
+        increasing); without one, it is assumed to be increasing if there is only one coordinate.
+    cell_body
+        In place of that, where the cell body or centrosome is: X Y, in um.
+    least_speed
+        A slower track is a still spot, and is left out. A bare number is in um/min.
+    """
+
+    anterograde: Literal["increasing", "decreasing"] | None = None
+    cell_body: tuple[float, ...] | None = None
+    least_speed: Rate = PUBLISHED.growth_rate
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.anterograde is not None and self.cell_body is not None:
+            raise InputError("Give only one of `anterograde=` and `cell_body=`.")

@@ -36,6 +36,13 @@ class MicrotubuleEvents(Result):
         The dynamics. One row for each measure of each group: its labels, measure, value, low and
         high (a 95% interval), unit, count (of the events or transitions behind it), interval (how
         that was made) and reason (why anything is NaN).
+    lifetimes
+        One row a growth, with any pauses in it: track, condition, replicate, start, end, lifetime,
+        start_seen (it did not begin before observation) and catastrophe (it ended in one).
+    ageing
+        A gamma fit to each condition's lifetimes, laid out as `per_condition`: growth_lifetime (the
+        mean), ageing_shape (1 with no ageing) and ageing_step_rate. It uses growth that outlasts
+        blind_time, before which a catastrophe could be missed.
     conventions
         One row a measure: measure, unit, convention.
     microtubules
@@ -80,6 +87,14 @@ class MicrotubuleEvents(Result):
     ]
     per_replicate: Annotated[pd.DataFrame, Saved("The same for each replicate.")]
     per_condition: Annotated[pd.DataFrame, Saved("The same for each condition.")]
+    lifetimes: Annotated[
+        pd.DataFrame,
+        Saved("Each growth, from its start to its catastrophe.", {"s": "start end lifetime"}),
+    ]
+    ageing: Annotated[
+        pd.DataFrame,
+        Saved("A gamma fit to each condition's growth lifetimes.", {"s": "blind_time"}),
+    ]
     conventions: Annotated[pd.DataFrame, Saved("How each measure is defined.")]
     microtubules: Annotated[
         pd.DataFrame,
@@ -115,7 +130,7 @@ class MicrotubuleEvents(Result):
             return self
         tables = {
             name: (table := getattr(self, name))[~table["track"].isin(unreliable)]
-            for name in ("events", "transitions", "microtubules", "points", "vertices")
+            for name in ("events", "transitions", "lifetimes", "microtubules", "points", "vertices")
         }
         return replace(self, **tables)
 

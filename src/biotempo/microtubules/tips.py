@@ -19,7 +19,7 @@ def along_microtubules(tracks: Tracks) -> tuple[Floats, Flags]:
     table, starts, sizes = tracks.table, tracks.offsets[:-1], np.diff(tracks.offsets)
     positions = np.column_stack([table[axis].to_numpy() for axis in tracks.axes])
     is_line = len(tracks.axes) == 1
-    along = positions[:, 0] if is_line else _along_paths(positions, starts, sizes)
+    along = positions[:, 0] if is_line else along_paths(positions, starts, sizes)
     seed_columns = [f"seed_{axis}" for axis in tracks.axes[:2]]
     if is_length(tracks) or not set(seed_columns) <= set(table):
         return along, np.zeros(len(tracks), bool)
@@ -44,7 +44,7 @@ def is_length(tracks: Tracks) -> bool:
     return tracks.position_kind == "length" and len(tracks.axes) == 1
 
 
-def _along_paths(positions: Floats, starts: Integers, sizes: Integers) -> Floats:
+def along_paths(positions: Floats, starts: Integers, sizes: Integers) -> Floats:
     """Distance along each track's main axis, or along a parabola where the path clearly bends."""
 
     def mean(values: Floats) -> Floats:

@@ -1,9 +1,11 @@
 """Figures. Each function takes a result and an optional `ax`, and returns the axes."""
 
+from biotempo.plot.comets import comet_speeds
 from biotempo.plot.conditions import effects, superplot
 from biotempo.plot.curves import calibration_curve
 from biotempo.plot.distributions import diffusion_coefficients, run_lengths, velocities
 from biotempo.plot.features import cluster_profile, feature_heatmap, feature_profile, periodogram
+from biotempo.plot.lifetimes import ageing_shapes, growth_lifetimes
 from biotempo.plot.limits import detection_limits, velocity_states
 from biotempo.plot.maps import map_fidelity, sammon_map
 from biotempo.plot.microtubules import EVENT_COLOURS, against_tracing, event_rates, life_history
@@ -33,11 +35,13 @@ __all__ = [
     "EVENT_COLOURS",
     "STATE_COLOURS",
     "against_tracing",
+    "ageing_shapes",
     "bands",
     "break_evidence",
     "calibration_curve",
     "cargo_classes",
     "cluster_profile",
+    "comet_speeds",
     "coverage",
     "detection_limits",
     "diffusion_coefficients",
@@ -47,6 +51,7 @@ __all__ = [
     "event_rates",
     "feature_heatmap",
     "feature_profile",
+    "growth_lifetimes",
     "guide_density",
     "length_against_velocity",
     "life_history",

@@ -25,7 +25,7 @@ EVENT_COLOURS: Mapping[str, str] = MappingProxyType(
         "unclassified": "#cc79a7",
     }
 )
-TRANSITION_MARKERS = {"catastrophe": "v", "rescue": "^"}
+TRANSITION_MARKERS = {"catastrophe": "v", "rescue": "^", "doubtful": "d"}
 
 
 def life_history(

@@ -2,10 +2,13 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import matplotlib.style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
@@ -48,6 +51,15 @@ def write_chart(chart: Chart, file: Path) -> None:
             if isinstance(locator := axis.get_major_locator(), MaxNLocator):
                 locator.set_params(nbins=MOST_TICK_INTERVALS)
         save(figure, file)
+
+
+def with_room(draw: Callable[..., Axes], least_inches: float, *, ax: Axes) -> Axes:
+    """Draw with margins that fit the names of the conditions, and at least so tall."""
+    figure = cast(Figure, ax.figure)
+    figure.set_figheight(max(figure.get_figheight(), least_inches + 0.6))
+    ax.remove()
+    figure.set_layout_engine("constrained")
+    return draw(ax=figure.subplots())
 
 
 @cache

@@ -10,12 +10,12 @@ from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.results import Table
 from biotempo.data import Tracks
 from biotempo.io.tracks.design_sheet import design_sheet
-from biotempo.microtubules import MicrotubuleEvents
+from biotempo.microtubules import Comets, MicrotubuleEvents
 from biotempo.report import comparison
 from biotempo.report.comparison.sections import FEWEST_MAPPED
 from biotempo.report.content import Report
 from biotempo.transport import ParsedTracks
-from biotempo.workflow.commands.base import TrackCommand
+from biotempo.workflow.commands.base import TrackReadingCommand
 
 SHEET = "design"
 
@@ -28,7 +28,7 @@ def check_conditions(tracks: Tracks, options: ComparisonOptions) -> None:
 
 def with_conditions(
     report: Report,
-    result: MicrotubuleEvents | ParsedTracks,
+    result: MicrotubuleEvents | ParsedTracks | Comets,
     options: ComparisonOptions,
     *,
     executor: Executor | None,
@@ -43,7 +43,7 @@ def with_conditions(
     return comparison.with_comparison(report, found)
 
 
-def with_design_sheet(report: Report, tracks: Tracks, command: TrackCommand) -> Report:
+def with_design_sheet(report: Report, tracks: Tracks, command: TrackReadingCommand) -> Report:
     """Add a design sheet to fill in, if the experiment names no replicates."""
     if command.reading.design or not _lacks_replicates(tracks):
         return report

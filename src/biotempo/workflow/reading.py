@@ -8,10 +8,10 @@ from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.io import read_tracks
 from biotempo.io.options import TrackFileOptions
-from biotempo.workflow.commands.base import TrackCommand
+from biotempo.workflow.commands.base import TrackReadingCommand
 
 
-def read_experiment(command: TrackCommand) -> Tracks:
+def read_experiment(command: TrackReadingCommand) -> Tracks:
     """Read the tracks that a run analyses, with their conditions and replicates."""
     tracks = read_tracks(command.files, **vars(command.reading))
     _refuse_output_among_tracks(command, tracks)
@@ -23,7 +23,7 @@ def read_beside(files: Sequence[Path], options: TrackFileOptions) -> Tracks | No
     return read_tracks(files, **vars(replace(options, design=None))) if files else None
 
 
-def _refuse_output_among_tracks(command: TrackCommand, tracks: Tracks) -> None:
+def _refuse_output_among_tracks(command: TrackReadingCommand, tracks: Tracks) -> None:
     """Within a batch, an output folder is skipped whole, so the next run would lose its tracks."""
     output = command.output.resolve()
     named = [path.resolve() for path in command.files]

@@ -16,6 +16,7 @@ from biotempo.core.options import Options
 from biotempo.core.results import Result
 from biotempo.features import Changes, Clusters, Differences, Rhythms
 from biotempo.microtubules.agreement import Agreement
+from biotempo.microtubules.comets import Comets
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.phases.options import NetworkOptions
 from biotempo.phases.result import Phases
@@ -26,7 +27,7 @@ from biotempo.report.maps import map_report
 from biotempo.report.options import WritingOptions
 from biotempo.report.writing import files_of
 from biotempo.transport.result import ParsedTracks
-from biotempo.workflow import bands, features, microtubules, phases, transport
+from biotempo.workflow import bands, comets, features, microtubules, phases, transport
 from biotempo.workflow.commands.bands import BandsReportOptions
 from biotempo.workflow.commands.transport import TransportReportOptions
 
@@ -38,6 +39,7 @@ REPORTERS: dict[type[Result], tuple[type[Options], Reporter]] = {
     MicrotubuleEvents: (ComparisonOptions, microtubules.report_on),
     Agreement: (ComparisonOptions, microtubules.report_on),
     **dict.fromkeys((Changes, Differences, Rhythms, Clusters), (Options, features.report_on)),
+    Comets: (ComparisonOptions, comets.report_on),
     Phases: (NetworkOptions, phases.report_on),
     Bands: (BandsReportOptions, bands.report_on),
     Comparison: (Options, lambda result, *_: comparison_report(result)),

@@ -1,13 +1,10 @@
 """One function a section of a comparison. It returns None if there is nothing to show."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from biotempo.comparison import Comparison, ConditionMap
 from biotempo.core.phrases import counted
@@ -15,7 +12,7 @@ from biotempo.core.results import Table
 from biotempo.plot.conditions import effects, measure_label, shown_unit, superplot
 from biotempo.plot.labels import short_name
 from biotempo.plot.maps import sammon_map
-from biotempo.report.charts import file_name_part
+from biotempo.report.charts import file_name_part, with_room
 from biotempo.report.content import Chart, Section
 from biotempo.report.maps import fidelity
 from biotempo.report.viewers.maps import maps_viewer
@@ -110,27 +107,18 @@ def _measure_charts(comparison: Comparison, measure: str) -> list[Chart]:
     pairs = len(comparison.tests) // len(comparison.measures)
     charts = []
     if len(comparison.conditions) <= MOST_CONDITIONS_DRAWN:
-        draw = partial(_with_room, partial(superplot, comparison, measure), 0)
+        draw = partial(with_room, partial(superplot, comparison, measure), 0)
         caption = (
             f"{label}. Small points are tracks, large ones are replicates, each in its own colour, "
             "and bars are means."
         )
         charts.append(Chart(f"superplot-{name}", caption, draw))
     if 1 < pairs <= MOST_PAIRS_DRAWN:
-        draw = partial(_with_room, partial(effects, comparison, measure), pairs * INCHES_A_PAIR)
+        draw = partial(with_room, partial(effects, comparison, measure), pairs * INCHES_A_PAIR)
         charts.append(
             Chart(f"effects-{name}", f"{label}: effects with 95% CIs. Filled points differ.", draw)
         )
     return charts
-
-
-def _with_room(draw: Callable[..., Axes], least_inches: float, *, ax: Axes) -> Axes:
-    """Draw with margins that fit the names of the conditions, and at least so tall."""
-    figure = cast(Figure, ax.figure)
-    figure.set_figheight(max(figure.get_figheight(), least_inches + 0.6))
-    ax.remove()
-    figure.set_layout_engine("constrained")
-    return draw(ax=figure.subplots())
 
 
 def _title(found: ConditionMap) -> str:

@@ -3,6 +3,7 @@
 from biotempo.core.phrases import counted
 from biotempo.core.version import __version__
 from biotempo.microtubules import Cutoffs, MicrotubuleEvents
+from biotempo.report.microtubules import ageing, measures
 
 SEGMENTATION = {
     "fit": (
@@ -26,8 +27,17 @@ DIRECTIONS = {
     "guess": "the slower direction",
 }
 SEEDS = {
-    "auto": "the seed",
-    "zero": "the seed (length zero)",
+    "auto": (
+        "Regrowth from within {reach:g} µm of the seed was not counted as rescue, nor waiting "
+        "there as attenuation. Seed levels were inferred from where shortening stopped in all "
+        "microtubules; a regrowth that could not be told from a return to the seed counted only "
+        "toward the upper limit of the rescue frequency."
+    ),
+    "zero": (
+        "Regrowth from within {reach:g} µm of the seed (length zero) was not counted as rescue, "
+        "nor waiting there as attenuation."
+    ),
+    "none": "Every regrowth was counted as a rescue.",
 }
 
 CAVEATS = (
@@ -57,12 +67,9 @@ def methods(found: MicrotubuleEvents) -> str:
         "Rates are means over events. Catastrophe frequency is the number of transitions into "
         "shortening over the time spent growing or attenuated, and rescue frequency the number "
         "out of shortening over the time spent shortening.",
-        f"Regrowth from within {cutoffs.seed_length:g} µm of {SEEDS[settings.seeds]} was not "
-        "counted as rescue, nor waiting there as attenuation."
-        if settings.seeds in SEEDS
-        else "Every regrowth was counted as a rescue.",
-        "Intervals (95%) are Student's, on a log or logit scale, over replicates where there were "
-        "several, or else over microtubules or events; those of counts are at least Poisson's.",
+        SEEDS[settings.seeds].format(reach=cutoffs.seed_length),
+        measures.INTERVALS.format(units="microtubules or events"),
+        *ageing.methods(found),
     ]
     return " ".join(sentences)
 

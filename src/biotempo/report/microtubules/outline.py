@@ -3,7 +3,8 @@
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.report.content import Report
 from biotempo.report.corrections import with_corrections
-from biotempo.report.microtubules import sections, tracing
+from biotempo.report.microtubules import ageing, sections, tracing
+from biotempo.report.microtubules.answer import answer
 from biotempo.report.microtubules.findings import findings
 from biotempo.report.microtubules.methods import CAVEATS, methods
 
@@ -11,7 +12,7 @@ from biotempo.report.microtubules.methods import CAVEATS, methods
 def microtubules_report(found: MicrotubuleEvents, agreement: Agreement | None = None) -> Report:
     """Say what was found in some life histories, and how it agrees with any tracing of them."""
     said, described = findings(found), [methods(found)]
-    parts = [sections.dynamics(found), sections.rates(found)]
+    parts = [sections.dynamics(found), ageing.section(found)]
     notes = [*found.tracks.notes, *found.notes]
     files = [*found.tables.values()]
     if agreement:
@@ -23,8 +24,9 @@ def microtubules_report(found: MicrotubuleEvents, agreement: Agreement | None = 
     report = Report(
         title="Microtubule dynamics",
         sources=list(found.tracks.design["file"]) if found.tracks.sources else [],
+        answer=answer(found),
         findings=said,
-        sections=[*parts, sections.life_histories(found, agreement)],
+        sections=[part for part in parts if part],
         excluded=found.tables["excluded"],
         notes=notes,
         caveats=CAVEATS,

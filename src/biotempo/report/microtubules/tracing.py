@@ -2,14 +2,20 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from biotempo import plot
 from biotempo.core.phrases import counted
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.plot.labels import short_name
-from biotempo.report.content import Section
+from biotempo.plot.style import MEASURED_COLOUR
+from biotempo.report.charts import file_name_part
+from biotempo.report.content import Chart, Section
 from biotempo.report.wording import number, percent, quantity
+
+MOST_DRAWN = 12
 
 
 def findings(agreement: Agreement) -> list[str]:
@@ -52,10 +58,28 @@ def section(agreement: Agreement) -> Section:
     explanation = (
         "Found events are set beside the marked ones, over the time that each tracing spans. "
         "Errors cancel in a pooled rate, and a large p-value does not show agreement, so read "
-        "agreement_per_microtubule.csv too. The life histories below show both sides."
+        "agreement_per_microtubule.csv too. In the figures, the dashed line is the tracing, and a "
+        "cross is a catastrophe that only one side has."
     )
+    charts = _charts(agreement)
+    if len(charts) < len(agreement.names):
+        explanation += f" They show the {len(charts)} microtubules with the most crosses."
+    key = {"measured": MEASURED_COLOUR, **plot.EVENT_COLOURS}
     tables = [agreement.tables[f"agreement_{name}"] for name in ("rates", "scores")]
-    return Section("Agreement with the tracing", [explanation], tables=tables)
+    return Section("Agreement with the tracing", [explanation], key, charts, tables)
+
+
+def _charts(agreement: Agreement) -> list[Chart]:
+    lone = agreement.transitions.query("kind == 'catastrophe' and not matched")["track"]
+    crosses = lone.value_counts().reindex(agreement.names.index, fill_value=0)
+    return [
+        Chart(
+            f"tracing-{place:02d}-{file_name_part(name)}",
+            f"{counted(count, 'catastrophe')} unmatched.",
+            partial(plot.against_tracing, agreement, name, key=False),
+        )
+        for place, (name, count) in enumerate(crosses.nlargest(MOST_DRAWN).items(), start=1)
+    ]
 
 
 def notes(agreement: Agreement) -> list[str]:

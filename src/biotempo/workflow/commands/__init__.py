@@ -5,6 +5,7 @@ Nothing here imports a numerical library, so that ``help=`` and a mistyped optio
 
 from biotempo.workflow.commands.bands import BandsCommand
 from biotempo.workflow.commands.base import Command
+from biotempo.workflow.commands.comets import CometsCommand
 from biotempo.workflow.commands.features import FeaturesCommand
 from biotempo.workflow.commands.map import MapCommand
 from biotempo.workflow.commands.microtubules import MicrotubulesCommand
@@ -14,6 +15,7 @@ from biotempo.workflow.commands.transport import TransportCommand
 COMMANDS: tuple[type[Command], ...] = (
     TransportCommand,
     MicrotubulesCommand,
+    CometsCommand,
     FeaturesCommand,
     PhasesCommand,
     BandsCommand,

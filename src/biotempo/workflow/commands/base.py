@@ -29,8 +29,15 @@ class Command(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrackCommand(Command):
-    """A command that analyses tracks.
+class TrackReadingCommand(Command):
+    """A command that reads tracks."""
+
+    reading: TrackFileOptions = TrackFileOptions()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackCommand(TrackReadingCommand):
+    """A command that fits tracks.
 
     Parameters
     ----------
@@ -39,7 +46,6 @@ class TrackCommand(Command):
     """
 
     edits: Path | None = None
-    reading: TrackFileOptions = TrackFileOptions()
 
 
 @dataclass(frozen=True, kw_only=True)
