@@ -40,7 +40,7 @@ def test_a_feature_with_too_few_times_keeps_its_row_and_is_listed(method, course
 def test_an_empty_sample_is_left_out_with_a_note(course_of):
     bands = estimate_bands(course_of(range(5), [[0, 2, 1, 2.5, np.nan]]))
     assert bands.course.times.tolist() == [0, 1, 2, 3]
-    assert bands.notes == ("Samples with no values were left out: s4_0.",)
+    assert "Samples with no values were left out: s4_0." in bands.notes
 
 
 @both_methods

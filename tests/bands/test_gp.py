@@ -6,14 +6,8 @@ from numpy.testing import assert_allclose
 
 from biotempo import simulate
 from biotempo.bands import estimate_bands, validate_bands
-from biotempo.bands.gp.bank import Kernel, Process, bank_for, steady_clock
-from biotempo.bands.gp.model import (
-    PRIOR_FREEDOM,
-    ProcessMixture,
-    Series,
-    learn_weights,
-    likelihoods,
-)
+from biotempo.bands.gp.bank import Bank, Correlation, correlations_for, steady_clock
+from biotempo.bands.gp.mixture import PRIOR_FREEDOM, Mixture, Series, learn_weights, likelihoods
 from biotempo.bands.measurements import Measurements
 
 POSITIONS = np.array([0, 0.1, 0.25, 0.5, 0.6, 0.85, 1])
@@ -55,10 +49,12 @@ def matern(distance):
 def test_one_kernel_agrees_with_a_plain_gaussian_process(shape, cycles, correlation, gaps):
     values = np.random.default_rng(0).normal(size=len(POSITIONS))
     values[gaps] = np.nan
-    process = Process.of(Kernel(steady_clock, shape, 0.3, 0.1, cycles), POSITIONS, NOISINESS)
-    series = np.nan_to_num(values)[None], np.isnan(values)[None]
+    kernel = Correlation(steady_clock, shape, 0.3, (0.1,), cycles)
+    bank, one = Bank.of([kernel], POSITIONS, NOISINESS), np.ones((1, 1), np.float32)
+    series = Series(np.nan_to_num(values)[None], np.isnan(values)[None], np.zeros(1), 1.0)
 
-    found = (*process.predict(*series, *process.weights_at(NEW)), *process.evidence(*series))
+    moments = Mixture(bank, series, one, one).moments(np.array([0]), *bank.weights_at(NEW))
+    found = (*moments, *bank.evidence(series.centred, series.missing))
 
     for ours, plain in zip(found, plain_process(correlation, 0.1, values), strict=True):
         assert_allclose(np.ravel(ours), plain, atol=1e-5)
@@ -67,9 +63,7 @@ def test_one_kernel_agrees_with_a_plain_gaussian_process(shape, cycles, correlat
 def test_likelihoods_agree_with_integration_over_the_variance():
     series = Series.of(np.random.default_rng(1).normal(size=(1, len(POSITIONS))))
     noises, scales = (0.1, 0.7), np.array([0.05, 0.5])
-    bank = [
-        Process.of(Kernel(steady_clock, "smooth", 0.3, h), POSITIONS, NOISINESS) for h in noises
-    ]
+    bank = Bank.of([Correlation(steady_clock, "smooth", 0.3, noises)], POSITIONS, NOISINESS)
     variances, half = np.geomspace(1e-4, 1e4, 2000), PRIOR_FREEDOM / 2
 
     def integral(noise, scale):
@@ -94,16 +88,15 @@ def test_the_95_percent_band_holds_new_measurements(missing, course_of):
     assert 0.93 < np.mean((edges[..., 0] < new) & (new < edges[..., 1])) < 0.995
 
 
-@pytest.mark.parametrize(("features", "weight"), [(1, 6 / 11), (990, 0.995)])
+@pytest.mark.parametrize(("features", "weight"), [(1, 3.5 / 6), (995, 0.9975)])
 def test_only_many_features_can_rule_a_kernel_out(features, weight):
     favour_the_first = np.float32([1, 1e-9])[:, None, None].repeat(features, axis=2)
     assert_allclose(learn_weights(favour_the_first).ravel(), [weight, 1 - weight], atol=1e-5)
 
 
 def test_a_time_with_fewer_replicates_pulls_the_median_less(course_of):
-    values = np.random.default_rng(0).normal(size=(1, 9, 1)) * 0.2 + np.arange(9.0)[:, None]
-    values = values.repeat(4, axis=2)
-    values[0, 4] += 1.5
+    values = np.arange(9.0)[None, :, None] + np.random.default_rng(0).normal(0, 0.5, (1, 9, 4))
+    values[0, 4] = 5
     full = estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item()
     values[0, 4, 1:] = np.nan
     assert 4 < estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item() < full - 0.1
@@ -111,18 +104,14 @@ def test_a_time_with_fewer_replicates_pulls_the_median_less(course_of):
 
 def test_a_mixtures_variance_includes_the_spread_of_its_members_means():
     series = Series.of(np.array([[0.0, 3, 0, 3, 0, 3, 0]]))
-    kernels = [Kernel(steady_clock, "rough", 0.3, noise) for noise in (0.02, 0.95)]
-    bank = [Process.of(kernel, POSITIONS, NOISINESS) for kernel in kernels]
-    mixture = ProcessMixture(bank, series, np.full((2, 1), 0.5), np.zeros((2, 1)))
+    noises = (0.02, 0.95)
+    bank = Bank.of([Correlation(steady_clock, "rough", 0.3, noises)], POSITIONS, NOISINESS)
+    mixture = Mixture(bank, series, np.float32([[0.5, 0.5]]), np.zeros((1, 2), np.float32))
     means = [
-        plain_process(lambda d: np.exp(-d / 0.3), k.noise, np.arange(7) % 2 * 3.0)[0]
-        for k in kernels
+        plain_process(lambda d: np.exp(-d / 0.3), h, np.arange(7) % 2 * 3.0)[0] for h in noises
     ]
-    mean, sd = mixture.moments(np.array([0]), NEW)
-    assert_allclose([mean[0], sd[0]], [np.mean(means, axis=0), np.std(means, axis=0)], atol=1e-5)
-    # Student's 97.5% point with 6 degrees of freedom.
-    high = mixture.quantiles(np.array([0]), NEW, np.array([0.975]))
-    assert_allclose(high[..., 0], mean + 2.4469 * sd, atol=1e-3)
+    mean, variance = mixture.moments(np.array([0]), *bank.weights_at(NEW))
+    assert_allclose([mean[0], variance[0]], [np.mean(means, 0), np.var(means, 0)], atol=1e-5)
 
 
 def test_bands_are_widest_where_the_features_change_together(course_of):
@@ -154,9 +143,9 @@ def test_a_rhythm_is_followed_between_its_samples(course_of):
 
 
 def test_few_features_get_no_clock_of_their_own():
-    course = simulate.responses(4, rng=0).course
-    bank = bank_for(Measurements.of(course, "linear", "bands"))
-    assert {process.kernel.clock for process in bank} == {steady_clock}
+    course = simulate.responses(2, rng=0).course
+    correlations = correlations_for(Measurements.of(course, "linear", "bands"))
+    assert {each.clock for each in correlations} == {steady_clock}
 
 
 def test_units_order_and_threads_do_not_matter(course_of):

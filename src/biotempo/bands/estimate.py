@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.bands.components import Components
-from biotempo.bands.gp.model import ProcessMixture
+from biotempo.bands.gp.model import ProcessBands
 from biotempo.bands.inflexion.model import PlausiblePaths
 from biotempo.bands.measurements import FEWEST_TIMES, Measurements, rows_named
 from biotempo.bands.notes import notes_on
@@ -72,7 +72,7 @@ def fit_bands(
     model: Model
     with executor_or_threads(executor) as pool:
         if settings.method == "gp":
-            model = ProcessMixture.fit(measurements, usable, pool, progress)
+            model = ProcessBands.fit(measurements, usable, pool, progress)
         else:
             model = PlausiblePaths.fit(measurements, usable, settings, pool, progress)
 

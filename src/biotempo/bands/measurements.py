@@ -95,6 +95,8 @@ class Measurements:
         A feature with a gap spreads its change evenly along the axis, as a random walk would.
         """
         means, positions = self.means[features], self.axis.measured
+        if not np.isnan(means).any():
+            return np.asarray((np.diff(means) ** 2).mean(axis=0))
         before, after = nearest_present(~np.isnan(means))
         start, end = before[:, :-1], after[:, 1:]
         change = np.take_along_axis(means, end, 1) - np.take_along_axis(means, start, 1)
@@ -118,8 +120,24 @@ class Measurements:
         before, after = np.append(rates[0], rates), np.append(rates, rates[-1])
         return np.asarray(np.sqrt(np.fmin(before, after) * np.fmax(before, after)) * lengths)
 
+    def squared_change(self, features: Flags) -> Floats:
+        """For each interval, the mean of `squared_steps` and `squared_detours`."""
+        steps, detours = self.squared_steps(features), self.squared_detours(features)
+        return np.where(np.isnan(detours), steps, (steps + detours) / 2)
+
+    @cached_property
+    def given_variances(self) -> Floats:
+        """The error variance of each mean, from given standard errors; NaN where there is none."""
+        if self.course.standard_errors is None:
+            return np.full(self.means.shape, np.nan)
+        by_time, squares = self.by_time, self.course.standard_errors.to_numpy() ** 2
+        is_given = ~np.isnan(by_time.values + squares)
+        with np.errstate(invalid="ignore"):
+            typical = by_time.sums(np.where(is_given, squares, 0.0)) / by_time.sums(is_given)
+            return np.asarray(typical / self.counts)
+
     def errors(self) -> tuple[Floats, Floats]:
-        """Standard errors of the means, with their degrees of freedom.
+        """Standard errors of the means as Falin and Tyler take them, with their freedom.
 
         They come from the replicates at that time, else from a given standard error (which is
         taken as exact), else from the feature's replicates at other times. Otherwise they are 0.
@@ -129,11 +147,8 @@ class Measurements:
         pooled = np.nan_to_num(by_time.variance)[:, None]
         variance = np.where(is_alone, pooled, by_time.scatter / freedom)
         errors = np.sqrt(variance / np.maximum(self.counts, 1))
-        if self.course.standard_errors is None:
-            return errors, freedom
-        given = np.where(np.isnan(by_time.values), np.nan, self.course.standard_errors.to_numpy())
-        is_given = is_alone & (by_time.sums(~np.isnan(given)) > 0)
-        errors = np.where(is_given, by_time.sums(np.nan_to_num(given)), errors)
+        is_given = is_alone & ~np.isnan(self.given_variances)
+        errors = np.where(is_given, np.sqrt(self.given_variances), errors)
         return errors, np.where(is_given, np.inf, freedom)
 
 

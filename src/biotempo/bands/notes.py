@@ -24,10 +24,10 @@ def notes_on(
     if settings.method == "inflexion":
         yield TOO_NARROW
         yield from _inflexion_notes(measurements, rows)
-    elif course.standard_errors is not None:
+    elif measurements.counts.max() == 1 and course.standard_errors is None:
         yield (
-            "The given standard errors were not used: the default method learns the noise from "
-            "the values. The inflexion method uses them."
+            "With no replicates or standard errors, noise cannot be told from quick change, so "
+            f"the bands do not narrow at the measured {name}s."
         )
     if settings.axis == "log":
         yield f"The {name} is on a log axis; `axis='linear'` changes that."

@@ -16,64 +16,134 @@ from biotempo.core.compiled import kernel, step
 
 
 @kernel
-def add_moments(
-    sums: Floats, rows: Integers, shares: Singles, scales: Singles, means: Floats, variances: Floats
+def allow_for_gaps(
+    precisions: Floats, values: Floats, missing: Flags, misfits: Floats, log_volumes: Floats
 ) -> None:
-    """Add one process's part to the mixture's first and second moments, in some of their rows.
-
-    `variances` has a row for each of those, or one for all, and is multiplied by `scales`.
-    """
-    for user, row in enumerate(rows):
-        first, second, mean = sums[0, row], sums[1, row], means[user]
-        share, scale, variance = shares[user], scales[user], variances[user % len(variances)]
-        for new in range(len(mean)):
-            weighted = share * mean[new]
-            first[new] += weighted
-            second[new] += weighted * mean[new] + scale * variance[new]
+    """Correct the misfits and log volumes, which are processes x features."""
+    times = values.shape[1]
+    gaps, factor, z = np.empty(times, np.int64), np.empty((times, times)), np.empty(times)
+    for feature in range(len(values)):
+        count = list_gaps(missing[feature], gaps)
+        for process in range(len(precisions) if count else 0):
+            solve_gaps(precisions[process], values[feature], gaps[:count], factor, z)
+            for gap in range(count):
+                misfits[process, feature] -= z[gap] ** 2
+                log_volumes[process, feature] += 2 * math.log(factor[gap, gap])
 
 
 @kernel
-def gap_terms(
-    precision: Floats, pull: Floats, missing: Flags, weights: Floats
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """Each feature's ``z'z`` and log determinant, and its predictions' ``v'z`` and ``v'v``."""
-    features, times = missing.shape
-    predictions = weights.shape[1]
-    relief, log_volume = np.zeros(features), np.zeros(features)
-    shift, doubt = np.zeros((features, predictions)), np.zeros((features, predictions))
-    gaps, factor = np.empty(times, np.int64), np.empty((times, times))
-    z, v = np.empty(times), np.empty((times, predictions))
+def mixed_moments(
+    precisions: Floats,
+    weights: Singles,
+    spreads: Singles,
+    values: Floats,
+    missing: Flags,
+    shares: Singles,
+    scales: Singles,
+) -> tuple[Floats, Floats]:
+    """Features x new times: the mean and variance of the mixture of the processes' predictions.
+
+    Each process has `weights` (times x new times) and `spreads`, its variances over sigma^2.
+    `shares` and `scales` are features x processes: the posterior, and that times sigma^2.
+    """
+    (features, times), new = values.shape, weights.shape[2]
+    means, variances = np.zeros((features, new)), np.zeros((features, new))
+    gaps, factor, z = np.empty(times, np.int64), np.empty((times, times)), np.empty(times)
+    own, spread = np.empty(new, np.float32), np.empty(new, np.float32)
+    v = np.empty((times, new), np.float32)
     for feature in range(features):
-        row = 0
-        for time in range(times):
-            if not missing[feature, time]:
+        count, total = list_gaps(missing[feature], gaps), 0.0
+        mean, square = means[feature], variances[feature]
+        for process in range(len(weights)):
+            share, scale = shares[feature, process], scales[feature, process]
+            if not share:
                 continue
-            gaps[row] = time
-            pivot = extend_factor(factor, precision, gaps, row)
-            z[row] = pull[feature, time]
-            for new in range(predictions):
-                v[row, new] = weights[time, new]
-            for earlier in range(row):
-                z[row] -= factor[row, earlier] * z[earlier]
-                for new in range(predictions):
-                    v[row, new] -= factor[row, earlier] * v[earlier, new]
-            z[row] /= pivot
-            relief[feature] += z[row] ** 2
-            log_volume[feature] += 2 * math.log(pivot)
-            for new in range(predictions):
-                v[row, new] /= pivot
-                shift[feature, new] += v[row, new] * z[row]
-                doubt[feature, new] += v[row, new] ** 2
-            row += 1
-    return relief, log_volume, shift, doubt
+            total += share
+            weigh(values[feature], weights[process], own)
+            for at in range(new):
+                spread[at] = spreads[process, at]
+            if count:
+                solve_gaps(precisions[process], values[feature], gaps[:count], factor, z)
+                predict_across_gaps(weights[process], gaps[:count], factor, z, v, own, spread)
+            for at in range(new):
+                weighted = np.float64(share) * own[at]
+                mean[at] += weighted
+                square[at] += weighted * own[at] + scale * spread[at]
+        for at in range(new):
+            mean[at] /= total
+            square[at] = max(square[at] / total - mean[at] ** 2, 0.0)
+    return means, variances
 
 
 @step
-def extend_factor(factor: Floats, precision: Floats, gaps: Integers, row: int) -> float:
-    """Add a row to the Cholesky factor, and return its diagonal entry."""
-    for column in range(row + 1):
-        rest = precision[gaps[row], gaps[column]]
-        for earlier in range(column):
-            rest -= factor[row, earlier] * factor[column, earlier]
-        factor[row, column] = math.sqrt(rest) if column == row else rest / factor[column, column]
-    return float(factor[row, row])
+def weigh(values: Floats, weights: Singles, sums: Singles) -> None:
+    """``values @ weights``. Four rows at a time spare most of the writes to memory."""
+    for at in range(len(sums)):
+        sums[at] = 0.0
+    whole = len(values) - len(values) % 4
+    for i in range(0, whole, 4):
+        a, b = np.float32(values[i]), np.float32(values[i + 1])
+        c, d = np.float32(values[i + 2]), np.float32(values[i + 3])
+        for at in range(len(sums)):
+            first = a * weights[i, at] + b * weights[i + 1, at]
+            sums[at] += first + c * weights[i + 2, at] + d * weights[i + 3, at]
+    for i in range(whole, len(values)):
+        a = np.float32(values[i])
+        for at in range(len(sums)):
+            sums[at] += a * weights[i, at]
+
+
+@step
+def list_gaps(missing: Flags, gaps: Integers) -> int:
+    """Write the missing times into `gaps`, and count them."""
+    count = 0
+    for time in range(len(missing)):
+        if missing[time]:
+            gaps[count] = time
+            count += 1
+    return count
+
+
+@step
+def solve_gaps(
+    precision: Floats, values: Floats, gaps: Integers, factor: Floats, z: Floats
+) -> None:
+    """Fill in L and z, a row at a time."""
+    for row in range(len(gaps)):
+        for column in range(row + 1):
+            rest = precision[gaps[row], gaps[column]]
+            for earlier in range(column):
+                rest -= factor[row, earlier] * factor[column, earlier]
+            is_pivot = column == row
+            factor[row, column] = math.sqrt(rest) if is_pivot else rest / factor[column, column]
+        rest = 0.0
+        for time in range(len(values)):
+            rest += precision[gaps[row], time] * values[time]
+        for earlier in range(row):
+            rest -= factor[row, earlier] * z[earlier]
+        z[row] = rest / factor[row, row]
+
+
+@step
+def predict_across_gaps(
+    weights: Singles,
+    gaps: Integers,
+    factor: Floats,
+    z: Floats,
+    v: Singles,
+    mean: Singles,
+    spread: Singles,
+) -> None:
+    """Fill in v, and correct one process's prediction by it."""
+    for row in range(len(gaps)):
+        for at in range(len(mean)):
+            v[row, at] = weights[gaps[row], at]
+        for earlier in range(row):
+            entry = np.float32(factor[row, earlier])
+            for at in range(len(mean)):
+                v[row, at] -= entry * v[earlier, at]
+        inverse, pull = np.float32(1 / factor[row, row]), np.float32(z[row])
+        for at in range(len(mean)):
+            v[row, at] *= inverse
+            mean[at] -= v[row, at] * pull
+            spread[at] += v[row, at] * v[row, at]

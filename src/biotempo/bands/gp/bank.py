@@ -1,46 +1,48 @@
-"""The Gaussian processes of the bank, and the algebra of one of them.
+"""The Gaussian processes that all features share, solved at the measured times.
 
 A feature's means are ``y ~ N(level, sigma^2 K)`` with ``K = (1 - h) k + h D``, where k is a
-correlation, h the share of noise, and D is diagonal: larger at times with fewer replicates. The
+correlation, h the share of noise, and D is diagonal: larger at times whose means are noisier. The
 level has a flat prior. With ``a = K^-1 1`` and ``A = sum(a)``, the likelihood depends on y only
 through the misfit ``y' P y``, where ``P = K^-1 - a a' / A``.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from biotempo.bands.gp._kernels import gap_terms
+from biotempo.bands.gp._kernels import allow_for_gaps
 from biotempo.bands.measurements import Measurements
-from biotempo.core.arrays import Flags, Floats
+from biotempo.core.arrays import Flags, Floats, Singles
 
-NOISE_SHARES = (0.02, 0.1, 0.3, 0.7, 0.95)
-LENGTHS = 5
+# Finer grids than these scored no better on withheld times.
+NOISE_SHARES, LENGTHS, LONGEST = (0.02, 0.12, 0.4, 0.9), 4, 2.0
 # A clock that is learnt from fewer features explains their noise, and the bands come out narrow.
-FEWEST_FOR_CHANGE_CLOCK = 5
+FEWEST_FOR_CHANGE_CLOCK = 3
 # Fewer features than this find rhythms in their noise.
 FEWEST_FOR_RHYTHMS = 20
 # A rhythm has to repeat, and needs three samples a cycle. Both count cycles in the course.
 FEWEST_CYCLES, MOST_CYCLES, CYCLE_STEP, SAMPLES_PER_CYCLE = 1.5, 16.0, 0.25, 3
 RHYTHM_NOISE_SHARES = (0.1, 0.3)
-LONGEST = 2.0
+# Values of ``P y`` that are held at once: few enough to stay in the processor's cache.
+PULLS_AT_ONCE = 100_000
+
+Clock = Callable[[Floats], Floats]
 
 
-class Kernel(NamedTuple):
-    """A correlation along a clock, which gives a reading from 0 to 1 at each position."""
+class Correlation(NamedTuple):
+    """k along a clock, which reads from 0 to 1, and the shares of noise that it is tried with."""
 
-    clock: Callable[[Floats], Floats]
+    clock: Clock
     shape: Literal["rough", "smooth"]
     length: float
-    noise: float
+    noise_shares: tuple[float, ...] = NOISE_SHARES
     cycles: float = 0.0
 
-    def covariance(self, rows: Floats, columns: Floats) -> Floats:
-        """Of the signal at two sets of positions."""
-        distance = abs(self.clock(rows)[:, None] - self.clock(columns))
+    def at(self, distance: Floats) -> Floats:
+        """Noise shares x distances: ``(1 - h) k``."""
         if self.shape == "rough":
             correlation = np.exp(-distance / self.length)
         else:  # Matern 5/2
@@ -48,59 +50,79 @@ class Kernel(NamedTuple):
             correlation = (1 + reach + reach**2 / 3) * np.exp(-reach)
         if self.cycles:
             correlation *= np.cos(2 * np.pi * self.cycles * distance)
-        return np.asarray((1 - self.noise) * correlation)
+        return np.asarray(np.multiply.outer(1 - np.array(self.noise_shares), correlation))
 
 
 @dataclass(frozen=True, eq=False)
-class Process:
-    """One kernel, solved at the measured times. Results are in units of sigma^2.
+class Bank:
+    """A process for each correlation and share of noise. Variances are in units of sigma^2.
 
-    Features are given as `centred`, with 0 in the gaps, and `missing`, which marks the gaps.
+    The first axis of every array but `positions` counts processes.
     """
 
-    kernel: Kernel
+    correlations: list[Correlation]
     positions: Floats
-    precision: Floats  # P
+    noise: Floats  # the diagonal of h D
+    precisions: Floats  # P
     level_weights: Floats  # a / A
-    level_variance: float  # 1 / A
-    log_volume: float  # log det K + log A
+    level_variances: Floats  # 1 / A
+    log_volumes: Floats  # log det K + log A
 
     @classmethod
-    def of(cls, kernel: Kernel, positions: Floats, noisiness: Floats) -> Self:
-        """Solve a kernel. `noisiness` is the diagonal of D."""
-        covariance = kernel.covariance(positions, positions) + np.diag(kernel.noise * noisiness)
-        inverse = np.linalg.inv(covariance)
-        pull = inverse.sum(axis=1)
-        total = pull.sum()
-        precision = inverse - np.outer(pull, pull) / total
-        log_volume = np.linalg.slogdet(covariance)[1] + np.log(total)
-        return cls(kernel, positions, precision, pull / total, 1 / total, log_volume)
+    def of(cls, correlations: list[Correlation], positions: Floats, noisiness: Floats) -> Self:
+        """Solve the processes. `noisiness` is the diagonal of D."""
+        noise = np.outer([h for each in correlations for h in each.noise_shares], noisiness)
+        precisions = np.empty((*noise.shape, len(positions)))
+        pulls, log_determinants = np.empty(noise.shape), np.empty(len(noise))
+        for part, signal in covariances(correlations, positions, positions):
+            covariance = signal + noise[part, None] * np.eye(len(positions))
+            inverse = np.linalg.inv(covariance)
+            pulls[part] = pull = inverse.sum(axis=2)
+            precisions[part] = inverse - pull[:, None] * (pull.T / pull.sum(axis=1)).T[..., None]
+            log_determinants[part] = np.linalg.slogdet(covariance)[1]
+        totals = pulls.sum(axis=1)
+        levels = pulls / totals[:, None], 1 / totals
+        log_volumes = log_determinants + np.log(totals)
+        return cls(correlations, positions, noise, precisions, *levels, log_volumes)
+
+    @property
+    def leverages(self) -> Floats:
+        """Processes x times: the weight of a measurement in the prediction at its own time."""
+        return np.asarray(1 - self.noise * np.diagonal(self.precisions, axis1=1, axis2=2))
 
     def evidence(self, centred: Floats, missing: Flags) -> tuple[Floats, Floats]:
-        """Each feature's misfit and log volume, at the times where it has values."""
-        pull = centred @ self.precision
-        misfit, log_volume = np.einsum("ij,ij->i", pull, centred), np.zeros(len(centred))
+        """Processes x features: misfits and log volumes. `centred` has 0 in the gaps."""
+        columns = np.ascontiguousarray(centred.T)
+        together = max(PULLS_AT_ONCE // centred.size, 1)
+        parts = np.split(self.precisions, range(together, len(self.precisions), together))
+        misfits = np.vstack([np.einsum("ptf,tf->pf", part @ columns, columns) for part in parts])
+        log_volumes = self.log_volumes[:, None].repeat(len(centred), axis=1)
         if missing.any():
-            no_weights = np.empty((centred.shape[1], 0))
-            relief, log_volume, _, _ = gap_terms(self.precision, pull, missing, no_weights)
-            misfit -= relief
-        return np.maximum(misfit, 0), self.log_volume + log_volume
+            allow_for_gaps(self.precisions, centred, missing, misfits, log_volumes)
+        return np.maximum(misfits, 0), log_volumes
 
-    def weights_at(self, positions: Floats) -> tuple[Floats, Floats]:
+    def weights_at(self, positions: Floats) -> tuple[Singles, Singles]:
         """The weights of the measured times in a prediction, and a new measurement's variance."""
-        cross = self.kernel.covariance(self.positions, positions)
-        explained, shared = self.precision @ cross, self.level_weights @ cross
-        variance = 1 - (explained * cross).sum(axis=0) - 2 * shared + self.level_variance
-        return explained + self.level_weights[:, None], variance
+        weights = np.empty((*self.noise.shape, len(positions)), np.float32)
+        variances = np.empty((len(self.noise), len(positions)), np.float32)
+        for part, cross in covariances(self.correlations, self.positions, positions):
+            explained, level = self.precisions[part] @ cross, self.level_weights[part, :, None]
+            weights[part] = explained + level
+            known = np.einsum("ptn,ptn->pn", explained + 2 * level, cross)
+            variances[part] = 1 - known + self.level_variances[part, None]
+        return weights, variances
 
-    def predict(
-        self, centred: Floats, missing: Flags, weights: Floats, variance: Floats
-    ) -> tuple[Floats, Floats]:
-        """Means and variances of new measurements, from the result of `weights_at`."""
-        if not missing.any():
-            return centred @ weights, variance
-        _, _, shift, doubt = gap_terms(self.precision, centred @ self.precision, missing, weights)
-        return centred @ weights - shift, variance + doubt
+
+def covariances(
+    correlations: list[Correlation], rows: Floats, columns: Floats
+) -> Iterator[tuple[slice, Floats]]:
+    """Each correlation's processes, and their signals' covariance at two sets of positions."""
+    clocks = {each.clock for each in correlations}
+    distances = {clock: abs(clock(rows)[:, None] - clock(columns)) for clock in clocks}
+    stop = 0
+    for each in correlations:
+        start, stop = stop, stop + len(each.noise_shares)
+        yield slice(start, stop), each.at(distances[each.clock])
 
 
 def steady_clock(positions: Floats) -> Floats:
@@ -108,7 +130,7 @@ def steady_clock(positions: Floats) -> Floats:
     return positions
 
 
-def change_clock(measurements: Measurements) -> Callable[[Floats], Floats]:
+def change_clock(measurements: Measurements) -> Clock:
     """A clock that runs as fast as the features change, and changes its pace smoothly."""
     # Only here, as it is slow to import.
     from scipy.interpolate import PchipInterpolator
@@ -117,24 +139,21 @@ def change_clock(measurements: Measurements) -> Callable[[Floats], Floats]:
     return PchipInterpolator(measurements.axis.measured, np.append(0.0, change / change[-1]))
 
 
-def bank_for(measurements: Measurements) -> list[Process]:
-    """The processes that a course can tell apart."""
-    positions, features = measurements.axis.measured, np.count_nonzero(measurements.varies)
-    clocks: list[Callable[[Floats], Floats]] = [steady_clock]
+def correlations_for(measurements: Measurements) -> list[Correlation]:
+    """The correlations that a course can tell apart."""
+    intervals, features = len(measurements.axis.times) - 1, np.count_nonzero(measurements.varies)
+    clocks: list[Clock] = [steady_clock]
     if features >= FEWEST_FOR_CHANGE_CLOCK:
         clocks.append(change_clock(measurements))
-    lengths = np.geomspace(1 / (len(positions) - 1), LONGEST, LENGTHS)
-    kernels = [
-        Kernel(clock, shape, length, noise)
-        for clock, length, noise in product(clocks, lengths, NOISE_SHARES)
+    correlations = [
+        Correlation(clock, shape, length)
+        for clock, length in product(clocks, np.geomspace(1 / intervals, LONGEST, LENGTHS))
         for shape in ("rough", "smooth")
     ]
     if features >= FEWEST_FOR_RHYTHMS:
-        most = min((len(positions) - 1) / SAMPLES_PER_CYCLE, MOST_CYCLES)
-        rhythms = np.arange(FEWEST_CYCLES, most + CYCLE_STEP / 2, CYCLE_STEP)
-        kernels += [
-            Kernel(steady_clock, "rough", LONGEST, noise, cycles)
-            for cycles, noise in product(rhythms, RHYTHM_NOISE_SHARES)
+        most = min(intervals / SAMPLES_PER_CYCLE, MOST_CYCLES)
+        correlations += [
+            Correlation(steady_clock, "rough", LONGEST, RHYTHM_NOISE_SHARES, float(cycles))
+            for cycles in np.arange(FEWEST_CYCLES, most + CYCLE_STEP / 2, CYCLE_STEP)
         ]
-    replicates = np.maximum(measurements.replicates, 1)
-    return [Process.of(kernel, positions, np.median(replicates) / replicates) for kernel in kernels]
+    return correlations

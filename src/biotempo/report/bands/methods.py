@@ -17,7 +17,7 @@ CRITERIA = {
 MEANINGS = {
     "gp": (
         "A band predicts a new measurement, the mean of a typical number of replicates, so it "
-        "includes noise and does not close at the measured times."
+        "includes noise. At a measured time it narrows to the error of repeating the measurement."
     ),
     "inflexion": "A band holds paths that add no inflexion, without the noise of a new assay.",
 }
@@ -41,7 +41,7 @@ def methods(conditions: Sequence[ConditionBands]) -> str:
         sentences.append("Coverage was measured by withholding times and estimating again.")
     criteria = [each.suggestions.settings.criterion for each in conditions if each.suggestions]
     if criteria:
-        sentences.append(f"Further times were chosen one by one, {CRITERIA[criteria[0]]}.")
+        sentences.append(f"Further times were chosen {CRITERIA[criteria[0]]}.")
     return " ".join(sentences)
 
 
@@ -69,7 +69,9 @@ def _model(bands: Bands) -> str:
         return (
             "Replicate means were modelled by a mixture of Gaussian processes whose weights were "
             "learnt across features. Quantiles are those of Student's t with "
-            f"{TAIL_FREEDOM} degrees of freedom, scaled by the mixture's predictive sd."
+            f"{TAIL_FREEDOM} degrees of freedom, scaled by the mixture's predictive sd. Where the "
+            "error of a mean was known, from moderated replicate variances or given standard "
+            "errors, bands were narrowed to that of a repeated measurement."
         )
     solver = (
         "by direct integration"
