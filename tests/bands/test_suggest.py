@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -6,13 +8,13 @@ from biotempo import simulate
 from biotempo.bands import estimate_bands, suggest_times
 from biotempo.bands.bridges import Bridges
 from biotempo.bands.measurements import Measurements
-from biotempo.bands.suggest import choose
+from biotempo.bands.planning import best_sets, rank
 from biotempo.core.errors import InputError
 
-EARLY, LATE = [0, 5, 5, 5, 5], [0, 0, 0, 0, 1]
+EARLY, LATE, ZIGZAG = [0, 5, 5, 5, 5], [0, 0, 0, 0, 1], [0, 1, 0, 1, 0]
 
 
-def test_choices_agree_with_conditioning_a_full_covariance_matrix():
+def test_ranks_agree_with_conditioning_a_full_covariance_matrix():
     rng = np.random.default_rng(0)
     measured, steps = np.array([0, 0.2, 0.7, 1]), rng.random(3)
     candidates, weights = np.sort(rng.random(15)), rng.random(15)
@@ -21,12 +23,44 @@ def test_choices_agree_with_conditioning_a_full_covariance_matrix():
     covariance = np.minimum.outer(along, along) * (1 - np.maximum.outer(along, along))
     covariance *= (interval[:, None] == interval) * steps[interval]
 
-    order, variances = choose(Bridges.between(measured, steps, candidates), weights, "change", 8)
+    bridges = Bridges.between(measured, steps, candidates)
 
-    for chosen, left in zip(order, variances[1:], strict=True):
+    for chosen in rank(bridges, weights, np.arange(15))[:8]:
         assert chosen == np.argmax(weights @ covariance**2 / np.maximum(np.diag(covariance), 1e-12))
         covariance -= np.outer(covariance[chosen], covariance[chosen]) / covariance[chosen, chosen]
-        assert_allclose(left, np.diag(covariance), atol=1e-12)
+        bridges = bridges.pinned(chosen)
+        assert_allclose(bridges.variances, np.diag(covariance), atol=1e-12)
+
+
+def test_the_best_sets_agree_with_trying_every_set():
+    rng = np.random.default_rng(0)
+    along, weights = np.sort(rng.random(8)), rng.random(8)
+    covariance = np.minimum.outer(along, along) * (1 - np.maximum.outer(along, along))
+
+    def left(chosen):
+        cross = covariance[list(chosen)]
+        return weights @ np.diag(covariance - cross.T @ np.linalg.solve(cross[:, chosen], cross))
+
+    least, sets = best_sets(along, weights, 4)
+    for count in range(1, 5):
+        best = min(combinations(range(8), count), key=left)
+        assert (tuple(sets[count]), least[count]) == (best, pytest.approx(left(best)))
+
+
+def test_steady_change_is_sampled_evenly(course_of):
+    suggested = suggest_times(course_of([0, 3, 6], [[0, 1, 0]]), count=4)
+    assert_allclose(np.sort(suggested.times), [1, 2, 4, 5])
+
+
+def test_a_gain_is_a_share_of_the_whole_course_whatever_the_candidates(course_of):
+    course = course_of(range(3), [[0, 1, 0]])
+    for criterion in ("change", "width"):
+        alone = suggest_times(course, candidates=[0.5], criterion=criterion).suggestions["gain"]
+        assert 0.1 < alone.item() < 0.26
+
+
+def test_a_time_leans_toward_the_busier_neighbour(course_of):
+    assert 0.2 < suggest_times(course_of(range(5), [EARLY])).times.item() < 0.5
 
 
 @pytest.mark.parametrize("missing", [0, 0.1])
@@ -41,13 +75,13 @@ def test_steps_and_detours_both_measure_a_random_walk(missing, course_of):
 
 def test_the_chosen_features_decide(course_of):
     course = course_of(range(5), [EARLY, LATE])
-    assert suggest_times(course).times.tolist() == [0.5]
-    assert suggest_times(course, features="f1").times.tolist() == [3.5]
-    assert suggest_times(estimate_bands(course, features="f1")).times.tolist() == [3.5]
+    assert suggest_times(course).times.item() < 1
+    assert suggest_times(course, features="f1").times.item() > 3
+    assert suggest_times(estimate_bands(course, features="f1")).times.item() > 3
 
 
 def test_of_equal_steps_the_one_beside_a_bend_is_chosen(course_of):
-    assert suggest_times(course_of(range(6), [[0, 1, 2, 3, 4, 3]])).times.tolist() == [4.5]
+    assert suggest_times(course_of(range(6), [[0, 1, 2, 3, 4, 3]])).times.item() > 4
 
 
 def test_halving_one_of_two_equal_intervals_gains_a_quarter(course_of):
@@ -57,15 +91,15 @@ def test_halving_one_of_two_equal_intervals_gains_a_quarter(course_of):
 
 
 def test_labels_keep_the_digits_that_tell_times_apart(course_of):
-    course = course_of(1.7e9 + np.arange(5), [EARLY])
+    course = course_of(1.7e9 + np.arange(5), [ZIGZAG])
     assert suggest_times(course).labels == ["1700000000.5"]
-    doses = course_of([1, 10, 100, 1000, 1e4], [EARLY], time_name="dose")
+    doses = course_of([1, 10, 100, 1000, 1e4], [ZIGZAG], time_name="dose")
     assert suggest_times(doses).labels == ["3.162"]
     assert suggest_times(doses, candidates=[3.14159]).labels == ["3.14159"]
 
 
 def test_a_dose_is_suggested_halfway_in_logs(course_of):
-    course = course_of([1, 100, 1e4, 1e6, 1e8], [EARLY], time_name="dose")
+    course = course_of([1, 100, 1e4, 1e6, 1e8], [ZIGZAG], time_name="dose")
     assert suggest_times(course).times == pytest.approx([10])
 
 
@@ -75,7 +109,6 @@ def test_candidates_are_used_once_and_measured_ones_are_listed(criterion, course
     course = course_of(range(5), [EARLY, [1] * 5])
     result = suggest_times(course, candidates=candidates, count=5, criterion=criterion)
     assert sorted(result.times) == [0.2, 2.5, 3.5]
-    assert result.suggestions["gain"].sum() == pytest.approx(1)
     assert result.excluded.to_numpy().tolist() == [[1, "already measured"]]
     assert "only 3 candidate(s)" in result.notes[0]
 
@@ -113,6 +146,7 @@ def test_suggested_times_recover_early_responses_better_than_even_ones():
         ({"candidates": [2, 5]}, "time 5 is outside the measured range"),
         ({"candidates": [1, 2]}, "No candidate is left"),
         ({"candidates": []}, "No candidate is left"),
+        ({"candidates": np.linspace(0, 1, 3000)}, "More than 2,000 candidates"),
         ({"count": 0}, "count=` must be"),
         ({"criterion": "best"}, "criterion=` must be"),
         ({"features": "f1"}, "no chosen feature that changes"),

@@ -2,15 +2,21 @@
 
 In an interval whose features change by s in mean square, two candidates at fractions u <= w have
 the covariance ``s u (1 - w)``. Measuring a candidate pins the bridge there and leaves two shorter
-ones, so no matrix is needed.
+ones, so no matrix is needed. The fractions may be read on a clock whose pace leans toward the
+busier of the neighbouring intervals.
 """
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import exprel
 
 from biotempo.core.arrays import Floats, Integers
+
+# The pace may change this much within an interval, in natural logs. Beside a flat interval there
+# would otherwise be no bound.
+STEEPEST_TILT = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +34,23 @@ class Bridges:
         interval = np.searchsorted(measured, candidates) - 1
         rates = squared_steps / np.diff(measured)
         return cls(candidates, measured[interval], measured[interval + 1], rates[interval])
+
+    @classmethod
+    def leaning(cls, measured: Floats, squared_steps: Floats, candidates: Floats) -> Self:
+        """As `between`, with a pace that grows exponentially from one end of an interval."""
+        even, lengths = cls.between(measured, squared_steps, candidates), np.diff(measured)
+        # The pace is that of the sd, and the floor keeps its log finite.
+        pace = np.sqrt(squared_steps / lengths)
+        slopes = np.gradient(np.log(pace + 1e-6 * pace.max()), measured[:-1] + lengths / 2)
+        interval = np.searchsorted(measured, candidates) - 1
+        tilt = np.clip(slopes * lengths, -STEEPEST_TILT, STEEPEST_TILT)[interval]
+        since = candidates - even.starts
+        stretch = exprel(tilt * since / lengths[interval]) / exprel(tilt)
+        return replace(even, positions=even.starts + since * stretch)
+
+    def take(self, candidates: Integers) -> Self:
+        """Those of some of the candidates."""
+        return type(self)(*(values[candidates] for values in vars(self).values()))
 
     @property
     def variances(self) -> Floats:

@@ -88,7 +88,7 @@ class SuggestionOptions(ChoiceOptions):
     Parameters
     ----------
     count
-        How many to choose. Each allows for those before it.
+        How many to choose. They are chosen together, and then ranked.
     """
 
     count: SuggestionCount = 1

@@ -3,30 +3,25 @@
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from biotempo.bands.axis import ROUNDING, Axis, as_numbers
 from biotempo.bands.bridges import Bridges
+from biotempo.bands.candidates import fine_grid, open_candidates
 from biotempo.bands.estimate import estimate_bands
 from biotempo.bands.measurements import Measurements, rows_named
-from biotempo.bands.options import (
-    Criterion,
-    SuggestionOptions,
-    region_levels,
-)
+from biotempo.bands.options import SuggestionOptions, region_levels
+from biotempo.bands.planning import plan, rank, widest_first
 from biotempo.bands.result import Bands
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Flags, Floats
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
 from biotempo.core.results import TIME, VALUE, Result, Saved
 from biotempo.data.course import TimeCourse
 
-# Without candidates, each interval is cut into this many parts, which hold its halves and thirds.
-PARTS = 24
 # In the product of widths, a band that closes counts as this share of its own widest.
 NARROWEST = 1e-3
 # Quantiles that are held at once.
@@ -44,13 +39,13 @@ class Suggestions(Result):
     Attributes
     ----------
     suggestions
-        One row a time: rank, time, gain (the share of the present uncertainty, summed over the
-        candidates, that it removes once those before it are measured) and remaining (the share
-        left after it). Stop where the gain is no longer worth an assay.
+        One row a time: rank, time, gain (the share of the whole course's present uncertainty
+        that it removes once those before it are measured) and remaining (the share left after
+        it). Stop where the gain is no longer worth an assay.
     uncertainty
-        One row for each candidate and measured time: time, measured, and the uncertainty before
-        and after the suggested measurements, as an sd or a width on the scale of the values. It
-        counts as 0 at a measured time.
+        One row for each time of a fine grid that holds the candidates: time, measured, and the
+        uncertainty before and after the suggested measurements, as an sd or a width on the scale
+        of the values. It counts as 0 at a measured time.
     excluded
         Candidates that were left out: time, reason.
     notes
@@ -62,14 +57,14 @@ class Suggestions(Result):
     suggestions: Annotated[
         pd.DataFrame,
         Saved(
-            "What to measure next. Gain and remaining are shares of today's uncertainty.",
+            "What to measure next, with the share of the whole course's uncertainty it removes.",
             {TIME: "time"},
         ),
     ]
     uncertainty: Annotated[
         pd.DataFrame,
         Saved(
-            "The uncertainty at each candidate, before and after the suggested assays.",
+            "The uncertainty along the course, before and after the suggested assays.",
             {TIME: "time", VALUE: "before after"},
         ),
     ]
@@ -129,85 +124,69 @@ def suggest_times(
     [4.0]
     """
     settings = SuggestionOptions(**options)
-    criterion, count, axis, names = (
-        settings.criterion,
-        settings.count,
-        settings.axis,
-        settings.features,
+    course, measurements, matters = _scope(course, settings, executor)
+    axis = measurements.axis
+    candidates, excluded = open_candidates(axis, settings.candidates)
+    # Gains are shares of the whole course, whichever samples are at hand.
+    grid, weights = fine_grid(axis, candidates)
+    offered, count = np.searchsorted(grid, candidates), min(settings.count, len(candidates))
+
+    if isinstance(course, Bands) and settings.criterion != "change":
+        bridges, power = bridges_of_widths(course, matters, grid), 0.5
+        order = offered[widest_first(bridges.take(offered), settings.criterion, count)]
+    else:
+        change = measurements.squared_change(matters)
+        bridges, power = Bridges.leaning(axis.measured, change, axis.positions(grid)), 1.0
+        # Given samples count alike. A time from the whole range stands for its stretch of it.
+        worth = weights if settings.candidates is None else np.ones(len(candidates))
+        order = rank(bridges, weights, offered[plan(bridges.take(offered), worth, count)])
+
+    variances = [each.variances for each in accumulate(order, Bridges.pinned, initial=bridges)]
+    totals = np.array([weights @ variance**power for variance in variances])
+    remaining = totals / totals[0] if totals[0] else np.ones(len(totals))
+    table = {"time": grid[order], "gain": 0.0 - np.diff(remaining), "remaining": remaining[1:]}
+    before, after = np.sqrt(variances[0]), np.sqrt(variances[-1])
+    parts = [
+        pd.DataFrame({"time": grid, "measured": False, "before": before, "after": after}),
+        pd.DataFrame({"time": axis.times, "measured": True, "before": 0.0, "after": 0.0}),
+    ]
+    short = f"{settings.count} were asked for, and there are only {count} candidate(s)."
+    return Suggestions(
+        suggestions=pd.DataFrame({"rank": 1 + np.arange(count), **table}),
+        uncertainty=pd.concat(parts).sort_values("time", ignore_index=True),
+        excluded=excluded,
+        notes=(short,) if count < settings.count else (),
+        course=measurements.course,
+        settings=replace(settings, axis=axis.scale),
     )
-    if criterion != "change" and not isinstance(course, Bands):
+
+
+def _scope(
+    course: TimeCourse | Bands, settings: SuggestionOptions, executor: Executor | None
+) -> tuple[TimeCourse | Bands, Measurements, Flags]:
+    """The course, or its bands if they are needed; its means; and the features that matter."""
+    axis, names = settings.axis, settings.features
+    if settings.criterion != "change" and not isinstance(course, Bands):
         course = estimate_bands(course, axis=axis, features=names, executor=executor)
     if isinstance(course, Bands):
         if axis not in ("auto", course.settings.axis):
             raise InputError(f"These bands have a {course.settings.axis} axis. Leave out `axis=`.")
-        measurements, chosen = course.measurements, rows_named(course.features, names)
-        rows = course.rows[chosen]
+        measurements, rows = course.measurements, course.rows[rows_named(course.features, names)]
     else:
         measurements = Measurements.of(course, axis, "suggest_times")
-        chosen = rows = rows_named(measurements.course.values.index, names)
-
-    line = measurements.axis
-    times, weights, excluded = open_candidates(line, settings.candidates)
+        rows = rows_named(measurements.course.values.index, names)
     matters = np.isin(np.arange(len(measurements.means)), rows) & measurements.varies
     if not matters.any():
         raise InputError(
             f"{measurements.course.name} has no chosen feature that changes, so no "
-            f"{line.name} would teach more than another. Give other `features=`."
+            f"{measurements.axis.name} would teach more than another. Give other `features=`."
         )
-    steps, detours = measurements.squared_steps(matters), measurements.squared_detours(matters)
-    change = np.where(np.isnan(detours), steps, (steps + detours) / 2)
-    bridges = Bridges.between(line.measured, change, line.positions(times))
-    power = 1.0
-    if isinstance(course, Bands) and criterion != "change":
-        # Widths shrink around a chosen time as a bridge's sd does.
-        widths = typical_widths(course, chosen[matters[rows]], times)
-        unit = replace(bridges, rates=np.ones(len(times)))
-        bridges = replace(bridges, rates=widths**2 / unit.variances)
-        power = 0.5
-    order, variances = choose(bridges, weights, criterion, min(count, len(times)))
-
-    totals = np.array([weights @ variance**power for variance in variances])
-    remaining = totals / totals[0] if totals[0] else np.ones(len(totals))
-    table = {"time": times[order], "gain": 0.0 - np.diff(remaining), "remaining": remaining[1:]}
-    before, after = np.sqrt(variances[0]), np.sqrt(variances[-1])
-    parts = [
-        pd.DataFrame({"time": times, "measured": False, "before": before, "after": after}),
-        pd.DataFrame({"time": line.times, "measured": True, "before": 0.0, "after": 0.0}),
-    ]
-    short = f"{count} were asked for, and there are only {len(times)} candidate(s)."
-    return Suggestions(
-        suggestions=pd.DataFrame({"rank": 1 + np.arange(len(order)), **table}),
-        uncertainty=pd.concat(parts).sort_values("time", ignore_index=True),
-        excluded=excluded,
-        notes=(short,) if count > len(times) else (),
-        course=measurements.course,
-        settings=replace(settings, axis=line.scale),
-    )
+    return course, measurements, matters
 
 
-def open_candidates(axis: Axis, given: ArrayLike | None) -> tuple[Floats, Floats, pd.DataFrame]:
-    """The sorted times that could be measured, the weight of each, and those left out.
-
-    Given samples count alike. A time from the whole range stands for its stretch of the axis.
-    """
-    times = axis.between(PARTS) if given is None else np.unique(as_numbers(given, "candidates"))
-    positions = axis.positions(times)
-    after = np.clip(np.searchsorted(axis.measured, positions), 1, len(axis.times) - 1)
-    starts, ends = axis.measured[after - 1], axis.measured[after]
-    is_open = np.minimum(positions - starts, ends - positions) > ROUNDING
-    if not is_open.any():
-        raise InputError(
-            f"No candidate is left: give `candidates=` some {axis.name}s between "
-            f"{axis.times[0]:g} and {axis.times[-1]:g} that have not been measured."
-        )
-    weights = ends - starts if given is None else np.ones(len(times))
-    repeated = times[:0] if given is None else times[~is_open]
-    excluded = pd.DataFrame({"time": repeated, "reason": "already measured"})
-    return times[is_open], weights[is_open], excluded
-
-
-def typical_widths(bands: Bands, chosen: Integers, times: Floats) -> Floats:
-    """At each time, the geometric mean over features of the 95% band's width."""
+def bridges_of_widths(bands: Bands, matters: Flags, times: Floats) -> Bridges:
+    """Bridges whose sd is the geometric mean over features of the 95% band's width."""
+    axis, chosen = bands.measurements.axis, np.flatnonzero(matters[bands.rows])
     sums, counts = np.zeros((2, len(times)))
     for part in np.array_split(chosen, 1 + len(chosen) * len(times) // BATCH):
         widths = np.diff(bands.at_rows(part, times, np.array(region_levels((95,)))))[..., 0]
@@ -215,27 +194,6 @@ def typical_widths(bands: Bands, chosen: Integers, times: Floats) -> Floats:
         logs = np.log(np.maximum(widths, NARROWEST * np.where(widest > 0, widest, np.nan)))
         sums += np.nansum(logs, axis=0)
         counts += np.count_nonzero(~np.isnan(logs), axis=0)
-    return np.where(counts > 0, np.exp(sums / np.maximum(counts, 1)), 0.0)
-
-
-def choose(
-    bridges: Bridges, weights: Floats, criterion: Criterion, count: int
-) -> tuple[list[int], list[Floats]]:
-    """The best candidates one by one, and all candidates' variances at the start and after each."""
-    order: list[int] = []
-    variances = [bridges.variances]
-    for _ in range(count):
-        scores = bridges.gains(weights) if criterion == "change" else np.sqrt(variances[-1])
-        pool = np.concatenate(bridges.gaps)
-        if criterion == "area":
-            pool = max(bridges.gaps, key=lambda gap: _area(bridges, gap, scores))
-            scores = (bridges.positions - bridges.starts) * (bridges.ends - bridges.positions)
-        # Of candidates that tie but for rounding, the earliest wins on every machine.
-        order.append(int(pool[np.argmax(scores[pool] >= scores[pool].max() * (1 - ROUNDING))]))
-        bridges = bridges.pinned(order[-1])
-        variances.append(bridges.variances)
-    return order, variances
-
-
-def _area(bridges: Bridges, gap: Integers, widths: Floats) -> float:
-    return float(widths[gap].mean() * (bridges.ends - bridges.starts)[gap[0]])
+    typical = np.where(counts > 0, np.exp(sums / np.maximum(counts, 1)), 0.0)
+    unit = Bridges.between(axis.measured, np.diff(axis.measured), axis.positions(times))
+    return replace(unit, rates=typical**2 / unit.variances)
