@@ -94,12 +94,16 @@ def test_only_many_features_can_rule_a_kernel_out(features, weight):
     assert_allclose(learn_weights(favour_the_first).ravel(), [weight, 1 - weight], atol=1e-5)
 
 
-def test_a_time_with_fewer_replicates_pulls_the_median_less(course_of):
-    values = np.arange(9.0)[None, :, None] + np.random.default_rng(0).normal(0, 0.5, (1, 9, 4))
-    values[0, 4] = 5
-    full = estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item()
-    values[0, 4, 1:] = np.nan
-    assert 4 < estimate_bands(course_of(range(9), values)).quantiles([4], 0.5).item() < full - 0.1
+def test_a_time_with_a_larger_error_pulls_the_median_less(course_of):
+    values, errors = np.arange(9.0) + 0.3 * (-1) ** np.arange(9), np.full(9, 0.3)
+    values[4] = 5.5
+
+    def median():
+        return estimate_bands(course_of(range(9), [values], [errors])).quantiles([4.5], 0.5).item()
+
+    trusting = median()
+    errors[4] = 3
+    assert median() < trusting - 0.1
 
 
 def test_a_mixtures_variance_includes_the_spread_of_its_members_means():

@@ -156,3 +156,11 @@ def test_both_densities_of_a_guide_point_agree(course_of):
     ).sum() < 0.1
     with pytest.raises(InputError, match="straight line"):
         guide_density(bands, "f1")
+
+
+def test_a_replicated_genome_is_refused_with_remedies_that_work(course_of):
+    course = course_of(range(16), np.random.default_rng(0).normal(size=(9000, 16, 3)))
+    with pytest.raises(InputError, match=r"too slow for more than 1,\d+ .*`features=`"):
+        estimate_bands(course, method="inflexion")
+    assert len(estimate_bands(course, method="inflexion", components=3).features) == 3
+    assert len(estimate_bands(course, method="inflexion", features="f7").features) == 1

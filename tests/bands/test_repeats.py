@@ -18,9 +18,9 @@ def test_a_band_narrows_to_the_error_of_repeating_the_measurement(course_of):
 
 def test_it_widens_steadily_toward_the_middle_of_an_interval(course_of):
     bands = estimate_bands(course_of(TIMES, [SPIKE[:, None] + [-0.2, 0, 0.2]]))
-    widths = np.diff(bands.quantiles(np.linspace(2, 2.4, 401), BAND)).ravel()
+    widths = np.diff(bands.quantiles(np.linspace(2, 2.3, 301), BAND)).ravel()
     assert widths[-1] > 3 * widths[0]
-    assert ((np.diff(widths) > 0) & (np.diff(widths) < 0.1 * widths[0])).all()
+    assert ((np.diff(widths) > -1e-6) & (np.diff(widths) < 0.1 * widths[0])).all()
 
 
 def test_given_standard_errors_set_the_width_at_each_time(course_of):

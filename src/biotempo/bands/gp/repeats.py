@@ -91,16 +91,18 @@ class Repeats:
             leverages = np.fmin(prior / (prior + variances * from_others), 1)
         known = ~(series.missing | np.isnan(variances))
         repeated = zero_gaps(variances) * (1 + leverages)
-        return cls((1 - noise_share) * residuals, repeated, known.astype(np.float64), errors.freedom)
+        return cls(
+            (1 - noise_share) * residuals, repeated, known.astype(np.float64), errors.freedom
+        )
 
     def narrow(self, rows: Integers, neighbours: Floats, mean: Floats, variance: Floats) -> Floats:
         """Draw the bank's moments toward the repeats', in place, and return how far, from 0 to 1.
 
         `neighbours` is the result of `neighbour_shares`.
         """
-        # This quartic is flat at both ends, so the band has no corner.
+        # This curve is flat at both ends, so the band has no corner.
         closeness = np.maximum(2 * neighbours - 1, 0)
-        fading = closeness**3 * (4 - 3 * closeness)
+        fading = closeness**4 * (5 - 4 * closeness)
         nearness, least = self.known[rows] @ fading, self.variances[rows] @ neighbours
         mean += self.shifts[rows] @ fading
         np.maximum(variance + nearness * (least - variance), least, out=variance)

@@ -9,7 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biotempo.bands.inflexion import geometry
-from biotempo.bands.inflexion.solvers import Feature, guide_quantiles, require_feasible
+from biotempo.bands.inflexion.solvers import (
+    DRAWS,
+    Feature,
+    cells_for_a_draw,
+    guide_quantiles,
+    require_feasible,
+)
 from biotempo.bands.measurements import Measurements
 from biotempo.bands.options import BandOptions
 from biotempo.core.arrays import Floats, Integers
@@ -19,8 +25,9 @@ from biotempo.core.errors import InputError
 _TAIL = np.array([0, 0.001, 0.0025, 0.005, 0.01, 0.0175])
 # The levels that are kept; others are interpolated. 0 and 1 stand for the envelope.
 LEVELS = np.concatenate([_TAIL, np.arange(1, 40) / 40, 1 - _TAIL[::-1]])
-# Features x times. Their quantiles take 2 GB.
-MOST_POINTS = 3_000_000
+# Rough costs on one core: of a feature, and of a cell at one time in one draw of the errors.
+SECONDS_A_FEATURE, SECONDS_A_CELL = 5e-4, 1.1e-7
+MOST_SECONDS = 30
 BLOCK = 64
 
 
@@ -46,13 +53,8 @@ class PlausiblePaths:
         progress: Progress | None,
     ) -> Self:
         """Solve the features in `rows`, each on the times where it has values."""
+        require_quick(measurements, rows, settings)
         times = len(measurements.axis.times)
-        if len(rows) * times > MOST_POINTS:
-            raise InputError(
-                f"{measurements.course.name} has {len(rows):,} features at {times} times, "
-                f"and the inflexion method takes {MOST_POINTS:,} points at most. Choose "
-                "`features=`, or use `components=` or `method='gp'`."
-            )
         features = features_of(measurements, rows)
         if settings.solver == "monte_carlo":
             require_feasible(features, settings)
@@ -83,6 +85,20 @@ class PlausiblePaths:
             start = at_knot(left)
             quantiles[:, column] = start + along * (at_knot(left + 1) - start)
         return quantiles
+
+
+def require_quick(measurements: Measurements, rows: Integers, settings: BandOptions) -> None:
+    """Refuse a job that would take minutes, before any of it is done."""
+    has_errors = (measurements.errors()[0][rows] > 0).any(axis=1)
+    cells = np.where(has_errors, DRAWS * cells_for_a_draw(settings), settings.cells)
+    times = np.count_nonzero(measurements.counts[rows], axis=1)
+    seconds = np.sum(SECONDS_A_FEATURE + SECONDS_A_CELL * cells * times)
+    if seconds > MOST_SECONDS:
+        raise InputError(
+            f"{measurements.course.name} has {len(rows):,} features, and the inflexion method is "
+            f"too slow for more than {int(len(rows) * MOST_SECONDS / seconds):,} like these. Name "
+            "some with `features=`, sum them up with `components=3`, or use `method='gp'`."
+        )
 
 
 def features_of(measurements: Measurements, rows: Integers) -> list[Feature]:

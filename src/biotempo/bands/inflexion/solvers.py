@@ -74,9 +74,7 @@ def guide_quantiles(feature: Feature, levels: Floats, settings: BandOptions) -> 
     elif len(draws) == 1:
         guides, _ = integrate(bends, bounds, levels[None], settings.cells)
     else:
-        # The errors blur the result far more than coarser cells do.
-        cells = max(settings.cells // 2, FEWEST_CELLS)
-        guides, _ = integrate(bends, bounds, _staggered_levels(), cells)
+        guides, _ = integrate(bends, bounds, _staggered_levels(), cells_for_a_draw(settings))
     guides *= (sizes[:, None] * geometry.guide_units(feature.positions))[..., None]
     guides += geometry.chords(draws)[..., None]
     if settings.solver == "direct" and len(draws) == 1:
@@ -84,6 +82,11 @@ def guide_quantiles(feature: Feature, levels: Floats, settings: BandOptions) -> 
     pooled = np.sort(np.concatenate(guides, axis=1), axis=1)
     ranks = np.arange(pooled.shape[1]) + 0.5
     return np.array([np.interp(levels * len(ranks), ranks, guide) for guide in pooled])
+
+
+def cells_for_a_draw(settings: BandOptions) -> int:
+    """The errors blur the result far more than coarser cells do."""
+    return max(settings.cells // 2, FEWEST_CELLS)
 
 
 def integrate(bends: Floats, bounds: Floats, levels: Floats, cells: int) -> tuple[Floats, Floats]:
