@@ -30,7 +30,7 @@ def test_a_run_gives_the_librarys_numbers_and_repeats_from_its_settings(run, tmp
     assert row["high_95"] == pytest.approx(bands.quantiles([3], 0.975).item())
     assert row["feature"] == "'=<b>$a^$"
     page = (tmp_path / "out/report.html").read_text("utf-8")
-    assert "Of 3 withheld means" in page
+    assert "of 3 withheld means" in page
     assert "<b>" not in page
 
     assert main(["bands", "--config", "out/settings.toml", "-o", "again"]) == 0
@@ -81,3 +81,16 @@ def test_a_report_on_a_flat_course_says_that_nothing_changes(tmp_path):
         pd.DataFrame({f"{t}h": [1.5] for t in range(4)}, ["a"]), transform="none"
     )
     assert "No feature changes" in write_report(estimate_bands(course), tmp_path).read_text("utf-8")
+
+
+def test_the_summary_opens_with_the_next_time_and_its_share_of_the_whole_course(run, capsys):
+    assert run("gene,0h,1h,2h\na,0,1,0\n", "--candidates", "0.5") == 0
+    assert " ".join(capsys.readouterr().out.split()).startswith(
+        "Measure next at 0.5 h, which is expected to remove 25% of the uncertainty"
+    )
+
+
+@pytest.mark.parametrize(("options", "count"), [([], 0), (["--features", "b"], 1)])
+def test_only_named_features_get_a_figure(options, count, run, tmp_path):
+    assert run(CURVE + "b,1,1,2,3,3\n", *options) == 0
+    assert len(list((tmp_path / "out/figures").glob("bands-*"))) == count

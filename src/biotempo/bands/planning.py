@@ -14,6 +14,13 @@ from biotempo.core.arrays import Floats, Integers
 BELIEF = 0.5
 
 
+def believed_bridges(measured: Floats, change: Floats, positions: Floats) -> Bridges:
+    """Bridges for the squared change seen in each interval, drawn toward the intervals' mean."""
+    bridges = Bridges.leaning(measured, change, positions)
+    sizes = change**BELIEF * change.mean() ** (1 - BELIEF)
+    return replace(bridges, rates=Bridges.between(measured, sizes, positions).rates)
+
+
 def plan(bridges: Bridges, weights: Floats, count: int) -> Integers:
     """The `count` candidates that together leave the least weighted variance at all of them.
 
@@ -23,8 +30,8 @@ def plan(bridges: Bridges, weights: Floats, count: int) -> Integers:
     gains, sets = [], []
     for gap in bridges.gaps:
         start, length = bridges.starts[gap[0]], (bridges.ends - bridges.starts)[gap[0]]
-        seen = bridges.rates[gap[0]] * length
-        size = seen**BELIEF * (len(gap) + 1) ** (1 - BELIEF)
+        # An interval with more samples has more steps in which to change.
+        size = bridges.rates[gap[0]] * length * (len(gap) + 1) ** (1 - BELIEF)
         left, best = best_sets((bridges.positions[gap] - start) / length, weights[gap], count)
         gains.append(-size * np.diff(left))
         sets.append([gap[chosen] for chosen in best])

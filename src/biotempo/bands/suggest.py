@@ -14,7 +14,7 @@ from biotempo.bands.candidates import fine_grid, open_candidates
 from biotempo.bands.estimate import estimate_bands
 from biotempo.bands.measurements import Measurements, rows_named
 from biotempo.bands.options import SuggestionOptions, region_levels
-from biotempo.bands.planning import plan, rank, widest_first
+from biotempo.bands.planning import believed_bridges, plan, rank, widest_first
 from biotempo.bands.result import Bands
 from biotempo.core.arrays import Flags, Floats
 from biotempo.core.errors import InputError
@@ -136,7 +136,7 @@ def suggest_times(
         order = offered[widest_first(bridges.take(offered), settings.criterion, count)]
     else:
         change = measurements.squared_change(matters)
-        bridges, power = Bridges.leaning(axis.measured, change, axis.positions(grid)), 1.0
+        bridges, power = believed_bridges(axis.measured, change, axis.positions(grid)), 1.0
         # Given samples count alike. A time from the whole range stands for its stretch of it.
         worth = weights if settings.candidates is None else np.ones(len(candidates))
         order = rank(bridges, weights, offered[plan(bridges.take(offered), worth, count)])

@@ -91,8 +91,7 @@ def uncertainty(suggestions: Suggestions, *, ax: Axes | None = None) -> Axes:
     course, settings, table = suggestions.course, suggestions.settings, suggestions.uncertainty
     label = "Uncertainty (sd)" if settings.criterion == "change" else "Width of the 95% band"
     ax = _course_axes(ax, course, Axis.of(course.times, settings.axis, course.time_name), label)
-    style = ".-" if settings.candidates else "-"
-    ax.plot(table["time"], table["before"], style, color=LINE_COLOUR, ms=3, label="now")
+    ax.plot(table["time"], table["before"], color=LINE_COLOUR, label="now")
     ax.plot(table["time"], table["after"], color=MEASURED_COLOUR, zorder=1, label="after")
     ax.plot(course.times, 0 * course.times, "o", color=POINT_COLOUR, ms=3.5, clip_on=False)
     heights = np.interp(suggestions.times, table["time"], table["before"])

@@ -17,7 +17,8 @@ CRITERIA = {
 MEANINGS = {
     "gp": (
         "A band predicts a new measurement, the mean of a typical number of replicates, so it "
-        "includes noise. At a measured time it narrows to the error of repeating the measurement."
+        "includes noise. With replicates or standard errors, it narrows at a measured time to "
+        "the error of repeating the measurement."
     ),
     "inflexion": "A band holds paths that add no inflexion, without the noise of a new assay.",
 }

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from biotempo.report.bands import sections
+from biotempo.report.bands.answer import answer, findings
 from biotempo.report.bands.condition import ConditionBands
-from biotempo.report.bands.findings import findings
 from biotempo.report.bands.methods import caveats, methods
 from biotempo.report.bands.tables import is_abridged, result_tables
 from biotempo.report.content import Report
@@ -16,12 +16,13 @@ from biotempo.report.viewers.bands import bands_section
 def bands_report(conditions: Sequence[ConditionBands]) -> Report:
     """Say what may lie between the measurements of each condition, and what to measure next."""
     course = conditions[0].bands.course
-    parts = (sections.next_times, sections.check, sections.bands, sections.solvers)
+    parts = (sections.chosen_bands, sections.next_times, sections.check, sections.solvers)
     files = result_tables(conditions)
     return Report(
         title="Between the measurements",
         sources=[Path(source).name for source in course.sources],
-        findings=[each.about(sentence) for each in conditions for sentence in findings(each)],
+        answer=answer(conditions),
+        findings=findings(conditions),
         sections=[
             *(section for part in parts if (section := part(conditions))),
             bands_section([each.bands for each in conditions]),

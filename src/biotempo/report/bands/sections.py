@@ -1,7 +1,6 @@
 """The sections of the bands report. Each figure is drawn for every condition, side by side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,28 +13,26 @@ from biotempo.plot.nested_bands import BAND_COLOURS
 from biotempo.report.bands.condition import ConditionBands
 from biotempo.report.bands.tables import check_table
 from biotempo.report.charts import file_name_part
-from biotempo.report.content import Section
+from biotempo.report.content import Chart, Section
 from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
 
 MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN = 12, 24
-FIGURES = ("uncertainty", "coverage", "bands-*", "guide")
 
 
-def next_times(conditions: Sequence[ConditionBands]) -> Section | None:
+def uncertainty_charts(conditions: Sequence[ConditionBands]) -> list[Chart]:
     """Where the uncertainty lies, and the times that remove most of it."""
     caption = "Uncertainty between the measurements (black), and the suggestions by rank."
-    charts = [
+    return [
         each.chart("uncertainty", caption, partial(plot.uncertainty, each.suggestions))
         for each in conditions[:MOST_CONDITIONS_DRAWN]
         if each.suggestions is not None
     ]
-    paragraph = (
-        "Each suggestion allows for those before it. Stop where the gain is no longer worth an "
-        "assay, and run the analysis again as results come in. To choose among the samples that "
-        "you have, list them after `candidates=`."
-    )
-    tables = _shown(conditions, "suggestions")
-    return Section("Measure next", [paragraph], charts=charts, tables=tables) if tables else None
+
+
+def next_times(conditions: Sequence[ConditionBands]) -> Section | None:
+    """The uncertainty of the conditions that the answer does not draw."""
+    charts = uncertainty_charts(conditions)[1:]
+    return Section("Measure next in the other conditions", charts=charts) if charts else None
 
 
 def check(conditions: Sequence[ConditionBands]) -> Section | None:
@@ -57,8 +54,11 @@ def check(conditions: Sequence[ConditionBands]) -> Section | None:
     )
 
 
-def bands(conditions: Sequence[ConditionBands]) -> Section:
-    """The bands of the chosen features, or of those that change most."""
+def chosen_bands(conditions: Sequence[ConditionBands]) -> Section | None:
+    """Figures of the named features, or of the components. The viewer shows any other."""
+    first = conditions[0].bands
+    if first.settings.features is None and first.components is None:
+        return None
     drawn = conditions[:MOST_CONDITIONS_DRAWN]
     count = min(MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN // len(drawn))
     charts = [
@@ -67,15 +67,13 @@ def bands(conditions: Sequence[ConditionBands]) -> Section:
             f"{short_name(name, 60)}.",
             partial(plot.bands, each.bands, position, key=False),
         )
-        for rank, name, leader in _leaders(conditions[0].bands, count)
+        for rank, name, usual in _first_usable(first, count)
         for each in drawn
-        if (position := _position(each.bands, name, leader)) is not None
+        if (position := _position(each.bands, name, usual)) is not None
     ]
     paragraphs = ["Black points are means, and grey points are replicates."]
-    first = conditions[0].bands
     if len(first.rows) > count:
-        which = "that change most" if first.settings.features is None else "named first"
-        paragraphs[0] += f" The {count} features {which} are drawn; `features=` chooses others."
+        paragraphs[0] += f" The first {count} are drawn."
     if len(conditions) > len(drawn):
         paragraphs.append(f"The first {len(drawn)} conditions are drawn.")
     key = {f"{region}% band": colour for region, colour in BAND_COLOURS.items()}
@@ -85,7 +83,7 @@ def bands(conditions: Sequence[ConditionBands]) -> Section:
 def solvers(conditions: Sequence[ConditionBands]) -> Section | None:
     """A guide point by both solvers, when the Monte Carlo one was asked for."""
     first = conditions[0]
-    (_, _, position), *_ = _leaders(first.bands, 1)
+    (_, _, position), *_ = _first_usable(first.bands, 1)
     means = first.bands.means.iloc[position].dropna()
     slopes = np.diff(means) / np.diff(first.bands.measurements.axis.positions(means.index))
     if first.bands.settings.solver != "monte_carlo" or np.allclose(slopes, slopes[0], atol=0):
@@ -95,12 +93,9 @@ def solvers(conditions: Sequence[ConditionBands]) -> Section | None:
     return Section("The two solvers", charts=[first.chart("guide", caption, draw)])
 
 
-def _leaders(bands: Bands, count: int) -> list[tuple[int, str, int]]:
+def _first_usable(bands: Bands, count: int) -> list[tuple[int, str, int]]:
     """The rank, name and position of the features to draw."""
     (positions,) = np.nonzero(bands.measurements.usable[bands.rows])
-    if bands.settings.features is None and bands.components is None and len(positions) > count:
-        spread = np.nanstd(bands.measurements.means[bands.rows[positions]], axis=1)
-        positions = positions[np.argsort(-spread, kind="stable")]
     return [(rank, bands.features[at], int(at)) for rank, at in enumerate(positions[:count], 1)]
 
 
@@ -111,11 +106,6 @@ def _position(bands: Bands, name: str, position: int) -> int | None:
 
 
 def _shown(conditions: Sequence[ConditionBands], name: str) -> list[Table]:
-    """The table for the page, with times in full, and no column that only says "all"."""
-    if (table := check_table(conditions, name)) is None:
-        return []
-    frame, time = table.frame, conditions[0].bands.course.time_name
-    if name == "suggestions" and time in frame:
-        chosen = (each.suggestions.labels for each in conditions if each.suggestions)
-        frame = frame.assign(**{time: [label for labels in chosen for label in labels]})
-    return [without_unnamed_condition(replace(table, frame=frame))]
+    """The table for the page, with no column that only says "all"."""
+    table = check_table(conditions, name)
+    return [] if table is None else [without_unnamed_condition(table)]

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from biotempo.core.arrays import Floats
 from biotempo.core.results import TIME, VALUE, Table, units_of
 from biotempo.report.bands.condition import ConditionBands
-from biotempo.report.courses import stacked
+from biotempo.report.courses import stacked, without_unnamed_condition
+from biotempo.report.wording import percent
 
 # About as many rows as a spreadsheet opens.
 MOST_ROWS = 1_000_000
+# Digits of a band's width. The fit has no more, and they would double the time to write the table.
+DIGITS = 6
 
 
 def result_tables(conditions: Sequence[ConditionBands]) -> dict[str, Table]:
@@ -22,6 +26,26 @@ def result_tables(conditions: Sequence[ConditionBands]) -> dict[str, Table]:
 def check_table(conditions: Sequence[ConditionBands], name: str) -> Table | None:
     """One table of the suggestions or the coverage, unless no condition has it."""
     return stacked({each.name: _check_tables(each) for each in conditions}).get(name)
+
+
+def suggestions_summary(conditions: Sequence[ConditionBands]) -> Table | None:
+    """The suggested times as a reader wants them, unless there are none."""
+    caption = (
+        "The next assays, best first, with the share of the whole course's uncertainty that each "
+        "is expected to remove. Stop where that is no longer worth an assay."
+    )
+    tables = {}
+    for each in conditions:
+        if each.suggestions is not None:
+            table, label = each.suggestions.suggestions, each.course.time_label
+            columns = {
+                "Rank": table["rank"],
+                label[0].upper() + label[1:]: each.suggestions.labels,
+                "Removes": table["gain"].map(percent),
+                "In all": table["gain"].cumsum().map(percent),
+            }
+            tables[each.name] = {"summary": Table("summary", caption, pd.DataFrame(columns))}
+    return without_unnamed_condition(stacked(tables)["summary"]) if tables else None
 
 
 def is_abridged(condition: ConditionBands) -> bool:
@@ -45,10 +69,21 @@ def _tabulated_times(condition: ConditionBands) -> Floats:
 def _tables(condition: ConditionBands) -> dict[str, Table]:
     bands = condition.bands
     frame = bands.table(_tabulated_times(condition))
-    columns = {TIME: "time", VALUE: " ".join(frame.filter(regex="^(median|low_|high_)").columns)}
+    values = frame.filter(regex="^(median|low_|high_)").columns
+    widths = (frame["high_95"] - frame["low_95"]).to_numpy()
+    frame[values] = _rounded(frame[values].to_numpy(), widths)
+    columns = {TIME: "time", VALUE: " ".join(values)}
     caption = "The median and the 20, 75 and 95% bands of each feature, at each time."
     table = Table("bands", caption, frame, units_of(columns, bands.unit_names))
     return {"bands": _along(table, condition), **_check_tables(condition), **bands.tables}
+
+
+def _rounded(values: Floats, widths: Floats) -> Floats:
+    """Each row to `DIGITS` decimals of its width, if it has one."""
+    with np.errstate(all="ignore"):
+        scales = 10 ** (DIGITS - np.floor(np.log10(widths)))[:, None]
+        rounded = np.rint(values * scales) / scales
+    return np.where(np.isfinite(rounded), rounded, values)
 
 
 def _check_tables(condition: ConditionBands) -> dict[str, Table]:
