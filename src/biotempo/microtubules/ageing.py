@@ -100,8 +100,11 @@ def _intervals(
             margins = np.maximum(margins, stdtrit(count - 1, 1 - TAIL) * errors)
             interval = f"Wald, or t over {noun} if wider"
             break
-    factors = np.array([[MINUTE if unit == "1/min" else 1] for unit, _ in ESTIMATES.values()])
-    return factors * np.exp((contrasts @ logs)[:, None] + np.outer(margins, [0, -1, 1])), interval
+    errors = np.outer(margins, [0, -1, 1])
+    # The likelihood of a shape is near normal in its square root. A log would overstate ageing.
+    ratios = np.where(contrasts[:, :1], np.maximum(1 + errors / 2, 0) ** 2, np.exp(errors))
+    factors = np.array([MINUTE if unit == "1/min" else 1 for unit, _ in ESTIMATES.values()])
+    return (factors * np.exp(contrasts @ logs))[:, None] * ratios, interval
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator
 from scipy.special import gammaincc
 
 from biotempo.core.errors import InputError
@@ -83,8 +82,8 @@ def ageing_shapes(found: MicrotubuleEvents, *, ax: Axes | None = None) -> Axes:
     >>> import biotempo as bt
     >>> from matplotlib.figure import Figure
     >>> found = bt.microtubule_events(bt.simulate.dynamic_instability(rng=0).traced)
-    >>> ageing_shapes(found, ax=Figure().subplots()).get_xscale()
-    'log'
+    >>> ageing_shapes(found, ax=Figure().subplots()).get_xlabel()
+    'Gamma shape (1 is no ageing)'
     """
     ax = labelled_axes(ax, "Gamma shape (1 is no ageing)", "")
     rows = found.ageing.query("measure == 'ageing_shape'").dropna(subset="value")
@@ -95,8 +94,5 @@ def ageing_shapes(found: MicrotubuleEvents, *, ax: Axes | None = None) -> Axes:
     ax.hlines(places, rows["low"], rows["high"], color="black", linewidth=1)
     ax.plot(rows["value"], places, "ko", markersize=4)
     ax.set_yticks(places, short_names(rows["condition"]).values(), parse_math=False, usetex=False)
-    ax.set(xscale="log", ylim=(0.5 - len(rows), 0.5))
-    ax.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
-    ax.xaxis.set_major_formatter("{x:g}")
-    ax.minorticks_off()
+    ax.set(xlim=(0, None), ylim=(0.5 - len(rows), 0.5))
     return ax

@@ -6,37 +6,27 @@ from functools import partial
 import pandas as pd
 
 from biotempo import plot
-from biotempo.core.phrases import counted
 from biotempo.microtubules import MicrotubuleEvents
-from biotempo.plot.labels import short_names
 from biotempo.report.charts import with_room
 from biotempo.report.content import Chart, Section
 from biotempo.report.microtubules import measures
 from biotempo.report.microtubules.sections import MOST_CONDITIONS_DRAWN
-from biotempo.report.wording import listed
 
 MOST_SHAPES_DRAWN = 16
 
 
 def findings(found: MicrotubuleEvents) -> Iterator[str]:
-    """How long growth lasts in a single condition, and where it ages."""
-    shapes = _shapes(found)
-    if shapes.empty:
+    """How long growth lasts and whether it ages. Among many conditions, some would by chance."""
+    if _shapes(found).empty or found.ageing["condition"].nunique() > 1:
         return
-    if found.ageing["condition"].nunique() == 1:
-        fit = measures.by_name(found.ageing)
-        shape, verdict = fit["ageing_shape"], "Ageing was not shown"
-        if shape["low"] > 1 or shape["high"] < 1:
-            verdict = f"Catastrophe grew {'more' if shape['low'] > 1 else 'less'} likely with age"
-        yield (
-            f"Growth lasted {measures.estimate(fit['growth_lifetime'])} on average. {verdict}: the "
-            f"gamma shape was {measures.estimate(shape)}, where 1 is no ageing."
-        )
-    elif aged := [*short_names(shapes.loc[shapes["low"] > 1, "condition"]).values()]:
-        yield (
-            f"Catastrophe grew more likely with age in {listed(aged)}, by unadjusted intervals for "
-            f"{counted(len(shapes), 'condition')}."
-        )
+    fit = measures.by_name(found.ageing)
+    shape, verdict = fit["ageing_shape"], "Ageing was not shown"
+    if shape["low"] > 1 or shape["high"] < 1:
+        verdict = f"Catastrophe became {'more' if shape['low'] > 1 else 'less'} likely with age"
+    yield (
+        f"Growth lasted {measures.estimate(fit['growth_lifetime'])} on average. {verdict}: the "
+        f"gamma shape was {measures.estimate(shape)}, where 1 is no ageing."
+    )
 
 
 def section(found: MicrotubuleEvents) -> Section | None:
@@ -59,7 +49,7 @@ def section(found: MicrotubuleEvents) -> Section | None:
             charts.append(Chart(f"lifetimes-{place:02d}", caption, draw))
     elif len(names) <= MOST_SHAPES_DRAWN:
         draw = partial(with_room, partial(plot.ageing_shapes, found), 0)
-        charts.append(Chart("ageing", "Each condition's shape, with its 95% CI.", draw))
+        charts.append(Chart("ageing", "Each condition's shape, with its unadjusted 95% CI.", draw))
     caption = "The gamma fit, with 95% CIs; n counts catastrophes."
     table = (measures.by_measure if is_alone else measures.by_condition)(
         "ageing", caption, found.ageing
@@ -74,8 +64,9 @@ def methods(found: MicrotubuleEvents) -> Iterator[str]:
             "Growth lifetimes, pauses included, were fitted with a gamma distribution by maximum "
             "likelihood, with right censoring, and left truncation at the age below which a "
             "catastrophe could be missed. Growth that began before observation entered as a fitted "
-            "mixture of new and steady-state ages. Its intervals are Wald's on a log scale, or "
-            "Student's with errors clustered by replicate (else by microtubule) if wider."
+            "mixture of new and steady-state ages. Its intervals are Wald's (on a log scale for "
+            "the mean, and a square-root scale otherwise), or Student's with errors clustered by "
+            "replicate (else by microtubule) if wider."
         )
 
 
