@@ -49,8 +49,10 @@ def is_fractional(cells: Iterable[str]) -> bool:
 def as_names(cells: pd.Series | NDArray[Any] | list[str]) -> pd.Categorical:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
     if isinstance(cells, list):
-        cells = np.array(cells, object)
-    if cells.dtype == SHORT_TEXT:
+        values = list(dict.fromkeys(cells))
+        places = {value: place for place, value in enumerate(values)}
+        codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
+    elif cells.dtype == SHORT_TEXT:
         codes, values = _factorize_short(np.asarray(cells))
     else:
         codes, distinct = pd.factorize(cells)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _UNUSED = np.dtype("S1")
 # A table below this size is split in less time than pandas takes to start.
 _SMALL_BYTES = 2**16
-_PREVIEW_CELLS = 100_000
+_PREVIEW_CELLS, _GLANCE_CELLS = 100_000, 1000
 _TAIL_BYTES = 2**16
 
 
@@ -134,7 +134,7 @@ class DelimitedTable(SourceTable):
         """Each column as floats or short text where that can be trusted, and else as text."""
         # Not "category": some versions of pandas would turn the name 007 into 7.
         texts: dict[int, Any] = dict.fromkeys([*numbers, *names], np.dtype(object))
-        first_numbers = [self.preview(column) for column in numbers]
+        first_numbers = [self.preview(c, 8 + _GLANCE_CELLS // len(numbers)) for c in numbers]
         decimal = decimal_mark(first_numbers, self._separator)
         short = [column for column in names if all(map(_is_short, {*self.preview(column)}))]
         # pandas would read a column of True and False as numbers.

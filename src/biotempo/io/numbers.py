@@ -38,7 +38,7 @@ def as_numbers(cells: Sequence[str], decimal: str) -> Floats:
     """The cells as numbers, with NaN for those that are missing."""
     if decimal == "." and "_" not in "".join(cells):
         with suppress(ValueError):
-            return np.array(cells, float)
+            return np.fromiter(map(float, cells), float, len(cells))
     numbers: list[float] = []
     try:
         for cell in map(str.strip, cells):

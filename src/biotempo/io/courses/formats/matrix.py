@@ -136,7 +136,9 @@ def _is_sample(table: SourceTable, column: int, listed: Collection[str]) -> bool
         return True
     if kind_of(header) in ("feature", "annotation", "id"):
         return False
-    has_numbers = any(map(NUMBER.fullmatch, table.preview(column)))
+    has_numbers = any(map(NUMBER.fullmatch, table.preview(column, 1))) or any(
+        map(NUMBER.fullmatch, table.preview(column))
+    )
     # A header with a number in it may hold a time, so a slip below it is reported, not skipped.
     if NO_HEADER.fullmatch(header) or re.search(r"\d", header):
         is_named = not NO_HEADER.fullmatch(header)
