@@ -122,6 +122,8 @@ def test_a_frame_interval_does_not_make_tracks_of_summaries(read, workbook):
 
 
 def test_a_missing_row_of_one_column_is_a_missing_frame(read):
+    with pytest.raises(InputError, match=r"line 4: this row is blank.*Write NA"):
+        read("length\n1\n2\n\n4\n5\n", frame_interval=2)
     table = read("length\n1\n2\nNA\n4\n5\n", frame_interval=2).table
     assert table["time"].tolist() == [0, 2, 6, 8]
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from copy import copy
 from io import BytesIO, TextIOWrapper
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -78,6 +78,15 @@ class DelimitedTable(SourceTable):
         if b'"' not in self._content:
             return f"line {self._lines_above + row + 1}"
         return f"line {self._lines_above + self._lines_through(row)}"
+
+    def first_blank_row(self) -> int | None:
+        """The first row with no text at all that lies just above a row with some."""
+        is_filled = (any(map(str.strip, cells)) for cells in self._reader())
+        with suppress(csv.Error):
+            return next(
+                (row for row, (a, b) in enumerate(pairwise(is_filled)) if b and not a), None
+            )
+        return None
 
     def split_subheaders(self, is_subheader: RowTest) -> tuple[list[list[str]], Self]:
         """The first rows if they continue the header, and the table without them."""

@@ -57,6 +57,10 @@ class SourceTable(ABC):
         """The first rows if they continue the header, and the table without them."""
         return [], self
 
+    def first_blank_row(self) -> int | None:
+        """The first row with no text at all that lies just above a row with some."""
+        return None
+
     def holds_text(self, column: int) -> bool:
         """Whether a column's first cells are mostly words, rather than numbers with a slip."""
         cells = [cell for cell in self.preview(column) if cell not in MISSING_NUMBERS]

@@ -92,6 +92,7 @@ class CourseSource:
         """The sample sheet that was given, or else a workbook's own."""
         if (given := self._options.samples) is not None:
             return SampleSheet(open_table(given, "The sample sheet", self.encoding), self.choices)
+        # Formats that are no tables have never opened any.
         own = self._sample_sheets if "tables" in vars(self) else []
         return SampleSheet(self.tables[own[0]], self.choices) if len(own) == 1 else None
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Flags, Floats
+from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.data.tracks import PositionKind
@@ -14,7 +14,7 @@ from biotempo.io.table import Columns, SourceTable
 from biotempo.io.tracks.errors import NoTracksError
 from biotempo.io.tracks.headers import NAME_ROLES, read_header, usual_role
 from biotempo.io.tracks.labels import Labels, joint_codes
-from biotempo.io.tracks.measured import only_column, read_columns, row_frames, stated_units
+from biotempo.io.tracks.measured import only_column, read_columns, refuse_blank_frames, stated_units
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.polylines import event_columns, looks_traced
 from biotempo.io.tracks.request import CLOCKS, Request
@@ -62,6 +62,8 @@ def read_long_table(table: SourceTable, request: Request) -> Points:
         elif track:
             points = points.with_labels(track=track)
         notes.append(note)
+    if not (has_clock or points.labels):
+        refuse_blank_frames(table)
     return replace(
         points,
         units=stated_units(table, roles, units_below, request),
@@ -86,13 +88,13 @@ def _points(table: SourceTable, columns: Columns, roles: dict[str, int]) -> Poin
     }
     labels = {role: Labels.of(columns.names[roles[role]]) for role in NAME_ROLES if role in roles}
     if "time" not in numbers:
-        numbers["time"] = _frames_of_rows(np.isnan(numbers["x"]), list(labels.values()))
+        numbers["time"] = _frames_of_rows(len(numbers["x"]), list(labels.values()))
     return Points(table, np.arange(len(numbers["x"]), dtype=np.uint32), numbers, labels, units={})
 
 
-def _frames_of_rows(is_blank: Flags, labels: list[Labels]) -> Floats:
+def _frames_of_rows(rows: int, labels: list[Labels]) -> Floats:
     if not labels:
-        return row_frames(is_blank)
+        return np.arange(rows, dtype=float)
     track = joint_codes(labels)
     return np.asarray(pd.Series(track).groupby(track).cumcount(), float)
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from biotempo.core.arrays import Flags, Floats
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.core.units import FRAME, SECOND, Unit
@@ -37,10 +36,13 @@ def read_columns(
     return columns
 
 
-def row_frames(is_blank: Flags) -> Floats:
-    """A frame for each row. A blank row is a missing frame, unless the table is double-spaced."""
-    is_double_spaced = is_blank[::2].all() or is_blank[1::2].all()
-    return np.asarray(np.cumsum(~(is_blank & is_double_spaced)) - 1, float)
+def refuse_blank_frames(table: SourceTable) -> None:
+    """Where rows are frames, a blank one may be a missing frame or no frame at all."""
+    if (row := table.first_blank_row()) is not None:
+        raise InputError(
+            f"{table.name}, {table.locate(row)}: this row is blank, and no column gives the times. "
+            "Write NA in it if it is a missing frame, or else delete it."
+        )
 
 
 def only_column(table: SourceTable, columns: Columns, role: str, found: list[int]) -> int:

@@ -8,7 +8,7 @@ from biotempo.core.phrases import counted, quoted
 from biotempo.data.tracks import AXES
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.headers import read_header, usual_role
-from biotempo.io.tracks.measured import only_column, read_columns, row_frames, stated_units
+from biotempo.io.tracks.measured import only_column, read_columns, refuse_blank_frames, stated_units
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.request import CLOCKS, Request
 from biotempo.io.tracks.roles import find_roles
@@ -80,8 +80,8 @@ def _read(table: SourceTable, units_below: list[str], request: Request) -> Point
         for role in clock | tracks[0][1]
     }
     if "time" not in blocks:
-        is_blank = np.isnan(blocks["x"]).all(axis=0)
-        blocks["time"] = np.broadcast_to(row_frames(is_blank), blocks["x"].shape)
+        refuse_blank_frames(table)
+        blocks["time"] = np.indices(blocks["x"].shape, float)[1]
     # Tracks start and end at different times, so an empty cell is no loss. An empty track keeps
     # its first, to be listed as left out.
     padding = np.logical_and.reduce([_padding(blocks[axis]) for axis in "xy" if axis in blocks])

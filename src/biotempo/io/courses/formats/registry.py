@@ -32,9 +32,9 @@ def read_matrix(source: CourseSource, wanted: str) -> Matrix:
             f"{source.name} holds tracks, not a time course. Use biotempo transport or "
             "biotempo microtubules, or read_tracks in Python."
         )
-    if idle := [
-        role for role in VALUE_ROLES if source.choices.get(role) and role not in known.roles
-    ]:
+    # A program names its samples itself, so only a sheet can have a column for them.
+    roles = [*VALUE_ROLES, *["sample"] * (known in _PROGRAMS and not source.sheet)]
+    if idle := [role for role in roles if source.choices.get(role) and role not in known.roles]:
         raise InputError(
             f"{source.name} is read in the format {known.name!r}, which has no column for "
             f"{quoted(idle)}. Leave that out of `columns=`, or give another `format=`."
