@@ -46,6 +46,18 @@ def test_a_mutant_is_compared_and_a_condition_that_cannot_be_stops_nothing(capsy
     assert MARKUP not in Path("out", "report.html").read_text(encoding="utf-8")
 
 
+def test_a_gene_that_vanishes_is_not_passed_over(capsys):
+    course = bt.simulate.changing_features(300, share=0, rng=0).course
+    counts = course.raw.copy()
+    counts.iloc[0, 9:], counts.iloc[1, 9:] = 0, None
+    counts.to_csv("counts.csv")
+    course.samples.to_csv("sheet.csv", index=False)
+    assert main(RUN) == 0
+    printed = capsys.readouterr().out
+    assert "[−∞, −" in printed
+    assert "1 feature had no value at some time" in printed
+
+
 def test_a_period_is_searched_for_and_the_run_repeats(capsys):
     write(bt.simulate.cycling_features(200, period=20, rng=0).course)
     assert main([*RUN, "--rhythms", "--n-clusters", "1"]) == 0

@@ -56,6 +56,7 @@ def test_features_that_cannot_be_tested_get_a_reason():
     assert table["reason"][:4].tolist() == ["constant", "too few values", "too few values", ""]
     assert table.loc[:2, "p_value":"baseline_time"].isna().all(axis=None)
     assert changes.excluded["feature"].tolist() == ["gene0001", "gene0002", "gene0003"]
+    assert table["missing_times"][:5].tolist() == [0, 6, 5, 1, 0]
     assert table.loc[3, ["symbol", "baseline_time"]].tolist() == ["S3", 1]
 
 

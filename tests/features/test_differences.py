@@ -48,6 +48,31 @@ def test_subjects_are_the_replicates_of_level_even_if_one_leaves():
     assert 0.035 < (table["p_value"] < 0.05).mean() < 0.065
 
 
+@pytest.mark.parametrize("labels", [{"subject": list("abcd") * 12}, {}])
+def test_a_culture_counts_once_toward_level_whether_paired_or_unnamed(labels):
+    rng = np.random.default_rng(0)
+    course = differing_features(3000, share=0, replicates=4, measured="logs", rng=rng).course
+    culture = (course.samples["condition"] + course.samples["replicate"]).factorize()[0]
+    values = course.values + rng.normal(0, 0.3, (3000, 8))[:, culture]
+    course = replace(course, values=values, samples=course.samples.assign(**labels))
+    assert 0.035 < (bt.compare_courses(course).table["level_p_value"] < 0.05).mean() < 0.065
+
+
+def test_subjects_with_courses_of_their_own_are_no_difference():
+    rng = np.random.default_rng(0)
+    simulated = differing_features(3000, replicates=4, effect=2, measured="logs", rng=rng)
+    course, samples = simulated.course, simulated.course.samples
+    subject = samples["condition"] + samples["replicate"]
+    slopes = rng.normal(0, 0.12, (3000, 8))[:, subject.factorize()[0]]
+    values = course.values + slopes * course.times.searchsorted(samples["time"])
+    found = bt.compare_courses(
+        replace(course, values=values, samples=samples.assign(subject=subject))
+    )
+    is_real = simulated.truth.loc[found.significant["feature"], "is_real"]
+    assert is_real.mean() > 0.93
+    assert is_real.sum() > 0.6 * simulated.truth["is_real"].sum()
+
+
 def test_a_batch_for_each_condition_hides_level_but_not_shape():
     course = differing_features(200, rng=0).course
     batched = replace(course, samples=course.samples.assign(batch=course.samples["condition"]))

@@ -12,6 +12,7 @@ from biotempo.core.options import takes
 from biotempo.data.course import TimeCourse
 from biotempo.features.design import at_samples, checked_design, cosines, measured_part
 from biotempo.features.effects import Departures
+from biotempo.features.floor import contrast, widened
 from biotempo.features.model import FeatureFit, fit_model
 from biotempo.features.options import FeatureOptions
 from biotempo.features.residuals import Observations
@@ -70,5 +71,6 @@ def _changes_in(
     fit, basis = fit_changes(course, settings)
     departures = Departures.of(fit.plain, basis, course.by_time.replicates.T > 0)
     effects = departures.largest(course.times, "change")
+    effects = widened(effects, "change", [(course, contrast(effects, "change", course.times))])
     table = table_of_tests(course, course.conditions[0], fit, effects)
     return table, tuple(smoothing_notes(course, basis))

@@ -17,7 +17,6 @@ from biotempo.features.changes import fit_changes
 from biotempo.features.design import measured_part
 from biotempo.features.mixture import Shapes, best_mixture
 from biotempo.features.options import ClusterOptions
-from biotempo.features.results import course_units
 from biotempo.features.tables import names_of
 from biotempo.features.tails import adjusted
 
@@ -70,7 +69,7 @@ class Clusters(Result):
     @property
     def unit_names(self) -> Mapping[str, str]:
         """Those of the course."""
-        return course_units(self.course)
+        return self.course.unit_names
 
     def __repr__(self) -> str:
         sizes = ", ".join(map(str, self.sizes.values())) or "no"

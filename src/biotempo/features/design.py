@@ -23,16 +23,18 @@ class DesignMatrix:
     """Orthonormal columns for what is allowed for, for what is tested, and for the rest.
 
     The tested columns as they were given, less the nuisance, are ``tested @ loadings``. Their
-    sizes say which shapes are expected before any is learnt.
+    sizes say which shapes are expected before any is learnt. `subjects` holds their indicators, if
+    any was sampled repeatedly.
     """
 
     nuisance: Floats
     tested: Floats
     residual: Floats
     loadings: Floats
+    subjects: Floats | None = None
 
     @classmethod
-    def of(cls, nuisance: Floats, tested: Floats) -> Self:
+    def of(cls, nuisance: Floats, tested: Floats, subjects: Floats | None = None) -> Self:
         """From columns that pass `is_estimable`."""
         basis = linalg.orth(nuisance, _RANK_TOLERANCE)
         whole, triangle = np.linalg.qr(np.c_[basis, tested], mode="complete")
@@ -41,7 +43,7 @@ class DesignMatrix:
         # Each orthonormal column points the way of the one that it came from.
         signs = np.sign(triangle[own, own].diagonal())
         loadings = triangle[own, own] * signs[:, None]
-        return cls(whole[:, :first], whole[:, own] * signs, whole[:, last:], loadings)
+        return cls(whole[:, :first], whole[:, own] * signs, whole[:, last:], loadings, subjects)
 
     @property
     def columns(self) -> Floats:
@@ -53,8 +55,8 @@ def checked_design(
     course: TimeCourse, fixed: Floats, tested: Floats, question: str
 ) -> DesignMatrix:
     """Test some columns, allowing for others and for any subjects and batches; or refuse."""
-    nuisance = fixed
-    for name, indicators in blocks(course.samples).items():
+    nuisance, groups = fixed, blocks(course.samples)
+    for name, indicators in groups.items():
         nuisance = np.c_[nuisance, indicators]
         if not is_estimable(nuisance, tested):
             raise InputError(
@@ -62,7 +64,7 @@ def checked_design(
                 f"be told apart. It would be enough if each {name} had samples at every "
                 f"{course.time_name}. {_REMEDIES[name]}"
             )
-    design = DesignMatrix.of(nuisance, tested)
+    design = DesignMatrix.of(nuisance, tested, groups.get("subject"))
     samples, terms = design.columns.shape
     if samples == terms:
         raise InputError(
@@ -108,6 +110,14 @@ def blocks(samples: pd.DataFrame) -> dict[str, Floats]:
         for name in ("subject", "batch")
         if name in samples and not samples[name].is_unique
     }
+
+
+def series(samples: pd.DataFrame, label: str) -> list[Floats]:
+    """Indicators of the samples that share a condition and a label; none if no two do."""
+    if label not in samples:
+        return []
+    codes = samples.groupby(["condition", label], dropna=False).ngroup()
+    return [] if codes.is_unique else [indicators(codes)]
 
 
 def indicators(labels: "pd.Series[Any]") -> Floats:

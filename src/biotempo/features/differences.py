@@ -11,8 +11,16 @@ from biotempo.core.options import takes
 from biotempo.core.phrases import quoted
 from biotempo.data.course import TimeCourse
 from biotempo.features.changes import smoothing_notes
-from biotempo.features.design import at_samples, checked_design, cosines, indicators, measured_part
+from biotempo.features.design import (
+    at_samples,
+    checked_design,
+    cosines,
+    indicators,
+    measured_part,
+    series,
+)
 from biotempo.features.effects import Departures
+from biotempo.features.floor import contrast, widened
 from biotempo.features.levels import level_columns
 from biotempo.features.model import fit_model
 from biotempo.features.options import DifferenceOptions
@@ -70,13 +78,16 @@ def _compared(
     pair, notes = _at_shared_times(course, name, control)
     treated = (pair.samples[["condition"]] == name).to_numpy(np.float64)
     common = indicators(pair.samples["time"])
-    basis = cosines(pair, np.c_[common, treated])
+    # A donor's two cultures, or two animals that were given one number, each have their own level.
+    fixed = np.hstack([common, treated, *series(pair.samples, "subject")])
+    basis = cosines(pair, fixed)
     parting = at_samples(pair, basis) * treated
     question = f"the difference between {name!r} and {control!r}"
-    design = checked_design(pair, np.c_[common, treated], parting, question)
+    design = checked_design(pair, fixed, parting, question)
     fit = fit_model(Observations.of(pair), design, settings.method)
 
-    measured = np.all([pair.select(each).by_time.replicates.T for each in (name, control)], axis=0)
+    own, controls = pair.select(name), pair.select(control)
+    measured = np.all([part.by_time.replicates.T for part in (own, controls)], axis=0)
     departures = Departures.of(fit.plain, basis, measured)
     is_significant = adjusted(fit.p_values) <= settings.fdr
     levels = level_columns(pair, treated, np.c_[common[:, 1:], parting], settings.method)
@@ -85,6 +96,9 @@ def _compared(
         "onset_time": np.where(is_significant, departures.onset(pair.times), np.nan),
         **levels,
     }
+    largest = contrast(effects, "difference", pair.times)
+    for effect, weights in ("difference", largest), ("level", measured.T / len(pair.times)):
+        effects = widened(effects, effect, [(own, weights), (controls, -weights)])
     if np.isnan(levels["level"]).all():
         notes += (
             f"The level of {name!r} was not compared with that of {control!r}: it is confounded "

@@ -1,11 +1,13 @@
 """The difference in level between two conditions: the mean of their gap over the times."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.data.course import TimeCourse
-from biotempo.features.design import DesignMatrix, blocks, is_estimable, rank_of
+from biotempo.features.design import DesignMatrix, blocks, is_estimable, rank_of, series
 from biotempo.features.model import FeatureFit, fit_model
 from biotempo.features.options import Method
 from biotempo.features.regression import regress
@@ -29,25 +31,34 @@ def level_columns(
     curves
         Samples x terms: the common course, and departures from it that add up to 0 over the times.
     """
-    observed, own = Observations.of(pair), blocks(pair.samples)
-    subjects = own.get("subject")
-    if subjects is None or is_estimable(subjects, treated):
-        fit = _tested(observed, [curves, *own.values()], treated, method)
-    elif is_estimable(subjects, curves):
-        # Each subject is in one condition, so it is the subjects that are replicates.
-        shares = (subjects / subjects.sum(axis=0)).T
-        batches = [shares @ own["batch"]] if "batch" in own else []
-        fit = _tested(
-            _subject_levels(observed, subjects, curves), batches, shares @ treated, method
-        )
-    else:
-        fit = None
+    fit = next(filter(None, _fits(pair, treated, curves, method)), None)
     if fit is None:
-        return dict.fromkeys(_COLUMNS, np.full(len(observed.means), np.nan))
+        return dict.fromkeys(_COLUMNS, np.full(len(pair.values), np.nan))
     level, p_values = fit.plain.coefficients[0], fit.p_values
     reach = fit.plain.reach(np.ones((1, len(level))))
     columns = level, level - reach, level + reach, p_values, adjusted(p_values)
     return dict(zip(_COLUMNS, columns, strict=True))
+
+
+def _fits(
+    pair: TimeCourse, treated: Floats, curves: Floats, method: Method
+) -> Iterator[FeatureFit | None]:
+    """The models of level, the best first; None for one that the design does not allow.
+
+    A culture is high or low throughout, so it is one replicate of level however often it was
+    sampled. Samples with one replicate's label may be such a series; if not, this is cautious.
+    """
+    observed, groups = Observations.of(pair), blocks(pair.samples)
+    subjects = series(pair.samples, "subject")
+    for own in subjects or series(pair.samples, "replicate"):
+        if is_estimable(own, curves):
+            levels, shares = _series_levels(observed, own, curves), (own / own.sum(axis=0)).T
+            paired = {name: shares @ group for name, group in groups.items()}
+            yield _tested(levels, list(paired.values()), shares @ treated, method)
+            paired.pop("subject", None)
+            yield _tested(levels, list(paired.values()), shares @ treated, method)
+    if not subjects:
+        yield _tested(observed, [curves, *groups.values()], treated, method)
 
 
 def _tested(
@@ -63,14 +74,14 @@ def _tested(
         return None
 
 
-def _subject_levels(observed: Observations, subjects: Floats, curves: Floats) -> Observations:
-    """Each subject's mean less the course at its own times, so that leaving early is no bias."""
-    design, terms = DesignMatrix.of(subjects, curves), curves.shape[1]
+def _series_levels(observed: Observations, own: Floats, curves: Floats) -> Observations:
+    """The mean of each series less the course at its times, so that leaving early is no bias."""
+    design, terms = DesignMatrix.of(own, curves), curves.shape[1]
     fitted = regress(observed.centred, observed.weights, design.columns)
     courses = curves @ np.linalg.solve(design.loadings, fitted.coefficients[-terms:])
     present = np.ones_like(courses) if observed.weights is None else observed.weights
     with np.errstate(invalid="ignore"):
-        levels = subjects.T @ (present * (observed.centred - courses)) / (subjects.T @ present)
+        levels = own.T @ (present * (observed.centred - courses)) / (own.T @ present)
     is_whole = fitted.estimable[-terms:].all(axis=0)
     return Observations.from_values(
         observed.name, np.where(is_whole, levels + observed.means, np.nan)

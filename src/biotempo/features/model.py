@@ -69,7 +69,7 @@ def fit_model(
     testable = np.flatnonzero(is_testable)[np.argsort(observed.means[is_testable])]
     learns = method == "learnt" and len(testable) > 0
     if learns:
-        found = without_shared_noise(fitted, design.residual, testable)
+        found = without_shared_noise(fitted, design, testable)
 
     variance, freedom = np.where(is_testable, found.noise.variance, np.nan), found.noise.freedom
     whiten = matrix_power(found.covariance, -0.5)

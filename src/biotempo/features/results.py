@@ -16,12 +16,6 @@ def _with_interval(name: str) -> str:
     return f"{name} {name}_low {name}_high"
 
 
-def course_units(course: TimeCourse) -> Mapping[str, str]:
-    """The units of a course's times and values, where they are known."""
-    time = "" if course.time_unit == "unknown" else course.time_unit
-    return {"time": time, "value": "" if course.transform == "none" else "log2"}
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class FeatureTests(Result):
     """A test of every feature.
@@ -31,8 +25,9 @@ class FeatureTests(Result):
     table
         One row for each condition and feature, in the course's order: feature, symbol (if the
         source has them), condition, p_value, p_adjusted (Benjamini and Hochberg's, within the
-        condition), the effects, mean, and reason (why the p-value is NaN; otherwise empty).
-        Effects are on the scale of `course.values`, and _low and _high bound 95% intervals.
+        condition), the effects, mean, missing_times (how many have no value, and so no part in the
+        test), and reason (why the p-value is NaN; otherwise empty). Effects are on the scale of
+        `course.values`. _low and _high bound 95% intervals, with no bound if nothing was counted.
     notes
         What was assumed or skipped, in plain sentences. Those from reading are in `course.notes`.
     course
@@ -50,7 +45,7 @@ class FeatureTests(Result):
     def significant(self) -> pd.DataFrame:
         """The rows of `table` within the false discovery rate, the most significant first."""
         found = self.table[self.table["p_adjusted"] <= self.settings.fdr]
-        return found.sort_values("p_value", kind="stable")
+        return found.sort_values(["p_adjusted", "p_value"])
 
     def leading(self) -> pd.DataFrame:
         """`significant` with each feature once, and row: its position in `course.values`."""
@@ -69,7 +64,7 @@ class FeatureTests(Result):
     @property
     def unit_names(self) -> Mapping[str, str]:
         """Those of the course."""
-        return course_units(self.course)
+        return self.course.unit_names
 
     def _summary_tables(self) -> Mapping[str, pd.DataFrame]:
         return {"significant": self.significant, **super()._summary_tables()}

@@ -16,7 +16,6 @@ from biotempo.data.course import TimeCourse
 from biotempo.features.design import blocks, measured_part
 from biotempo.features.noise import replicate_groups
 from biotempo.features.residuals import Observations, Residuals
-from biotempo.features.results import course_units
 
 COMPONENTS = 3
 # As is usual for such plots, components are those of the features that vary most.
@@ -66,7 +65,7 @@ class SampleCheck(Result):
     @property
     def unit_names(self) -> Mapping[str, str]:
         """Those of the course."""
-        return course_units(self.course)
+        return self.course.unit_names
 
     def __repr__(self) -> str:
         poor = f"poor: {quoted(self.poor)}" if self.poor else "none poor"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats
@@ -19,9 +20,16 @@ def names_of(course: TimeCourse) -> dict[str, object]:
 def table_of_tests(
     course: TimeCourse, condition: str, fit: FeatureFit, effects: Mapping[str, Floats]
 ) -> pd.DataFrame:
-    """The names, the test, the effects, the mean, and why any feature was not tested."""
+    """The names, the test, the effects, the mean, the gaps, and why any feature was not tested."""
     tests = {"condition": condition, "p_value": fit.p_values, "p_adjusted": adjusted(fit.p_values)}
-    rest = {"mean": fit.means, "reason": fit.reasons}
+    missing = sum(
+        (course.select(name).by_time.replicates == 0).sum(axis=1) for name in course.conditions
+    )
+    rest = {
+        "mean": fit.means,
+        "missing_times": np.asarray(missing, np.int64),
+        "reason": fit.reasons,
+    }
     return pd.DataFrame({**names_of(course), **tests, **effects, **rest}, copy=False)
 
 

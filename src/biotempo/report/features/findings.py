@@ -63,6 +63,17 @@ def poor_samples(check: SampleCheck) -> Iterator[str]:
         )
 
 
+def gaps(result: FeatureTests) -> Iterator[str]:
+    """How many features may have been missed because they appear or vanish, if any."""
+    table, noun = result.table, result.course.time_name
+    unseen = (table["missing_times"] > 0) & ~(table["p_adjusted"] <= result.settings.fdr)
+    if count := table.loc[unseen, "feature"].nunique():
+        yield (
+            f"Among those not called, {counted(count, 'feature')} had no value at some {noun}. "
+            "Appearing or vanishing is not tested; see missing_times in the table."
+        )
+
+
 def labels(rows: pd.DataFrame) -> list[str]:
     """Each feature's symbol, or else its name."""
     symbols = rows["symbol"] if "symbol" in rows else rows["feature"]

@@ -67,7 +67,8 @@ def _question(result: FeatureTests) -> str:
     if isinstance(result, Differences):
         return (
             f"Each condition was compared with {result.settings.control} by its interaction with "
-            f"{noun}, and apart from that by its mean level."
+            f"{noun}, and apart from that by its mean level, with one value for each subject or "
+            "series of replicates."
         )
     if isinstance(result, Rhythms):
         source = "" if result.periodogram is None else ", the best of a periodogram of all features"

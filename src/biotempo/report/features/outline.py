@@ -24,7 +24,7 @@ def features_report(study: FeatureStudy) -> Report:
         sources=[Path(source).name for source in course.sources],
         answer=Answer(
             findings.verdict(main),
-            [*study.skipped, *findings.poor_samples(study.check)],
+            [*study.skipped, *findings.poor_samples(study.check), *findings.gaps(main)],
             leading_table(main),
             next(iter(sections.charts_of(main)), None),
         ),

@@ -61,7 +61,7 @@ def saved_tables(study: FeatureStudy) -> Iterator[Table]:
     for result in study.tests:
         tables = result.tables
         test = tables.pop(name_of(result))
-        yield replace(test, frame=test.frame.sort_values("p_value", kind="stable"))
+        yield replace(test, frame=test.frame.sort_values(["p_adjusted", "p_value"]))
         yield from tables.values()
     if study.clusters is not None and study.clusters.sizes:
         yield from study.clusters.tables.values()
@@ -76,11 +76,13 @@ def excluded_table(study: FeatureStudy) -> Table:
 
 
 def _with_interval(value: float, low: float, high: float) -> str:
-    """All three to the second figure of half the interval."""
+    """All three to the second figure of the interval's shorter side."""
     if not high > low:
         return number(value)
-    decimals = max(1 - math.floor(math.log10((high - low) / 2)), 0)
-    return f"{value:.{decimals}f} [{low:.{decimals}f}, {high:.{decimals}f}]".replace("-", "−")
+    reach = min(side for side in (high - value, value - low, 1) if side > 0)
+    decimals = 1 - math.floor(math.log10(reach))
+    text = f"{value:.{decimals}f} [{low:.{decimals}f}, {high:.{decimals}f}]"
+    return text.replace("-", "−").replace("inf", "∞")
 
 
 def _gene_lists(clusters: Clusters) -> Iterator[Table]:
