@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 from timing import ONE_THREAD, in_new_process, peak_megabytes, seconds
 
 from biotempo import simulate
@@ -22,6 +22,7 @@ from biotempo.io.courses import read_time_course
 LEVELS = (np.arange(100) + 0.5) / 100
 BAND = [0.025, 0.5, 0.975]
 SCORED = 100
+PANELS, PANEL_SIZE = 12, 4
 
 
 def scikit_learn(times, means, unseen, levels):
@@ -52,12 +53,57 @@ def at_times(course, times):
 def some_features(course, count):
     """A seeded sample of the features with no missing value, numbered since names may repeat."""
     values = course.values.dropna().reset_index(drop=True).rename(index=str)
-    return replace(course, values=values.sample(min(count, len(values)), random_state=0))
+    values = values.sample(min(count, len(values)), random_state=0)
+    return replace(course, values=values, raw=None, symbols=None)
 
 
 def fit_and_predict(course, **options):
     times = np.linspace(*course.times[[0, -1]], 100)
     return estimate_bands(course, executor=ONE_THREAD, **options).quantiles(times, BAND)
+
+
+def scored(quantiles, withheld):
+    """The 95% band's coverage, and half the CRPS."""
+    misses = withheld[..., None] - quantiles
+    held = np.mean((misses[..., 2] >= 0) & (misses[..., -3] <= 0))
+    return held, np.maximum(LEVELS * misses, (LEVELS - 1) * misses).mean()
+
+
+def panels(courses):
+    """As `accuracy`, for a few responsive features at a time, and both halves of the times."""
+    for name, whole in courses.items():
+        spread = np.nanstd(means_of(whole), axis=1)
+        responsive = np.argsort(-spread)[: max(len(spread) // 4, PANELS * PANEL_SIZE)]
+        course = some_features(
+            replace(whole, values=whole.values.iloc[responsive]), PANELS * PANEL_SIZE
+        )
+        times, means, scores = course.times, means_of(course), []
+        for first in (1, 2):
+            hidden = np.isin(times, times[first:-1:2])
+            kept, unseen = at_times(course, times[~hidden]), times[hidden]
+            parts = [replace(kept, values=kept.values[at::PANELS]) for at in range(PANELS)]
+            ours = np.stack([estimate_bands(part).quantiles(unseen, LEVELS) for part in parts], 1)
+            peer = scikit_learn(kept.times, means[:, ~hidden], unseen, LEVELS)
+            scores.append([scored(q, means[:, hidden]) for q in (ours.reshape(peer.shape), peer)])
+        (held, crps), (peer_held, peer_crps) = np.mean(scores, axis=0)
+        print(f"{name} | held {held:.0%} | peer {peer_held:.0%} | CRPS {crps / peer_crps:.2f}")
+
+
+def repeats(courses):
+    """At the measured times: bands from half of the replicates, against the other half."""
+    for name, course in courses.items():
+        place = course.samples.groupby("time").cumcount().to_numpy()
+        half = min((place.max() + 1) // 2, 3)
+        seen = course.with_samples(place < half)
+        again = means_of(course.with_samples(place // half == 1))
+        quantiles = estimate_bands(seen).quantiles(seen.times, LEVELS)
+        summary = seen.by_time
+        margins = np.outer(
+            np.sqrt(2 * summary.variance / half), stdtrit(summary.freedom[0], LEVELS)
+        )
+        held, crps = scored(quantiles, again)
+        plain_held, plain = scored(summary.means[..., None] + margins[:, None], again)
+        print(f"{name} | held {held:.0%} | t interval {plain_held:.0%} | CRPS {crps / plain:.2f}")
 
 
 def accuracy(courses):
@@ -73,11 +119,7 @@ def accuracy(courses):
             "gp": estimate_bands(kept).quantiles(unseen, LEVELS)[:SCORED],
             "inflexion": published.quantiles(unseen, LEVELS),
         }
-        scores = {}
-        for method, quantiles in predictions.items():
-            misses = means[:, hidden, None] - quantiles
-            held = np.mean((misses[..., 2] >= 0) & (misses[..., -3] <= 0))
-            scores[method] = held, np.maximum(LEVELS * misses, (LEVELS - 1) * misses).mean()
+        scores = {key: scored(found, means[:, hidden]) for key, found in predictions.items()}
         peer = scores["scikit-learn"][1]
         print(
             name, *(f"| {key} {held:.0%} {crps / peer:.2f}" for key, (held, crps) in scores.items())
@@ -105,25 +147,28 @@ def coverage(courses):
 
 
 def choices(courses):
-    """From 5 even times to 10: the error of straight lines, over that from 10 even times."""
+    """From 5 even times, one assay at a time: the error of straight lines, over even spacing's.
+
+    Errors are averaged over the budgets from 6 to half of the times, or 14 at most.
+    """
     for name, whole in courses.items():
         course = some_features(whole, 300)
         times, means = course.times, means_of(course)
-        start, even = (
-            times[np.linspace(0, len(times) - 1, n).round().astype(int)] for n in (5, 10)
+        counts = range(5, np.clip(len(times) // 2 + 1, 7, 14) + 1)
+        start, *evens = (
+            times[np.linspace(0, len(times) - 1, n).round().astype(int)] for n in counts
         )
-        if len(times) <= len(even):
-            continue
-        errors = {"even": interpolation_error(times, means, even)}
-        for criterion in ("change", "width", "area"):
+        even = sum(interpolation_error(times, means, chosen) for chosen in evens)
+        ratios = dict.fromkeys(("change", "width", "area"), 0)
+        for criterion in ratios:
             chosen = start
-            while len(chosen) < len(even):
+            for _ in evens:
                 best = suggest_times(
                     at_times(course, chosen), candidates=times, criterion=criterion
                 )
                 chosen = np.union1d(chosen, best.times)
-            errors[criterion] = interpolation_error(times, means, chosen)
-        print(name, *(f"| {key} {error / errors['even']:.2f}" for key, error in errors.items()))
+                ratios[criterion] += interpolation_error(times, means, chosen) / even
+        print(name, *(f"| {key} {ratio:.2f}" for key, ratio in ratios.items()))
 
 
 def interpolation_error(times, means, chosen):
@@ -165,10 +210,20 @@ def memory(_):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, coverage, choices, speed, memory)}
+    every = (accuracy, panels, repeats, coverage, choices, speed, memory)
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--samples", type=Path, help="a sample sheet for the files")
     arguments = parser.parse_args()
-    given = {file.name: read_time_course(file) for file in arguments.files}
-    parts[arguments.part](given or {"simulated": simulate.responses(times=range(25), rng=0).course})
+    read = {
+        file.name: read_time_course(file, samples=arguments.samples) for file in arguments.files
+    }
+    given = {
+        f"{name} {condition}": course.select(condition)
+        for name, course in read.items()
+        for condition in course.conditions
+    }
+    simulated = simulate.responses(times=range(25), replicates=6, rng=0).course
+    parts[arguments.part](given or {"simulated": simulated})

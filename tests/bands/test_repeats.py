@@ -44,3 +44,9 @@ def test_repeats_fall_within_the_band_as_often_as_it_claims(change, course_of):
     low, high = estimate_bands(course_of(TIMES, seen)).quantiles(TIMES, BAND).T
     repeats = again.mean(axis=2).T
     assert np.mean((low < repeats) & (repeats < high)) == pytest.approx(0.95, abs=0.025)
+
+
+def test_a_feature_with_no_replicates_and_none_to_borrow_from_still_has_a_band(course_of):
+    values = np.array([SPIKE[:, None] + [-0.2, 0.2], SPIKE[:, None] + [0.1, np.nan]])
+    replicated, alone = np.diff(estimate_bands(course_of(TIMES, values)).quantiles([2], BAND))
+    assert replicated < alone < np.inf

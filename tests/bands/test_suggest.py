@@ -105,7 +105,7 @@ def test_a_dose_is_suggested_halfway_in_logs(course_of):
 
 @pytest.mark.parametrize("criterion", ["change", "width", "area"])
 def test_candidates_are_used_once_and_measured_ones_are_listed(criterion, course_of):
-    candidates = [3.5, 0.2, 1, 0.2, 2.5]
+    candidates = [3.5, 0.2, 1, 0.2 + 1e-16, 2.5]
     course = course_of(range(5), [EARLY, [1] * 5])
     result = suggest_times(course, candidates=candidates, count=5, criterion=criterion)
     assert sorted(result.times) == [0.2, 2.5, 3.5]

@@ -18,6 +18,8 @@ def open_candidates(axis: Axis, given: ArrayLike | None) -> tuple[Floats, pd.Dat
     """The sorted times that could be measured, and those of the given ones that were left out."""
     times = axis.between(PARTS) if given is None else np.unique(as_numbers(given, "candidates"))
     positions = axis.positions(times)
+    is_distinct = np.diff(positions, prepend=-1) > ROUNDING
+    times, positions = times[is_distinct], positions[is_distinct]
     is_open = _distances(positions, axis.measured) > ROUNDING
     if not is_open.any():
         raise InputError(

@@ -44,7 +44,8 @@ class MeanErrors:
         if noise is None:
             return None if np.isnan(given).all() else cls(given, EXACT_FREEDOM)
         usual = np.maximum(measurements.replicates, 1)
-        pooled = noise.variance[:, None] / np.where(counts > 0, counts, usual)
+        variance = np.where(noise.freedom > 0, noise.variance, np.nan)
+        pooled = variance[:, None] / np.where(counts > 0, counts, usual)
         # A lone value has only its own error, and a mean is no surer than its parts allow.
         variances = np.where((counts == 1) & ~np.isnan(given), given, np.fmax(pooled, given))
         return cls(variances, float(np.median(noise.freedom[noise.freedom > 0])))

@@ -76,8 +76,9 @@ def bands_section(conditions: Sequence[Bands]) -> Section:
     }
     names = [name for each in drawn for name in each.bands.features[each.positions]]
     details = [
-        detail(each.bands.course.conditions[0], f"width {number(width)}")
+        detail(condition, f"width {number(width)}")
         for each in drawn
+        for condition in each.bands.course.conditions
         for width in each.widths
     ]
     measured = [(each.bands.measurements, each.bands.rows[each.positions]) for each in drawn]
