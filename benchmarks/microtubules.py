@@ -27,7 +27,7 @@ RESCUES = {
     "never rescued": {"rescue_frequency": 0},
     "sometimes rescued": {"rescue_frequency": 3},
     "mostly rescued": {"rescue_frequency": 10, "catastrophe_frequency": 0.6},
-    "in cells, no seed": {"rescue_frequency": 4, "start_length": 100, **IN_CELLS},
+    "in cells": {"rescue_frequency": 4, "start_length": 100, **IN_CELLS},
 }
 
 
@@ -58,7 +58,7 @@ def score(label, table, measure, truth):
     covered = ((rows["low"] <= truth) & (truth <= rows["high"])).mean()
     mean = rows["value"].mean()
     bias = f"bias {mean / truth - 1:+6.1%}" if truth else f"mean {mean:6.3f}"
-    print(f"{label:<22}{measure:<25}{truth:6.3g}  {bias}  in {covered:.0%}")
+    print(f"{label:<30}{measure:<25}{truth:6.3g}  {bias}  in {covered:.0%}")
 
 
 def check_intervals(seed):
@@ -87,8 +87,9 @@ def check_hidden_seeds(seed):
         tracks, table = simulated.tracks, simulated.tracks.table
         seeds = rng.uniform(2, 5, len(tracks))[table["track"].cat.codes]
         hidden = replace(tracks, table=table.assign(x=table["x"] + seeds))
-        found = microtubule_events(in_experiments(hidden))
-        score(label, found.per_condition, "rescue_frequency", truth)
+        for name, each in (("at zero", tracks), ("hidden", hidden)):
+            found = microtubule_events(in_experiments(each))
+            score(f"{label}, {name}", found.per_condition, "rescue_frequency", truth)
 
 
 def check_ageing(seed):
