@@ -23,7 +23,7 @@ def comets_report(found: Comets) -> Report:
     rows, tables = found.per_condition, [measures.conventions(found.conventions)]
     answer = Answer("", [*_doubts(found), *measures.scope(found.comets)])
     if rows["condition"].nunique() == 1:
-        caption = "n counts comets; for length and lifetime, those that were seen to end."
+        caption = "n counts all comets, those seen to end (length, lifetime), or those of a share."
         answer = Answer(
             " ".join(_sentences(found)),
             answer.caveats,
