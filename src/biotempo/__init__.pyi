@@ -14,6 +14,7 @@ from .core.errors import InputError as InputError
 from .core.version import __version__ as __version__
 from .data import Edit as Edit
 from .data import Edits as Edits
+from .data import Kymograph as Kymograph
 from .data import TimeCourse as TimeCourse
 from .data import Tracks as Tracks
 from .features import Changes as Changes
@@ -27,8 +28,11 @@ from .features import compare_courses as compare_courses
 from .features import find_changes as find_changes
 from .features import find_rhythms as find_rhythms
 from .io import design_sheet as design_sheet
+from .io import read_kymograph as read_kymograph
 from .io import read_time_course as read_time_course
 from .io import read_tracks as read_tracks
+from .kymographs import trace_particles as trace_particles
+from .kymographs import trace_tip as trace_tip
 from .microtubules import Agreement as Agreement
 from .microtubules import Comets as Comets
 from .microtubules import Cutoffs as Cutoffs

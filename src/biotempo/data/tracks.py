@@ -1,5 +1,6 @@
 """A batch of tracks: positions over time, with their units and origin."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.notebook import Summarised
 from biotempo.core.units import LengthUnit, TimeUnit
+from biotempo.data.kymograph import Preview
 from biotempo.data.sampling import frame_intervals, look_traced
 
 AXES = ("x", "y", "z")
@@ -63,7 +65,11 @@ class Tracks(Summarised):
         Files, folders and sheets that were passed over because they hold no tracks.
     origins
         What the source says of each track, in the table's order: any of the columns file, name,
-        movie and traced. Read them from `per_track`.
+        movie and traced. Read them from `per_track`. Tracks from kymographs also have
+        signal_to_noise, precision (the typical standard error of a point, in um) and
+        doubtful_share (of the points).
+    previews
+        For each file, a small copy of the kymograph that its tracks were traced on.
     """
 
     table: pd.DataFrame
@@ -76,6 +82,7 @@ class Tracks(Summarised):
     design: pd.DataFrame = field(default_factory=pd.DataFrame)
     skipped: tuple[str, ...] = ()
     origins: pd.DataFrame = field(default_factory=pd.DataFrame)
+    previews: Mapping[str, Preview] = field(default_factory=dict)
 
     @property
     def axes(self) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.options import Options
-from biotempo.core.rules import Written
+from biotempo.core.rules import Within, Written
 from biotempo.core.units import Quantity
 
 Transform = Literal["auto", "counts", "intensities", "log2", "none"]
@@ -29,8 +29,8 @@ class TextOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrackFileOptions(TextOptions):
-    """How tracks are read.
+class ScaleOptions(Options):
+    """For whatever was measured in pixels and frames.
 
     Parameters
     ----------
@@ -38,6 +38,41 @@ class TrackFileOptions(TextOptions):
         The size of a pixel, such as 0.1um, for positions in pixels. A bare number is in um.
     frame_interval
         The time between frames, such as 50ms, for times in frames. A bare number is in s.
+    time_runs
+        Which way time runs on a kymograph, and so in ROIs that were drawn on one.
+    """
+
+    heading: ClassVar[str] = "Reading"
+    pixel_size: Quantity | None = None
+    frame_interval: Quantity | None = None
+    time_runs: Literal["down", "across"] = "down"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChannelOptions(Options):
+    """For any image.
+
+    Parameters
+    ----------
+    channel
+        The kymograph's channel, counted from 1, if it has several. Red, green and blue are 1 to 3.
+    """
+
+    heading: ClassVar[str] = "Reading"
+    channel: Annotated[int | None, Within(1)] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class KymographOptions(ChannelOptions, ScaleOptions):
+    """How a kymograph is read."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackFileOptions(ScaleOptions, TextOptions):
+    """How tracks are read.
+
+    Parameters
+    ----------
     length_unit
         The unit of positions, such as um, nm or px, if the file does not say.
     time_unit
@@ -55,8 +90,6 @@ class TrackFileOptions(TextOptions):
         columns for each track; or a program, such as trackmate or imaris.
     """
 
-    pixel_size: Quantity | None = None
-    frame_interval: Quantity | None = None
     length_unit: str | None = None
     time_unit: str | None = None
     columns: ColumnChoices | None = None

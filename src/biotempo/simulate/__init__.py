@@ -15,6 +15,7 @@ from biotempo.simulate.features import (
     cycling_features,
     differing_features,
 )
+from biotempo.simulate.kymographs import SimulatedKymograph, cargo_kymograph, microtubule_kymograph
 from biotempo.simulate.microtubules import SimulatedMicrotubules, dynamic_instability
 from biotempo.simulate.noise import MIXED, TETHER, WHITE, Noise
 from biotempo.simulate.phases import (
@@ -36,10 +37,12 @@ __all__ = [
     "SimulatedCourse",
     "SimulatedExperiment",
     "SimulatedFeatures",
+    "SimulatedKymograph",
     "SimulatedMicrotubules",
     "SimulatedResponses",
     "SimulatedTracks",
     "cargo_experiment",
+    "cargo_kymograph",
     "cell_cargo",
     "change_scores",
     "changing_features",
@@ -48,6 +51,7 @@ __all__ = [
     "diffusion",
     "dynamic_instability",
     "microtubule_experiment",
+    "microtubule_kymograph",
     "replicated_steps",
     "responses",
     "reversals",

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
-from biotempo.io.sources import PathLike, Source, list_sources
+from biotempo.io.sources import PathLike
+from biotempo.io.sources import Listing, Source, list_sources
 from biotempo.io.tracks.design import ReadSheet, match_row, with_scales
 from biotempo.io.tracks.design_sheet import DesignSheet
 from biotempo.io.tracks.errors import CompanionError
+from biotempo.io.tracks.formats.imagej_roi import EACH_LINE, ONE_TIP, ROI_SUFFIXES
 from biotempo.io.tracks.opening import open_sheets
 from biotempo.io.tracks.request import Request
 
@@ -41,7 +44,7 @@ def read_batch(
     encoding: str | None,
 ) -> FileBatch:
     """Read every file that may hold tracks. An unreadable data file stops the batch."""
-    listing = list_sources(paths, sheet.path if sheet else None)
+    listing = list_track_files(paths, sheet.path if sheet else None, request.format)
     batch = FileBatch([], listing.skipped, listing.has_folders)
     refusals: list[InputError] = []
     for source in listing.sources:
@@ -60,6 +63,17 @@ def read_batch(
         f"{listing.folder} holds no file of tracks. {skipped}Check the folder, or name a file "
         "by itself to read it whatever its extension."
     )
+
+
+def list_track_files(
+    paths: PathLike | Iterable[PathLike], design: Path | None, wanted_format: str
+) -> Listing:
+    """ROIs beside tables are seldom tracks, so they are listed only if alone or asked for."""
+    paths = [*paths] if isinstance(paths, Iterator) else paths
+    listing = list_sources(paths, design)
+    if listing.sources and wanted_format not in (EACH_LINE, ONE_TIP):
+        return listing
+    return list_sources(paths, design, ROI_SUFFIXES)
 
 
 def _read_file(

@@ -19,7 +19,7 @@ from biotempo.core.units import (
     parse_length,
 )
 from biotempo.data.tracks import AXES, SEEDS
-from biotempo.io.options import TrackFileOptions
+from biotempo.io.options import ScaleOptions, TrackFileOptions
 from biotempo.io.tracks.recording import Recording
 
 # Cameras keep time to about a percent, and people quote 33.3 ms as 33 ms.
@@ -38,10 +38,12 @@ class Calibration:
     frame_interval_origin: str = "`frame_interval=`"
 
     @classmethod
-    def from_options(cls, options: TrackFileOptions) -> Self:
-        """Parse the options of `read_tracks`."""
+    def from_options(cls, options: ScaleOptions) -> Self:
+        """Parse the options of a reader."""
         pixel_size, frame_interval = options.pixel_size, options.frame_interval
-        length_unit, time_unit = options.length_unit, options.time_unit
+        length_unit = time_unit = None
+        if isinstance(options, TrackFileOptions):
+            length_unit, time_unit = options.length_unit, options.time_unit
         return cls(
             None if pixel_size is None else parse_length(pixel_size),
             None if frame_interval is None else parse_duration(frame_interval),

@@ -16,7 +16,7 @@ from biotempo.io.tracks.batch import FileBatch, read_batch
 from biotempo.io.tracks.calibration import Calibration, calibrate, refuse_needless_pixel_size
 from biotempo.io.tracks.combine import combine
 from biotempo.io.tracks.design import ReadSheet, assign_groups
-from biotempo.io.tracks.design_sheet import SCALES, read_design_sheet
+from biotempo.io.tracks.design_sheet import SCALES, DesignSheet, read_design_sheet
 from biotempo.io.tracks.folders import GROUPS
 from biotempo.io.tracks.formats.registry import check_format, read_table
 from biotempo.io.tracks.recording import Recording
@@ -68,17 +68,25 @@ def read_tracks(
     """
     settings = TrackFileOptions(**options)
     given, encoding = Calibration.from_options(settings), settings.encoding
-    request = Request(check_choices(settings.columns), given, check_format(settings.format))
+    request = Request(
+        check_choices(settings.columns),
+        given,
+        check_format(settings.format),
+        settings.time_runs == "across",
+    )
     sheet = None if settings.design is None else read_design_sheet(settings.design, encoding)
     if (frame := as_pandas(source)) is None:
         batch = read_batch(cast("PathLike | Iterable[PathLike]", source), request, sheet, encoding)
     else:
-        batch = FileBatch(
-            [ReadSheet(read_table(FrameTable(frame), request), None, None, given)], {}
-        )
+        batch = FileBatch([ReadSheet(read_table(FrameTable(frame), request), None, None, given)], {})
+    return assemble(batch, sheet)
 
+
+def assemble(batch: FileBatch, sheet: DesignSheet | None, *, are_calibrated: bool = False) -> Tracks:
+    """A batch's recordings as one table, with their conditions and replicates."""
     recordings, design_notes = assign_groups(batch.entries, sheet, has_folders=batch.has_folders)
-    tracks = combine(_calibrate_each(recordings, batch.entries), are_files=frame is None)
+    scaled = recordings if are_calibrated else _calibrate_each(recordings, batch.entries)
+    tracks = combine(scaled, are_files=bool(batch.paths))
     return replace(
         tracks,
         sources=batch.paths,

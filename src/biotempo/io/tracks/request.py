@@ -17,6 +17,7 @@ class Request:
     choices: ColumnChoices
     calibration: Calibration
     format: str = "auto"
+    is_sideways: bool = False
 
     def with_defaults(self, columns: Mapping[str, str | None]) -> Self:
         """The request, with a format's columns for whatever the user left open."""

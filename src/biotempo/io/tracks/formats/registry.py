@@ -8,6 +8,7 @@ from biotempo.io.headers import matching_header
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.errors import CompanionError
 from biotempo.io.tracks.formats import (
+    imagej_roi,
     imaris,
     isbi,
     kymobutler,
@@ -33,6 +34,7 @@ FORMATS: tuple[Format, ...] = (
     *mtrackj.FORMATS,
     *pylake.FORMATS,
     *kymobutler.FORMATS,
+    *imagej_roi.FORMATS,
     *isbi.FORMATS,
     *plain.FORMATS,
 )

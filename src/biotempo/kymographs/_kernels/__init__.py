@@ -1,0 +1,1 @@
+"""Compiled loops of the tracers. Lengths are in pixels, and times in rows."""

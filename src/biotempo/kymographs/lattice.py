@@ -1,0 +1,89 @@
+"""How a microtubule looks: a speckled, bleaching lattice from the left edge up to its tip.
+
+    image[t, x] = B[x] + offset[t] + fade[t] (B[x] - mean B) + gain[t] A[x] cover[t, x]
+
+B is the background, A the lattice's contrast, and cover is 1 up to the tip and 0 beyond it.
+"""
+
+import numpy as np
+from scipy import ndimage
+
+from biotempo.core.arrays import Singles
+from biotempo.kymographs.filters import blurred, row_medians, spread
+
+# The standard deviation of the blur at the tip, in pixels.
+_BLUR = 1.2
+# A column's contrast is drawn toward the common one as by this many rows, and keeps this share.
+_POOLING_ROWS, _FAINTEST_SHARE = 30, 0.3
+# Noise is judged on means of this many pixels, since neighbours share it.
+_NOISE_PIXELS = 5
+# A real lattice flickers and sways, so no pixel is trusted beyond this ratio of contrast to noise.
+_BEST_CONTRAST = 2.0
+_TINY = 1e-9
+
+
+class Lattice:
+    """The model of one image, which each call of `refit` improves."""
+
+    def __init__(self, image: Singles) -> None:
+        self._image = image
+        self._offset = np.zeros_like(image)
+        self._gain = np.ones((len(image), 1), np.float32)
+
+    def refit(self, beyond: Singles) -> None:
+        """Fit to the chance that the tip is beyond each pixel."""
+        cover = blurred(beyond, _BLUR)
+        for _ in range(2):
+            self._fit_columns(cover)
+            self._fit_rows(cover)
+        misfit = self._rest - self._gain * self._contrasts * cover
+        means = ndimage.uniform_filter1d(misfit, _NOISE_PIXELS, axis=1)
+        self.noise = _NOISE_PIXELS**0.5 * spread(means)
+
+    def evidence(self) -> Singles:
+        """The log likelihood of a tip at each pixel of each row."""
+        heights = self._gain * self._contrasts
+        noise = max(self.noise, self.contrast / _BEST_CONTRAST)
+        # A speck far brighter than the lattice is no better evidence for it than lattice is.
+        margin = max(self.contrast / 2, noise)
+        gains = heights * (np.clip(self._rest, -margin, heights + margin) - heights / 2)
+        sharp = np.cumsum(gains, axis=1) - gains / 2
+        # A blurred edge has less squared light than a sharp one.
+        edge = heights**2 * (_BLUR / (2 * np.pi**0.5))
+        return np.asarray(blurred(sharp + edge, _BLUR) / noise**2, np.float32)
+
+    def changes_at(self, place: float) -> bool:
+        """Whether what is always covered, up to a place, is far darker or brighter than lattice."""
+        near, far = round(2 * _BLUR), round(6 * _BLUR)
+        pixel = round(place)
+        inside = self._background[max(pixel - far, 0) : max(pixel - near, 0)]
+        outside = self._background[pixel + near : pixel + far]
+        if not (len(inside) and len(outside)):
+            return False
+        return bool(abs(inside.mean() - outside.mean()) > self.contrast / 2)
+
+    def _fit_columns(self, cover: Singles) -> None:
+        values, lattice = self._image - self._offset, self._gain * cover
+        centred = lattice - lattice.mean(axis=0)
+        products, squares = (values * centred).sum(axis=0), (centred * centred).sum(axis=0)
+        self.contrast = max(float(products.sum() / (squares.sum() + _TINY)), _TINY)
+        pooled = (products + _POOLING_ROWS * self.contrast) / (squares + _POOLING_ROWS)
+        self._contrasts = np.maximum(pooled, _FAINTEST_SHARE * self.contrast)
+        self._background = values.mean(axis=0) - self._contrasts * lattice.mean(axis=0)
+
+    def _fit_rows(self, cover: Singles) -> None:
+        lattice, rest = self._contrasts * cover, self._image - self._background
+        misfit = rest - self._gain * lattice
+        uneven = self._background - self._background.mean()
+        fade = _slow_slope(misfit, np.broadcast_to(uneven, misfit.shape)) * uneven
+        self._offset = fade + row_medians(misfit - fade)
+        self._rest = rest - self._offset
+        gain = np.maximum(_slow_slope(self._rest, lattice), 0.1)
+        self._gain = gain / gain.mean()
+
+
+def _slow_slope(values: Singles, predictor: Singles) -> Singles:
+    """A column of regression slopes that change only as slowly as bleaching does."""
+    sums = np.stack([(values * predictor).sum(axis=1), (predictor * predictor).sum(axis=1)])
+    products, squares = blurred(sums, len(values) / 10)
+    return np.asarray(products / (squares + _TINY))[:, None]
