@@ -15,10 +15,12 @@ _PREVIEW_RANGE = (0.5, 99.8)
 
 
 class Preview(NamedTuple):
-    """Grey levels for a figure, and their left, right, bottom and top edges in um and s."""
+    """Grey levels for a figure, their left, right, bottom and top edges, and the scales."""
 
     levels: NDArray[np.uint8]
     extent: tuple[float, float, float, float]
+    pixel_size: float
+    frame_interval: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,7 +56,7 @@ class Kymograph(Summarised):
         levels = np.clip((means - black) / (white - black or 1), 0, 1) * 255
         dx, dt = self.pixel_size, self.frame_interval
         extent = (-dx / 2, (columns * wide - 0.5) * dx, (rows * tall - 0.5) * dt, -dt / 2)
-        return Preview(levels.round().astype(np.uint8), extent)
+        return Preview(levels.round().astype(np.uint8), extent, dx, dt)
 
     def __repr__(self) -> str:
         rows, columns = self.image.shape

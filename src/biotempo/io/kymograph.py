@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
 from biotempo.data.kymograph import Kymograph
-from biotempo.io.sources import PathLike
 from biotempo.io.images import Picture, open_picture, picture_of
 from biotempo.io.options import KymographOptions
+from biotempo.io.sources import PathLike
 from biotempo.io.tracks.calibration import Calibration
 
 # People round a scale to two or three digits.

@@ -87,7 +87,8 @@ class TrackFileOptions(ScaleOptions, TextOptions):
         replicates come from columns, or from folders condition/replicate/file.
     format
         The files' format, if it was not recognised: long, with a row for each point; wide, with
-        columns for each track; or a program, such as trackmate or imaris.
+        columns for each track; or a program, such as trackmate or imaris. A command also takes
+        kymograph, to trace the images of a folder that holds tables too.
     """
 
     length_unit: str | None = None

@@ -38,4 +38,4 @@ def noise_of(rest: Singles, background: Singles) -> Singles:
     centred = levels - levels.mean()
     slope = centred @ noises / (centred @ centred + 1e-12)
     line = noises.mean() + slope * (np.clip(level, levels[0], levels[-1]) - levels.mean())
-    return np.maximum(line, noises.min()).astype(np.float32)
+    return np.asarray(np.maximum(line, noises.min()), np.float32)

@@ -16,10 +16,9 @@ from biotempo.core.errors import InputError
 from biotempo.core.units import MICROMETRE, SECOND
 from biotempo.data.kymograph import Kymograph, Preview
 from biotempo.data.tracks import Tracks
-from biotempo.io.sources import PathLike
 from biotempo.io.images import IMAGE_SUFFIXES, UnusableImageError, open_picture
 from biotempo.io.kymograph import kymograph_of
-from biotempo.io.sources import Source, list_sources
+from biotempo.io.sources import PathLike, Source, list_sources
 from biotempo.io.tracks.batch import FileBatch
 from biotempo.io.tracks.calibration import Calibration
 from biotempo.io.tracks.design import ReadSheet, match_row, with_scales
@@ -63,7 +62,9 @@ def trace_images(
         path = Path(images.source)
         source = Source(path, (path.name,)) if images.source else None
         traced = _trace(images, path.name or "The kymograph", tracer)
-        return _joined(FileBatch([ReadSheet(traced.recording, source, None, given)], {}), None, [traced])
+        return _joined(
+            FileBatch([ReadSheet(traced.recording, source, None, given)], {}), None, [traced]
+        )
 
     sheet = None if options.design is None else read_design_sheet(options.design, options.encoding)
     listing = list_sources(images, sheet.path if sheet else None, IMAGE_SUFFIXES)
@@ -80,7 +81,9 @@ def trace_images(
     if not found:
         raise next(iter(unused.values()))
     entries = [ReadSheet(each.recording, key, matches[key], given) for key, each in found.items()]
-    tracks = _joined(FileBatch(entries, listing.skipped, listing.has_folders), sheet, [*found.values()])
+    tracks = _joined(
+        FileBatch(entries, listing.skipped, listing.has_folders), sheet, [*found.values()]
+    )
     excluded = [(name, error.reason) for name, error in unused.items()]
     return replace(tracks, excluded=pd.DataFrame(excluded, None, ["track", "reason"], object))
 

@@ -1,7 +1,7 @@
 """An image as the sum of the particles found so far, and a rest."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Particle:
 
 
 class Scene:
-    """`rest` and `light` add up to the image, filtered at `width`, over `dimming` times its noise."""
+    """`rest` and `light` add up to the image, filtered at `width`, in `dimming` deviations."""
 
     def __init__(self, z: Singles, width: float, dimming: float = 1.0) -> None:
         self.rest, self.light = z / np.float32(dimming), np.zeros_like(z)
@@ -137,7 +137,7 @@ def _evidence(z: Values, light: Values) -> Values:
     """For a faint particle against none. Under others' light, the image says little."""
     limited = np.clip(z, _DARKEST, BRIGHTEST) + _GLARE * np.maximum(z - BRIGHTEST, 0)
     log_ratio = _FAINTEST * (limited - _FAINTEST / 2)
-    return cast("Values", (log_ratio + _HIDDEN) / (1 + (_MISFIT * light) ** 2) - _HIDDEN)
+    return np.asarray((log_ratio + _HIDDEN) / (1 + (_MISFIT * light) ** 2) - _HIDDEN)
 
 
 def _smoothed(places: Floats) -> Floats:

@@ -39,7 +39,7 @@ def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
     sign = sign or (-1 if _runs_backward(side * way * np.diff(looks[side, way].path)) else 1)
     way = side * sign
     lattice, posterior = Lattice(sign * image[:, ::way]), looks[side, way]
-    del looks
+    looks.clear()
     for _ in range(_REFITS):
         lattice.refit(posterior.beyond)
         growth, fall = posterior.speeds(_GUESSES[0])

@@ -62,13 +62,15 @@ class TipPosterior:
 
     def _moment(self, order: int) -> Floats:
         places = np.arange(self.chances.shape[2]) / self.fineness
-        return np.einsum("tx,x->t", self.by_place, places**order) / self.by_place.sum(1, float)
+        sums = np.einsum("tx,x->t", self.by_place, places**order)
+        return np.asarray(sums / self.by_place.sum(axis=1, dtype=float))
 
 
 def follow_tip(evidence: Singles, motion: Motion, fineness: int) -> TipPosterior:
     """The posterior of a tip that grows rightward, from its log likelihood at each pixel."""
     best = evidence.max(axis=1, keepdims=True)
-    likelihood = np.exp(_subdivided(np.maximum(evidence - best, -30), fineness)) + _LEAST_LIKELIHOOD
+    likelihood = np.exp(_subdivided(np.maximum(evidence - best, -30), fineness))
+    likelihood += np.float32(_LEAST_LIKELIHOOD)
     mean, deviation = fineness * motion.growth, fineness * motion.scatter
     steps = np.arange(int(mean - 4 * deviation), int(mean + 4 * deviation) + 1)
     weights = np.exp(-0.5 * ((steps - mean) / deviation) ** 2).astype(np.float32)

@@ -5,6 +5,7 @@ from biotempo.plot.conditions import effects, superplot
 from biotempo.plot.curves import calibration_curve
 from biotempo.plot.distributions import diffusion_coefficients, run_lengths, velocities
 from biotempo.plot.features import cluster_profile, feature_heatmap, feature_profile, periodogram
+from biotempo.plot.kymographs import kymograph
 from biotempo.plot.lifetimes import ageing_shapes, growth_lifetimes
 from biotempo.plot.limits import detection_limits, velocity_states
 from biotempo.plot.maps import map_fidelity, sammon_map
@@ -53,6 +54,7 @@ __all__ = [
     "feature_profile",
     "growth_lifetimes",
     "guide_density",
+    "kymograph",
     "length_against_velocity",
     "life_history",
     "map_fidelity",

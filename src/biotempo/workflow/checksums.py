@@ -49,6 +49,13 @@ def _files(path: Path) -> Iterator[Path]:
         yield path
         return
     # Only here, so that ``help=`` does not wait for pandas.
+    from biotempo.io.images import IMAGE_SUFFIXES
     from biotempo.io.sources import list_sources
+    from biotempo.io.tracks.formats.imagej_roi import ROI_SUFFIXES
 
-    yield from (source.path for source in list_sources(path, None).sources)
+    tables = list_sources(path, None).sources
+    yield from (source.path for source in tables)
+    # Images beside tables are movies: large, and not read.
+    if all(source.may_be_notes for source in tables):
+        images = list_sources(path, None, IMAGE_SUFFIXES | ROI_SUFFIXES).sources
+        yield from (source.path for source in images)

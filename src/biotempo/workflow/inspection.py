@@ -16,11 +16,15 @@ from biotempo.io.courses.formats.registry import FORMATS
 from biotempo.io.courses.headers import BLOCKS
 from biotempo.io.courses.reader import read_time_course
 from biotempo.io.drafts import UnclearDesignError
-from biotempo.io.sources import list_sources
+from biotempo.io.images import IMAGE_SUFFIXES
+from biotempo.io.kymograph import read_kymograph
+from biotempo.io.options import KymographOptions
+from biotempo.io.sources import Source, list_sources
 from biotempo.io.tracks.formats.registry import LAYOUTS
 from biotempo.io.tracks.headers import ROLES as TRACK_ROLES
 from biotempo.io.tracks.reader import read_tracks
 from biotempo.workflow.commands.inspect import InspectCommand
+from biotempo.workflow.reading import holds_kymographs
 
 UNIT_NAMES = {"px": "pixels", "frame": "frames", "unknown": "an unknown unit"}
 MOST_LISTED, MOST_TIMES = 10, 24
@@ -84,6 +88,8 @@ def _attempt(
     try:
         if is_course:
             return describe_course(read_time_course(paths, **vars(command.as_course)))
+        if holds_kymographs(paths, command.as_tracks):
+            return describe_kymographs(paths, command)
         return describe_tracks(read_tracks(paths, **vars(command.as_tracks)))
     except InputError as error:
         return error
@@ -95,6 +101,23 @@ def describe_draft(error: InputError) -> Rows:
         return []
     lines = error.draft.to_csv(index=False).splitlines()
     return [*_listed("Draft", lines), ("", "An analysis writes the whole draft, to be corrected.")]
+
+
+def describe_kymographs(paths: Sequence[Path], command: InspectCommand) -> Rows:
+    """Each image's size and scales, or why it cannot be traced."""
+    options = vars(KymographOptions.of(vars(command.as_tracks) | vars(command.as_image)))
+
+    def described(source: Source) -> str:
+        try:
+            return f"{source.name}: {read_kymograph(source.path, **options)!r}"
+        except InputError as error:
+            return str(error)
+
+    sources = list_sources(paths, None, IMAGE_SUFFIXES).sources
+    return [
+        ("Read as", f"{counted(len(sources), 'kymograph')}, which an analysis of tracks traces."),
+        *(("Image", described(source)) for source in sources[:MOST_LISTED]),
+    ]
 
 
 def describe_tracks(tracks: Tracks) -> Rows:

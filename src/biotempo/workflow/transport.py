@@ -7,7 +7,9 @@ from typing import Any
 from biotempo.core.batches import Progress
 from biotempo.data import Tracks
 from biotempo.io.tracks.polarity_sheet import read_track_values
+from biotempo.kymographs import trace_particles
 from biotempo.report.content import Report
+from biotempo.report.kymographs import with_kymographs
 from biotempo.report.transport import transport_report
 from biotempo.report.transport.analysis import TransportResults
 from biotempo.transport import cargo_motility, parse_tracks, preferred_velocities
@@ -31,7 +33,10 @@ def analyse(
     command: TransportCommand, executor: Executor | None, progress: Progress | None
 ) -> Report:
     """Read the tracks, parse them, and compare."""
-    tracks, options = read_experiment(command), command.reporting
+    tracks, options = (
+        read_experiment(command, trace_particles, executor, progress),
+        command.reporting,
+    )
     check_conditions(tracks, options.comparing)
     # A bad cut-off is refused before the tracks are parsed.
     MIN_TRAVEL.resolve(options.motility.min_travel, tracks)
@@ -73,7 +78,7 @@ def report_on(
         diffusion_summary(motility),
         with_wander(parsed),
     )
-    report = transport_report(results)
+    report = with_kymographs(transport_report(results), parsed)
     return with_conditions(
         report, parsed, options.comparing, executor=executor, **vars(options.motility)
     )

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
-from biotempo.io.sources import PathLike
-from biotempo.io.sources import Listing, Source, list_sources
+from biotempo.io.sources import Listing, PathLike, Source, list_sources
 from biotempo.io.tracks.design import ReadSheet, match_row, with_scales
 from biotempo.io.tracks.design_sheet import DesignSheet
 from biotempo.io.tracks.errors import CompanionError

@@ -80,6 +80,12 @@ def _read_text(text: bytes, name: str, request: Request) -> Recording:
     return read_table(table, request)
 
 
+def holds_numbers(source: Source, encoding: str | None) -> bool:
+    """Whether a file that may be notes is a table."""
+    texts = read_texts(source.path, source.name, encoding).sheets
+    return any(map(_has_row_of_numbers, texts.values()))
+
+
 def _has_row_of_numbers(text: bytes) -> bool:
     """Whether any line looks like data rather than prose: two numbers or more, and few words."""
     for line in head_of(text).splitlines():

@@ -78,11 +78,15 @@ def read_tracks(
     if (frame := as_pandas(source)) is None:
         batch = read_batch(cast("PathLike | Iterable[PathLike]", source), request, sheet, encoding)
     else:
-        batch = FileBatch([ReadSheet(read_table(FrameTable(frame), request), None, None, given)], {})
+        batch = FileBatch(
+            [ReadSheet(read_table(FrameTable(frame), request), None, None, given)], {}
+        )
     return assemble(batch, sheet)
 
 
-def assemble(batch: FileBatch, sheet: DesignSheet | None, *, are_calibrated: bool = False) -> Tracks:
+def assemble(
+    batch: FileBatch, sheet: DesignSheet | None, *, are_calibrated: bool = False
+) -> Tracks:
     """A batch's recordings as one table, with their conditions and replicates."""
     recordings, design_notes = assign_groups(batch.entries, sheet, has_folders=batch.has_folders)
     scaled = recordings if are_calibrated else _calibrate_each(recordings, batch.entries)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from biotempo.core.options import Options
-from biotempo.io.options import CourseFileOptions, TrackFileOptions
+from biotempo.io.options import ChannelOptions, CourseFileOptions, TrackFileOptions
 from biotempo.report.options import WritingOptions
 
 
@@ -33,6 +33,7 @@ class TrackReadingCommand(Command):
     """A command that reads tracks."""
 
     reading: TrackFileOptions = TrackFileOptions()
+    tracing: ChannelOptions = ChannelOptions()
 
 
 @dataclass(frozen=True, kw_only=True)

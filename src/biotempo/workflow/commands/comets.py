@@ -15,7 +15,8 @@ class CometsCommand(TrackReadingCommand):
     Parameters
     ----------
     files
-        Files with a track for each comet, or folders of them laid out as condition/replicate/file.
+        Kymographs, ImageJ's ROIs, or files with a track for each comet; or folders of them laid
+        out as condition/replicate/file.
     """
 
     name: ClassVar[str] = "comets"

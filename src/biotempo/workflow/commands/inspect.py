@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from biotempo.core.options import Options
-from biotempo.io.options import CourseFileOptions, TrackFileOptions
+from biotempo.io.options import ChannelOptions, CourseFileOptions, TrackFileOptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +15,7 @@ class InspectCommand(Options):
     Parameters
     ----------
     files
-        Files or folders of tracks, or time courses.
+        Files or folders of tracks, kymographs, or time courses.
     kind
         What the files hold, if it was not recognised.
     """
@@ -23,4 +23,5 @@ class InspectCommand(Options):
     files: tuple[Path, ...]
     kind: Literal["auto", "tracks", "course"] = "auto"
     as_tracks: TrackFileOptions = TrackFileOptions()
+    as_image: ChannelOptions = ChannelOptions()
     as_course: CourseFileOptions = CourseFileOptions()

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.units import Quantity
+from biotempo.kymographs.options import LatticeOptions
 from biotempo.microtubules.options import AgreementOptions, EventOptions
 from biotempo.workflow.commands.base import TrackCommand
 
@@ -17,7 +18,8 @@ class MicrotubulesCommand(TrackCommand):
     Parameters
     ----------
     files
-        Files of lengths or tip positions, or folders of them laid out as condition/replicate/file.
+        Kymographs, ImageJ's ROIs, or tables of lengths or tip positions; or folders of them laid
+        out as condition/replicate/file.
     marked
         Your own tracing of the same microtubules, to check the events against. The reading
         options fill in the units that it does not state.
@@ -30,6 +32,7 @@ class MicrotubulesCommand(TrackCommand):
     name: ClassVar[str] = "microtubules"
     example_file: ClassVar[str] = "lengths.csv"
 
+    tracing: LatticeOptions = LatticeOptions()
     finding: EventOptions = EventOptions()
     marked: tuple[Path, ...] = ()
     marked_pixel_size: Quantity | None = None

@@ -71,7 +71,8 @@ class TransportCommand(TrackCommand):
     Parameters
     ----------
     files
-        Files of tracks, or folders of them laid out as condition/replicate/file.
+        Kymographs, ImageJ's ROIs, or files of tracks; or folders of them laid out as
+        condition/replicate/file.
     calibration
         Tracks of cargo that does not move, to measure the noise. By default the noise is
         estimated from the tracks themselves.

@@ -7,9 +7,9 @@ from biotempo.core.results import Table
 from biotempo.report.folder import OutputFolder, Writer
 from biotempo.report.tables import write_csv
 from biotempo.workflow.commands.base import Command
-from biotempo.workflow.demos import bands, features, microtubules, phases, transport
+from biotempo.workflow.demos import bands, features, kymographs, microtubules, phases, transport
 
-DEMOS = (transport, microtubules, features, phases, bands)
+DEMOS = (transport, microtubules, kymographs, features, phases, bands)
 
 
 def write_examples(folder: Path) -> dict[str, Command]:
@@ -17,6 +17,7 @@ def write_examples(folder: Path) -> dict[str, Command]:
     tables = [table for demo in DEMOS for table in demo.tables()]
     examples = OutputFolder(folder / "examples")
     files: dict[str, Writer] = {f"{table.name}.csv": partial(write_csv, table) for table in tables}
+    files |= kymographs.images()
     files["README.txt"] = lambda file: file.write_text(_readme(tables), encoding="utf-8")
     examples.replace(files)
     return {demo.TITLE: demo.command(examples.path, folder) for demo in DEMOS}
@@ -25,5 +26,6 @@ def write_examples(folder: Path) -> dict[str, Command]:
 def _readme(tables: list[Table]) -> str:
     # A folder of files gets one entry.
     captions = {Path(f"{table.name}.csv").parts[0]: table.caption for table in tables}
+    captions |= kymographs.CAPTIONS
     files = "".join(f"{name}\n    {caption}\n" for name, caption in captions.items())
     return f"These files were simulated by biotempo demo. They are not measurements.\n\n{files}"
