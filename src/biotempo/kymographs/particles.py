@@ -12,7 +12,7 @@ from biotempo.kymographs.untangle import untangle
 # The standard deviation of a spot, in pixels, on a microscope that samples as Nyquist asks.
 _USUAL_WIDTH = 1.5
 # The brightest few paths are enough to tell the width and the height of the lines.
-_SURVEY_PASSES, _SURVEYS = 5, 3
+_SURVEY_PASSES, _SURVEYS = 8, 3
 # A second round finds the particles that the first took for part of their neighbours.
 _ROUNDS = 2
 
@@ -56,7 +56,7 @@ def _whitened(image: Singles) -> Scene:
             return survey
         light = survey.light * noise
         masses = [each.heights.sum() + 1e-9 for each in survey.particles]
-        filtered = np.average([each.width for each in survey.particles], weights=masses)
+        filtered = np.average([sum(each.widths) / 2 for each in survey.particles], weights=masses)
         earlier, width = width, max(float(np.sqrt(filtered**2 - width**2)), 1.0)
         if width < 1.3 * earlier:
             break

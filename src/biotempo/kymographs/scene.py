@@ -1,5 +1,6 @@
 """An image as the sum of the particles found so far, and a rest."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -14,14 +15,16 @@ from biotempo.kymographs.ridges import RidgeFinder
 # can be followed. One row can say only so much against it, and light beyond the brightest counts
 # for just enough to keep a path in the middle of its line.
 _FAINTEST = 2.0
-_DARKEST, BRIGHTEST, _GLARE = -0.7, 6.0, 0.25
+_DARKEST, BRIGHTEST, _GLARE = -0.7, 7.0, 0.25
 # The share of a particle's light that its fit may miss, and the cost of a row spent hidden in it.
 _MISFIT, _HIDDEN = 0.25, 0.3
 # In pixels, how far a place lies from the mean of its neighbours if the particle does not diffuse.
 _SCATTER = 0.7
 _NEIGHBOURS = np.array([1, 2, 3, 2, 1]) / 9
 # A filtered line is 1.41 times as wide as the filter, if its particle is of the typical size.
-_NARROWEST, _WIDEST = 1.2, 2.0
+_NARROWEST, _WIDEST = 1.2, 2.5
+# Its width is judged this many filter widths out, where a tail shows.
+_FLANK = 2.5
 # Noise alone pays for a birth somewhere in most images, but hardly ever for two.
 _LEAST_EVIDENCE = 2 * BIRTH
 SHORTEST = 5
@@ -33,13 +36,13 @@ Values = TypeVar("Values", Singles, Floats)
 
 @dataclass(frozen=True)
 class Particle:
-    """A place, its variance and a height in each row from `start` on, and the line's width."""
+    """A place, its variance and a height in each row from `start` on, and each side's width."""
 
     start: int
     places: Floats
     variances: Floats
     heights: Floats
-    width: float
+    widths: tuple[float, float]
 
     @property
     def rows(self) -> slice:
@@ -102,7 +105,7 @@ class Scene:
     def subtract(self, particle: Particle, sign: int = 1) -> None:
         """Move a particle's light out of the rest, or with a sign of -1 back into it."""
         rest, light = self.rest[particle.rows], self.light[particle.rows]
-        spots.move_light(rest, light, particle.places, sign * particle.heights, particle.width)
+        spots.move_light(rest, light, particle.places, sign * particle.heights, particle.widths)
 
     def heights_along(self, particle: Particle) -> Floats:
         """The rest at each of a particle's places."""
@@ -122,15 +125,15 @@ class Scene:
         peaks = spots.sample(z, middle, 0.0)
         heights = np.maximum(spots.running_median(peaks), 0)
         places, variances = spots.locate(z, expected, scatter, heights)
-        return Particle(start, places, variances, heights, self._width(z, middle, peaks))
+        widths = self._width(z, middle, peaks, -1), self._width(z, middle, peaks, 1)
+        return Particle(start, places, variances, heights, widths)
 
-    def _width(self, z: Singles, places: Floats, peaks: Floats) -> float:
-        """Of the Gaussian that falls to either side as much as the line does."""
-        shift = 1.5 * self.width
-        flanks = (spots.sample(z, places, shift) + spots.sample(z, places, -shift)).sum() / 2
-        fall = min(max(flanks / max(peaks.sum(), 1e-9), 0.01), 0.99)
-        width = shift / np.sqrt(-2 * np.log(fall))
-        return float(min(max(width, _NARROWEST * self.width), _WIDEST * self.width))
+    def _width(self, z: Singles, places: Floats, peaks: Floats, side: int) -> float:
+        """Of the Gaussian that falls to one side as the line does. A comet has a long side."""
+        shift = _FLANK * self.width
+        fall = spots.sample(z, places, side * shift).sum() / max(peaks.sum(), 1e-9)
+        width = shift / math.sqrt(-2 * math.log(min(max(fall, 0.01), 0.99)))
+        return min(max(width, _NARROWEST * self.width), _WIDEST * self.width)
 
 
 def _evidence(z: Values, light: Values) -> Values:

@@ -103,4 +103,4 @@ def _filled(track: Floats, typical: float, width: float) -> Particle:
         for column in (PLACE, PLACE_VARIANCE, HEIGHT)
     )
     heights = np.maximum(spots.running_median(heights), 0) * typical
-    return Particle(int(rows[0]), places, variances, heights, width * 2**0.5)
+    return Particle(int(rows[0]), places, variances, heights, (width * 2**0.5,) * 2)

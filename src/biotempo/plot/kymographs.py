@@ -94,7 +94,7 @@ def _fit_of(result: Analysed, points: pd.DataFrame) -> _Fit:
         )
     if isinstance(result, Comets):
         comets = result.comets.assign(kind="growth")
-        ends = points.groupby("track", observed=True).nth([0, -1])
+        ends = points[~(points["track"].duplicated() & points["track"].duplicated(keep="last"))]
         return _Fit(comets.assign(end=comets["start"] + comets["lifetime"]), ends)
     # An image has one microtubule, whose length is its place, shifted and perhaps mirrored.
     name = points["track"].iloc[0]

@@ -82,12 +82,13 @@ def locate(z: Singles, expected: Floats, scatter: Floats, heights: Floats) -> tu
 
 @kernel
 def move_light(
-    source: Singles, sink: Singles, places: Floats, heights: Floats, width: float
+    source: Singles, sink: Singles, places: Floats, heights: Floats, widths: tuple[float, float]
 ) -> None:
-    """Take a Gaussian from each row of one image, and add it to the other."""
+    """Move a Gaussian, with a width for each side, from each row of one image to the other."""
     for t in range(len(places)):
-        left, right = int(places[t] - 3 * width), int(places[t] + 3 * width) + 2
+        left, right = int(places[t] - 3 * widths[0]), int(places[t] + 3 * widths[1]) + 2
         for x in range(max(left, 0), min(right, source.shape[1])):
+            width = widths[0] if x < places[t] else widths[1]
             light = heights[t] * math.exp(-0.5 * ((x - places[t]) / width) ** 2)
             source[t, x] -= light
             sink[t, x] += light
