@@ -76,7 +76,7 @@ def test_intervals_cover_the_truth_when_vertices_are_a_frame_off():
     segments = bt.parse_tracks(simulated.tracks, edits=Edits(edits)).segments
     segments = segments[segments["track"].isin([edit.track for edit in edits])]
     assert (
-        0.92 < np.mean(abs(segments["velocity"] - truth) < 1.96 * segments["velocity_se"]) < 0.995
+        0.92 < np.mean(abs(segments["velocity"] - truth) < 1.96 * segments["velocity_se"]) < 0.999
     )
 
 

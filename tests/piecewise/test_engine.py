@@ -164,17 +164,18 @@ def test_unusable_tracks_are_listed_and_the_rest_are_fitted():
     good = plain(runs_and_pauses(2, rng=18).tracks)
     first = good.head(20)
     bad = [
+        first.head(2).assign(track="stub"),
         first.head(3).assign(track="short"),
         first.assign(track="frozen", x=1.0),
         first.assign(track="doubled", time=np.arange(20) // 2),
     ]
     fit = fit_tracks(read(pd.concat([good, *bad])))
     assert dict(fit.excluded.to_numpy()) == {
-        "short": "fewer than 5 points",
-        "frozen": "its position never changes",
+        "stub": "fewer than 3 points",
         "doubled": "two points at one time",
     }
-    assert set(fit.segments["track"]) == set(good["track"])
+    assert set(fit.segments["track"]) == {*good["track"], "short", "frozen"}
+    assert fit.segments.query("track == 'frozen'")["velocity"].tolist() == [0]
 
 
 def test_with_no_usable_track_the_reason_is_given():

@@ -5,7 +5,7 @@ import pytest
 import biotempo as bt
 from biotempo.data import Tracks
 from biotempo.transport import ParsedTracks, ParseSettings
-from biotempo.transport.runs import join_runs, label_segments
+from biotempo.transport.runs import PAUSES, RUNS, join_runs, label_segments
 
 FRAME = 1 / 30
 
@@ -60,9 +60,8 @@ def parse_perfectly(segments, polarity=1.0):
         **{name: value for name, value in defaults.items() if name not in segments},
     )
     signs = pd.DataFrame({"track": segments["track"].unique(), "polarity": polarity})
-    segments = label_segments(
-        segments, 0.1, signs["polarity"].to_numpy(), np.zeros(len(signs), bool)
-    )
+    states = np.where(segments["velocity"].abs() < 0.1, PAUSES, RUNS)
+    segments = label_segments(segments, states, signs["polarity"].to_numpy())
     noise = {"frame_interval": FRAME, "localisation_sd": 0.005, "tether_sd": 0, "tether_time": 1}
     noise["tracks"] = len(signs)
     return ParsedTracks(

@@ -69,6 +69,6 @@ def test_direction_and_distance_carry_across_a_gap_in_a_plane():
 
 
 def test_a_piece_too_short_to_fit_is_left_out_with_a_note():
-    parsed = parse(filmed([(0, 0), (10, 10)], missing=(8, 9.9)))
+    parsed = parse(filmed([(0, 0), (10, 10)], missing=(8, 9.95)))
     assert parsed.runs["end"].tolist() == [8]
     assert "piece between gaps that was left out" in " ".join(parsed.notes)

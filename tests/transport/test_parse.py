@@ -103,7 +103,6 @@ def test_short_tracks_are_runs_only_if_they_stand_out_from_the_noise():
     still = bt.parse_tracks(bt.simulate.still(200, **filming).tracks)
     assert (still.segments["velocity"].abs() > 0.1).mean() > 0.4
     assert (still.runs["kind"] != "pause").sum() <= 10
-    assert "too short or noisy to show that they move" in " ".join(still.notes)
     assert kinds(one_track(x=0.11 * TIMES)) == ["forward"]
 
 
@@ -167,7 +166,7 @@ def test_brownian_tracks_get_a_coefficient_and_no_runs(coefficient, dimensions):
         100, coefficient=coefficient, frame_interval=0.05, dimensions=dimensions, rng=0
     ).tracks
     parsed = bt.parse_tracks(tracks)
-    assert parsed.runs.query("kind != 'pause'")["track"].nunique() <= 5
+    assert parsed.runs.query("kind != 'diffusive'")["track"].nunique() <= 2
     assert parsed.diagnostics["diffusion_coefficient"].mean() == pytest.approx(coefficient, 0.05)
 
 

@@ -2,7 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from biotempo.transport.runs import join_runs, label_segments, no_runs, with_rms
+from biotempo.transport.runs import (
+    DIFFUSES,
+    PAUSES,
+    RUNS,
+    join_runs,
+    label_segments,
+    no_runs,
+    with_rms,
+)
 
 
 def test_neighbours_of_one_kind_merge_but_never_across_tracks(by_hand, perfect_parse):
@@ -29,11 +37,11 @@ def test_plus_and_minus_need_a_polarity(by_hand, perfect_parse, polarity, kinds)
     assert perfect_parse(by_hand, polarity).runs.query("kind != 'pause'")["kind"].tolist() == kinds
 
 
-def test_a_diffusive_track_has_no_runs(by_hand, perfect_parse):
-    segments = perfect_parse(by_hand).segments
-    labelled = label_segments(segments, 0.1, np.ones(2), np.array([True, False]))
-    assert set(labelled.query("track == 'a'")["kind"]) == {"diffusive"}
-    assert set(join_runs(labelled)["track"]) == {"b"}
+def test_diffusion_parts_runs_and_does_not_decide_which_way_is_forward(by_hand, perfect_parse):
+    segments = perfect_parse(by_hand.head(5)).segments
+    states = np.array([DIFFUSES, DIFFUSES, PAUSES, RUNS, DIFFUSES])
+    runs = join_runs(label_segments(segments, states, np.array([np.nan])))
+    assert runs["kind"].tolist() == ["diffusive", "pause", "forward", "diffusive"]
     assert list(no_runs(segments)) == list(join_runs(segments))
 
 

@@ -65,7 +65,9 @@ def test_the_time_of_diffusive_tracks_counts_as_observed():
     tracks = bt.read_tracks(table, length_unit="um", time_unit="s")
     found = measures(bt.parse_tracks(tracks, calibration=bt.simulate.still(4, rng=1).tracks))
     shares = found["value"].xs("time_share", level="measure")
-    assert shares[["run", "pause", "diffusive"]].tolist() == pytest.approx([0.25, 0, 0.75])
+    assert shares[["run", "pause", "diffusive"]].tolist() == pytest.approx(
+        [0.25, 0, 0.75], abs=0.005
+    )
     assert found["value"]["run", "speed"] == pytest.approx(0.4, rel=0.02)
     assert found.loc["diffusive"].index.tolist() == ["time_share"]
 

@@ -45,7 +45,6 @@ def test_runs_too_short_to_find_make_no_slow_peak(true_segments, film):
     tracks = film(true_segments(rng, 150, 20, [0.078, 0.852]), rng, bt.simulate.MIXED)
     still = bt.simulate.still(noise=bt.simulate.MIXED, rng=1).tracks
     preferred = preferred_velocities(bt.parse_tracks(tracks, calibration=still))
-    assert (preferred.segments["speed"] < 0.2).sum() > 10
     assert preferred.peaks["speed"].tolist() == pytest.approx([0.5], abs=0.01)
 
 

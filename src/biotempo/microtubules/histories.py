@@ -9,7 +9,7 @@ import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import LABELS
-from biotempo.piecewise.engine import MIN_POINTS
+from biotempo.piecewise.groups import MIN_POINTS
 from biotempo.states.pieces import Fitter, Pieces
 
 

@@ -17,7 +17,7 @@ from biotempo.microtubules.seeds import ARBITRARY, LENGTH, STATED
 from biotempo.microtubules.tips import along_microtubules, is_length
 from biotempo.piecewise import fit_tracks
 from biotempo.piecewise.corrections import Corrections
-from biotempo.piecewise.engine import MIN_POINTS
+from biotempo.piecewise.groups import MIN_POINTS
 from biotempo.states.pieces import Pieces, require_usable
 
 

@@ -6,16 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import AXES
 from biotempo.piecewise._kernels import heading
 from biotempo.piecewise.batch import Batch
+from biotempo.piecewise.evidence import Evidence
 from biotempo.piecewise.polylines import Polylines
+from biotempo.piecewise.records import FALLING, RISING
 
 Columns = dict[str, NDArray[Any]]
 
 # A velocity within this many standard errors of zero may be a stop.
 AT_REST = 2
+# The states in the columns of evidence. A run is onward if it goes the way that the segment does.
+STATE_NAMES = ("onward", "opposite", "pause", "diffusive")
+EXPECTED = ("time", "distance", "begun", "ended")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,12 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
         "start_se": start_se,
         "points": sizes,
     }
+    if lines.evidence is not None:
+        falls = velocity * _dot(direction, lines.main_axis[track]) < 0
+        segments |= _evidence_columns(lines.evidence, falls)
+    positions, origin = batch.positions, lines.origin
+    if lines.jumps is not None:
+        positions, origin = positions - lines.jumps, origin - lines.jumps[lines.first_point]
     vertices: Columns = {
         "track": with_ends(track, track),
         "time": with_ends(lines.start, lines.end),
@@ -75,12 +86,29 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
         "track": at_points(track),
         "time": batch.times,
         **dict(zip(AXES, batch.positions.T, strict=False)),
-        "distance": baseline
-        + _dot(batch.positions - at_points(lines.origin), at_points(direction)),
+        "distance": baseline + _dot(positions - at_points(origin), at_points(direction)),
         "fitted_distance": baseline + at_points(velocity) * (batch.times - at_points(lines.start)),
     }
     diagnostics: Columns = {"track": np.arange(len(batch)), **(lines.diagnostics or {})}
     return Measured(segments, vertices, points, diagnostics)
+
+
+def _evidence_columns(evidence: Evidence, falls: Flags) -> Columns:
+    """Such as probability_pause and ended_onward, given which segments go down the first axis."""
+    columns: Columns = {
+        "diffusion_coefficient": evidence.coefficient,
+        "diffusion_coefficient_se": evidence.coefficient_se,
+    }
+    for amount in ("probability", *EXPECTED):
+        values = getattr(evidence, amount).T.copy()
+        values[RISING, falls], values[FALLING, falls] = (
+            values[FALLING, falls],
+            values[RISING, falls],
+        )
+        columns |= {
+            f"{amount}_{state}": row for state, row in zip(STATE_NAMES, values, strict=True)
+        }
+    return columns
 
 
 def _directions(lines: Polylines, track: Integers, moves: Floats) -> Floats:

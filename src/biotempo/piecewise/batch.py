@@ -51,13 +51,19 @@ class Batch:
         return self._stretches(self.starts[tracks], self.sizes[tracks])
 
     def sample(self, points: int, longest: int) -> "Batch":
-        """About so many points, in evenly spread pieces of track that are at most `longest`."""
-        pieces = -(-self.sizes // longest)
-        track = np.repeat(np.arange(len(self)), pieces)
-        sizes = (self.sizes // pieces)[track]
-        starts = self.starts[track] + sizes * _counts_within(pieces)
+        """About so many points, in pieces of track that are at most `longest`.
+
+        The pieces are spread evenly from the stillest to the most mobile, and come in that order.
+        So a sample is fair, and does not depend on how the tracks were named or ordered.
+        """
+        counts = -(-self.sizes // longest)
+        track = np.repeat(np.arange(len(self)), counts)
+        sizes = (self.sizes // counts)[track]
+        starts = self.starts[track] + sizes * _counts_within(counts)
+        marks = self.positions[starts[:, None] + (sizes[:, None] - 1) * np.arange(9) // 8]
+        order = np.lexsort((*marks[:, 0].T, sizes, marks.var(axis=1).sum(axis=1)))
         wanted = min(int(np.ceil(points / sizes.mean())), len(sizes))
-        chosen = (2 * np.arange(wanted) + 1) * len(sizes) // (2 * wanted)
+        chosen = order[(2 * np.arange(wanted) + 1) * len(sizes) // (2 * wanted)]
         return self._stretches(starts[chosen], sizes[chosen])
 
     def _stretches(self, starts: Integers, sizes: Integers) -> "Batch":

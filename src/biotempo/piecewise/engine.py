@@ -16,14 +16,14 @@ from biotempo.data import Tracks
 from biotempo.piecewise.along import Columns, Measured, measure
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.corrections import UNCORRECTED, Corrections
-from biotempo.piecewise.estimation import estimate_noise
+from biotempo.piecewise.estimation import Model, estimate_model
 from biotempo.piecewise.groups import Group, Sorted, calibration_for, require_like, sort_tracks
+from biotempo.piecewise.kinds import Repertoire
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.polylines import Polylines, fit_polylines
 
 Fitter = Callable[[Batch], Polylines]
 
-MIN_POINTS = 5
 # Small enough to stay in the processor's cache and to share out evenly.
 CHUNK_POINTS = 25_000
 
@@ -43,13 +43,18 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """Tracks in groups, with each group's noise and its calibration tracks, if it has any."""
+    """Tracks in groups, with each group's model and its calibration tracks, if it has any."""
 
     data: Sorted
-    noises: list[NoiseModel]
+    models: list[Model]
     calibrations: list[Batch | None]
     corrections: Corrections
     notes: tuple[str, ...] = ()
+
+    @property
+    def noises(self) -> list[NoiseModel]:
+        """Each group's noise."""
+        return [model.noise for model in self.models]
 
 
 def fit_tracks(
@@ -57,18 +62,23 @@ def fit_tracks(
     *,
     calibration: Tracks | None = None,
     corrections: Corrections = UNCORRECTED,
-    may_diffuse: bool = False,
+    repertoire: Repertoire = Repertoire.STRAIGHT,
+    pause_speed: float | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Fit:
-    """Fit every usable track with straight segments, or as a random walk if it `may_diffuse`."""
+    """Fit every usable track with straight segments, and weigh the states of each.
+
+    The `repertoire` says what tracks may do. With a `pause_speed`, the segments get columns of
+    evidence, in which slower motion is a pause. It makes segments all the same.
+    """
     with executor_or_threads(executor) as workers:
-        prepared = prepare(tracks, calibration, workers, corrections)
+        prepared = prepare(tracks, calibration, workers, corrections, repertoire)
         fitters = [
-            partial(fit_polylines, noise=noise, may_diffuse=may_diffuse)
-            for noise in prepared.noises
+            partial(fit_polylines, model=model, pause_speed=pause_speed)
+            for model in prepared.models
         ]
-        return fit_groups(prepared, fitters, workers, progress, may_diffuse)
+        return fit_groups(prepared, fitters, workers, progress, pause_speed)
 
 
 def prepare(
@@ -76,24 +86,26 @@ def prepare(
     calibration: Tracks | None,
     workers: Executor,
     corrections: Corrections = UNCORRECTED,
+    repertoire: Repertoire = Repertoire.STRAIGHT,
 ) -> Prepared:
-    """Group the usable tracks, and learn each group's noise."""
-    data = sort_tracks(tracks, MIN_POINTS, corrections)
+    """Group the usable tracks, and learn each group's model."""
+    data = sort_tracks(tracks, corrections)
     _require_usable(data)
-    if calibration is None:
-        noises = _estimate(data, data.groups, workers, still=False)
-        return Prepared(data, noises, [None] * len(noises), corrections)
-    still = sort_tracks(calibration, MIN_POINTS, still=True)
-    require_like(still, tracks)
-    sources = [calibration_for(group, still) for group in data.groups]
-    noises = _estimate(still, sources, workers, still=True)
-    return Prepared(
-        data,
-        [noise.at_interval(each.interval) for noise, each in zip(noises, data.groups, strict=True)],
-        [still.batch.take(source.members) for source in sources],
-        corrections,
-        _calibration_notes(still),
-    )
+    noises: Sequence[NoiseModel | None] = [None] * len(data.groups)
+    calibrations: Sequence[Batch | None] = [None] * len(data.groups)
+    notes: tuple[str, ...] = ()
+    if calibration is not None:
+        still = sort_tracks(calibration, still=True)
+        require_like(still, tracks)
+        sources = [calibration_for(group, still) for group in data.groups]
+        noises = _calibrate(still, sources, data.groups, workers)
+        calibrations = [still.batch.take(source.members) for source in sources]
+        notes = _calibration_notes(still)
+    jobs = [
+        partial(estimate_model, data.informative(group), group.interval, repertoire, noise)
+        for group, noise in zip(data.groups, noises, strict=True)
+    ]
+    return Prepared(data, run_all(jobs, workers), list(calibrations), corrections, notes)
 
 
 def fit_groups(
@@ -101,14 +113,17 @@ def fit_groups(
     fitters: Sequence[Fitter],
     workers: Executor,
     progress: Progress | None,
-    may_diffuse: bool = True,
+    pause_speed: float | None = None,
 ) -> Fit:
-    """Fit each group with its own fitter, chunk by chunk, and gather the tables."""
+    """Fit each group with its own fitter, chunk by chunk, and gather the tables.
+
+    Fitters that weigh states come with their `pause_speed`, for the tracks whose knots are given.
+    """
     data, labels = prepared.data, prepared.data.tracks.labels
-    chunks = list(_chunks(prepared, fitters, may_diffuse))
+    chunks = list(_chunks(prepared, fitters, pause_speed))
     jobs = [
-        partial(_fit_chunk, data.batch.take(members), fitter, noise)
-        for members, fitter, noise in chunks
+        partial(_fit_chunk, data.batch.take(members), fitter, model)
+        for members, fitter, model in chunks
     ]
     parts = run_all(jobs, workers, progress)
     del jobs  # they hold a copy of every point
@@ -125,22 +140,22 @@ def fit_groups(
 
 
 def _chunks(
-    prepared: Prepared, fitters: Sequence[Fitter], may_diffuse: bool
-) -> Iterator[tuple[Integers, Fitter, NoiseModel]]:
+    prepared: Prepared, fitters: Sequence[Fitter], pause_speed: float | None
+) -> Iterator[tuple[Integers, Fitter, Model]]:
     """Tracks to fit together. Those whose knots are given go apart, whatever the group's fitter."""
     data, knots = prepared.data, prepared.corrections.knots
-    for group, fitter, noise in zip(data.groups, fitters, prepared.noises, strict=True):
+    for group, fitter, model in zip(data.groups, fitters, prepared.models, strict=True):
         is_given = np.isin(group.members, list(knots))
         free, given = group.members[~is_given], group.members[is_given]
         if len(free):
             for chunk in split_by_size(data.batch.sizes[free], CHUNK_POINTS):
-                yield free[chunk], fitter, noise
+                yield free[chunk], fitter, model
         if len(given):
             times = [knots[track] for track in given.tolist()]
             yield (
                 given,
-                partial(fit_polylines, noise=noise, knots=times, may_diffuse=may_diffuse),
-                noise,
+                partial(fit_polylines, model=model, pause_speed=pause_speed, knots=times),
+                model,
             )
 
 
@@ -155,23 +170,26 @@ def _require_usable(data: Sorted) -> None:
         )
 
 
-def _estimate(
-    data: Sorted, groups: list[Group], workers: Executor, still: bool
+def _calibrate(
+    still: Sorted, sources: list[Group], groups: list[Group], workers: Executor
 ) -> list[NoiseModel]:
-    """Each group's noise. A calibration that serves several conditions is estimated once."""
-    distinct = {(group.condition, group.interval): group for group in groups}
+    """Each group's noise from its source. One that serves several conditions is estimated once."""
+    distinct = {(source.condition, source.interval): source for source in sources}
     jobs = [
-        partial(estimate_noise, data.batch.take(group.members), group.interval, still=still)
-        for group in distinct.values()
+        partial(estimate_model, still.informative(source), source.interval, Repertoire.STILL)
+        for source in distinct.values()
     ]
-    noises = dict(zip(distinct, run_all(jobs, workers), strict=True))
-    return [noises[group.condition, group.interval] for group in groups]
+    models = dict(zip(distinct, run_all(jobs, workers), strict=True))
+    return [
+        models[source.condition, source.interval].noise.at_interval(group.interval)
+        for source, group in zip(sources, groups, strict=True)
+    ]
 
 
-def _fit_chunk(batch: Batch, fitter: Fitter, noise: NoiseModel) -> Measured:
+def _fit_chunk(batch: Batch, fitter: Fitter, model: Model) -> Measured:
     lines = fitter(batch)
     if lines.diagnostics is None:
-        lines = replace(lines, diagnostics=fit_polylines(batch, noise).diagnostics)
+        lines = replace(lines, diagnostics=fit_polylines(batch, model).diagnostics)
     return measure(batch, lines)
 
 

@@ -1,110 +1,203 @@
-"""Estimate the noise of a group of tracks, by maximum likelihood.
+"""Learn the noise and the motion that a group of tracks shares, by maximum likelihood.
 
-Its shape is the logit of the tether's share in the variance of a step, and the tether's memory,
-which is -log(1 - phi). Each track has a scale of its own. Without calibration tracks the
-likelihood is summed over all placements of knots, so that no early guess at them can bias it.
+The likelihood is summed over all histories of kinds and knots, so no early guess can bias it.
+Rates, velocities and each track's scale are learned by expectation-maximisation. In between,
+scoring steps (Berndt, Hall, Hall and Hausman 1974) fit the shape: the logit of the tether's share
+in the variance of a step, its memory -log(1 - phi), the log variance of diffusion in a run, and the
+log of a factor on the ladder of walks.
 """
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
 
 from biotempo.core.arrays import Floats, Records
-from biotempo.piecewise._kernels import kalman
+from biotempo.piecewise._kernels import passes
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.noise import LEAST_CAUTION, NoiseModel
+from biotempo.piecewise.kinds import CREEP, DIFFUSION, RUNS, Motion, Pace, Repertoire
+from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.standard import Standardised, in_use, noise_units, standardise
 
-# The search gets close on a small sample, and finishes on a large one.
-SMALL_SAMPLE, LARGE_SAMPLE = 3_000, 12_000
+# Rival starts are tried on a small sample. The best is refined on a larger one, and its rates,
+# which count rare events, on the largest.
+SMALL_SAMPLE, LARGE_SAMPLE, LARGEST_SAMPLE = 4_000, 16_000, 50_000
 LONGEST_PIECE = 1_000
-BOUNDS = ((-11.0, 7.0), (0.3, 7.0))
 # The likelihood can have a peak near each of these: a slack tether, a tight one, and white noise.
-STARTS = np.array([(2.0, 4.0), (-0.5, 1.6), (-3.0, 1.6)])
-# Without calibration, wander that the model misses would pass for motion. So the tether's memory is
-# taken as long unless the data say otherwise: at log odds of 1 a unit, and 1 more for every so many
-# points and series, since misfit grows with both.
-POINTS_PER_ODDS, SERIES_PER_ODDS = 1_200, 15
-# Tracks whose noise differs in size will differ in shape too. Caution rises to this
-# as their variances spread to about twofold.
-MOST_CAUTION = 3.0
-
-
-def estimate_noise(batch: Batch, interval: float, *, still: bool) -> NoiseModel:
-    """Fit the noise of a batch. Tracks that are `still` have no knots, and serve as calibration."""
-    large = batch.sample(LARGE_SAMPLE, LONGEST_PIECE)
-    units = noise_units(large)
-    rough = _Sample.of(large.sample(SMALL_SAMPLE, LONGEST_PIECE), interval, units, still)
-    trials = [(rough.adapted(start), start) for start in STARTS]
-    rough, shape = min(trials, key=lambda trial: trial[0].cost(trial[1]))
-    shape = rough.best_shape(shape, stride=1.5)
-    fine = _Sample.of(large, interval, units, still).adapted(shape).adapted(shape)
-    shape = fine.best_shape(shape, stride=0.6)
-    fine = fine.adapted(shape)
-    return replace(fine.noise(shape), calibrated=still, caution=fine.caution())
+STARTS = np.array([(2.0, 4.0, -5.0, 0.0), (-0.5, 1.6, -5.0, 0.0), (-3.0, 1.6, -5.0, 0.0)])
+LOWEST, HIGHEST = np.array([-9.0, 0.3, -9.0, -1.0]), np.array([7.0, 7.0, -2.0, 1.0])
+# Without calibration, a tether is told from diffusion only if it relaxes this often within a track.
+RELAXATIONS = 5
+# Turning a track to its own axes takes the net wander out of all but the first, which makes any
+# tether look tighter. So each such axis adds these log odds for a unit of memory.
+TURNING_BIAS = 0.25
+# It also makes a walk seem to drift along the first. So a track that is taken to run gains up to
+# this much log likelihood for nothing.
+TURNING_GAIN = 2.0
+NUDGE, LONGEST_STRIDE = 0.05, 1.5
+# A group of kinds must repay this many parameters, by the Bayesian information criterion.
+PARAMETERS = 3
+# A simpler rival gets a shape of its own if it trails by less than this log likelihood a point.
+CLOSE = 0.005
 
 
 @dataclass(frozen=True, eq=False)
-class _Sample:
-    """Pieces of track, with what has been learned so far of their motion and scales."""
+class Model:
+    """What a group of tracks shares."""
 
-    tracks: Standardised
-    models: Records
-    scale: float
+    noise: NoiseModel
+    motion: Motion
+
+
+def estimate_model(
+    batch: Batch, interval: float, repertoire: Repertoire, calibration: NoiseModel | None = None
+) -> Model:
+    """Learn a batch's motion, and its noise too unless a calibration gives that."""
+    chosen = batch.sample(LARGEST_SAMPLE, LONGEST_PIECE)
+    units = calibration.units if calibration else noise_units(chosen)
+    is_cargo = repertoire is Repertoire.CARGO
+    small, large, largest = (
+        standardise(chosen.sample(points, LONGEST_PIECE), interval, units, is_cargo)
+        for points in (SMALL_SAMPLE, LARGE_SAMPLE, LARGEST_SAMPLE)
+    )
+    guess = Motion.first_guess(repertoire, _pace(large))
+    trials = [
+        _Trial(small, guess, start, interval, units, calibration).on(small).refined(strides=2)
+        for start in (STARTS[:1] if calibration else STARTS)
+    ]
+    best = min(trials, key=lambda trial: trial.cost).on(large).refined(strides=3)
+    if repertoire is Repertoire.STILL:
+        return Model(replace(best.noise, calibrated=True), best.motion)
+    best = best.simplified().on(largest).adapted(rounds=4)
+    duration = np.median(largest.points["time"][largest.offsets[1:] - 1])
+    return Model(
+        best.noise, _labelled(best.diffusing.with_rare(guess.allowed), best.noise, duration)
+    )
+
+
+def _labelled(motion: Motion, noise: NoiseModel, duration: float) -> Motion:
+    """Say which kinds diffuse. A tether that is not seen to hold is diffusion that all share."""
+    if noise.calibrated or (1 - noise.phi) * duration > RELAXATIONS:
+        return motion.seen_through(noise.white + noise.tether, 0.0, duration)
+    return motion.seen_through(noise.white, noise.tether * (1 - noise.phi**2), duration)
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    """A sample of tracks, and what has been learned from it so far."""
+
+    sample: Standardised
+    motion: Motion
+    shape: Floats
     interval: float
     units: Floats
-    still: bool
+    calibration: NoiseModel | None
 
-    @classmethod
-    def of(cls, batch: Batch, interval: float, units: Floats, still: bool) -> "_Sample":
-        tracks = standardise(batch, interval, units)
-        return cls(tracks, tracks.models, _typical_scale(tracks.models), interval, units, still)
+    @cached_property
+    def noise(self) -> NoiseModel:
+        if self.calibration:
+            return self.calibration
+        tracks = self.sample.tracks
+        typical = float(np.median(tracks["scale"][in_use(tracks)]))
+        return NoiseModel.of_shape(self.shape, self.interval, self.units).with_scale(typical)
 
-    def noise(self, shape: Floats) -> NoiseModel:
-        return NoiseModel.of_shape(shape, self.interval, self.units).with_scale(self.scale)
+    @property
+    def diffusing(self) -> Motion:
+        return self.motion.with_growth(*np.exp(self.shape[2:]))
 
-    def adapted(self, shape: Floats) -> "_Sample":
-        """The sample after one more pass of learning."""
-        models = self._filter(shape)[1]
-        return replace(self, models=models, scale=_typical_scale(models))
+    @cached_property
+    def log_densities(self) -> Floats:
+        return np.log(self._weigh(self.sample.points, learning=False)[0])
 
-    def cost(self, shape: Floats) -> float:
-        """Minus the log posterior of a shape, at each track's best scale."""
-        densities, learned = self._filter(shape)
-        ratio = learned["scale"] / self.models["scale"]
-        rescaling = np.diff(self.tracks.offsets) @ np.sum(ratio - 1 - np.log(ratio), axis=1) / 2
-        misfit = len(densities) / POINTS_PER_ODDS + self.models["axes"].sum() / SERIES_PER_ODDS
-        prior = 0 if self.still else shape[1] * (1 + misfit)
-        # Rounded, so that the last digits cannot decide between equal shapes.
-        return round(float(-np.log(densities).sum() - rescaling - prior), 3)
+    @property
+    def memory_odds(self) -> float:
+        return 1 + TURNING_BIAS * float(np.sum(self.sample.tracks["axes"] - 1))
 
-    def best_shape(self, start: Floats, stride: float) -> Floats:
-        inward = np.where(start > np.mean(BOUNDS, axis=1), -stride, stride) * (1.0, 0.6)
-        simplex = start + np.vstack([np.zeros(2), np.diag(inward)])
-        found = minimize(
-            self.cost,
-            start,
-            method="Nelder-Mead",
-            bounds=BOUNDS,
-            options={"initial_simplex": simplex, "xatol": np.inf, "fatol": 1.0, "maxfev": 60},
-        )
-        return np.asarray(found.x, dtype=float)
+    @property
+    def cost(self) -> float:
+        # Rounded, so that the last digits cannot decide between equal trials.
+        return round(-float(self.log_densities.sum() + self.memory_odds * self.shape[1]), 1)
 
-    def caution(self) -> float:
-        if len(self.models) < 3:
-            return math.sqrt(LEAST_CAUTION * MOST_CAUTION)
-        by_chance = np.mean(2 / np.diff(self.tracks.offsets))
-        spread = math.sqrt(max(np.var(np.log(self.models["scale"][:, 0])) - by_chance, 0))
-        return float(np.interp(spread, (0, math.log(2) / 2), (LEAST_CAUTION, MOST_CAUTION)))
+    def on(self, sample: Standardised) -> Self:
+        """The same trial with another sample, once its tracks have learned their own noise."""
+        return replace(replace(self, sample=sample).adapted(rounds=1), motion=self.motion)
 
-    def _filter(self, shape: Floats) -> tuple[Floats, Records]:
-        models = self.models.copy()
-        self.noise(shape).write_into(models)
-        weigh = kalman.weigh_still_tracks if self.still else kalman.weigh_tracks
-        return weigh(self.tracks.points, self.tracks.offsets, models)
+    def adapted(self, rounds: int) -> Self:
+        """The trial after some rounds of expectation-maximisation."""
+        trial = self
+        for _ in range(rounds):
+            _, counts, sample = trial._weigh(trial.sample.points.copy(), learning=True)
+            trial = replace(trial, sample=sample, motion=trial.motion.learned(counts))
+        return trial
+
+    def refined(self, strides: int) -> Self:
+        """The trial after some strides in the shape, with rounds of learning between them."""
+        trial = self
+        for _ in range(strides):
+            trial = trial.adapted(rounds=2)._reshaped()
+        return trial.adapted(rounds=1)
+
+    def simplified(self) -> Self:
+        """The trial without groups of kinds that it does not need, as they imitate one another."""
+        best = self
+        for group in (RUNS, DIFFUSION, CREEP):
+            if np.any(best.motion.allowed[group]):
+                price = best._price(group)
+                rival = replace(best, motion=best.motion.without(group)).adapted(rounds=2)
+                if price < rival.cost - best.cost < price + CLOSE * len(self.sample.points):
+                    rival = rival.refined(strides=2)
+                best = rival if rival.cost < best.cost + price else best
+        return best
+
+    def _price(self, group: slice | int) -> float:
+        """The log likelihood that a group of kinds must add."""
+        price = PARAMETERS * math.log(len(self.sample.points)) / 2
+        if group == RUNS:
+            running = self.motion.record["shares"][0, RUNS].sum()
+            price += TURNING_GAIN * running * np.sum(self.sample.tracks["axes"] - 1)
+        return price
+
+    def _reshaped(self) -> Self:
+        """One scoring step. The size of the noise moves too, as the shape would else be biased."""
+        is_free = not self.calibration
+        free = np.array([is_free, is_free, *[self.motion.may_diffuse] * 2, is_free])
+        if not free.any():
+            return self
+        nudged = [self._moved(NUDGE * way).log_densities for way in np.eye(len(free))[free]]
+        scores = (np.array(nudged) - self.log_densities) / NUDGE
+        curvature = scores @ scores.T
+        # A forward difference is the slope half a nudge on.
+        slopes = scores.sum(axis=1) + NUDGE / 2 * np.diag(curvature)
+        slopes[1] += self.memory_odds * is_free
+        stride = np.zeros(len(free))
+        stride[free] = np.linalg.solve(curvature + np.eye(len(scores)), slopes)
+        stride = np.clip(stride, -LONGEST_STRIDE, LONGEST_STRIDE)
+        stride[:-1] = np.clip(self.shape + stride[:-1], LOWEST, HIGHEST) - self.shape
+        for share in (1, 1 / 3):
+            if (trial := self._moved(share * stride)).cost < self.cost:
+                return trial
+        return self
+
+    def _moved(self, stride: Floats) -> Self:
+        tracks = self.sample.tracks.copy()
+        tracks["scale"] *= math.exp(stride[-1])
+        sample = replace(self.sample, tracks=tracks)
+        return replace(self, sample=sample, shape=self.shape + stride[:-1])
+
+    def _weigh(self, points: Records, learning: bool) -> tuple[Floats, Records, Standardised]:
+        sample = replace(self.sample, points=points, tracks=self.sample.tracks.copy())
+        self.noise.write_into(sample.tracks)
+        return *passes.weigh_tracks(*sample.arrays, self.diffusing.record, learning), sample
 
 
-def _typical_scale(models: Records) -> float:
-    return float(np.median(models["scale"][in_use(models)]))
+def _pace(sample: Standardised) -> Pace:
+    """Speeds are taken over a few frames, along the first axis."""
+    sizes, position = np.diff(sample.offsets), sample.points["position"][:, 0]
+    lag, time = min(6, int(np.median(sizes)) - 1), sample.points["time"]
+    track = np.repeat(np.arange(len(sizes)), sizes)
+    rows = np.flatnonzero(track[lag:] == track[:-lag])
+    speeds = np.abs(position[rows + lag] - position[rows]) / (time[rows + lag] - time[rows])
+    usual, high = np.maximum(np.quantile(speeds, [0.5, 0.97]), 0.01)
+    return Pace(usual, high, np.quantile(np.diff(position)[np.diff(track) == 0] ** 2, 0.99))

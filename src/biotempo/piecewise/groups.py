@@ -13,6 +13,9 @@ from biotempo.piecewise._kernels import survey
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.corrections import BY_HAND, UNCORRECTED, Corrections
 
+# Three points make a bend, which can be weighed by what the batch has taught. To show any noise or
+# change of its own, a track needs five.
+FEWEST_POINTS, MIN_POINTS = 3, 5
 # Frame intervals within this factor of one another are the same but for jitter.
 SAME_INTERVAL = 1.2
 # Calibration tracks must span this many frames of the data, to show how its noise is correlated.
@@ -41,25 +44,32 @@ class Sorted:
     intervals: Floats
     groups: list[Group]
     excluded: pd.DataFrame
+    shows_noise: Flags
+
+    def informative(self, group: Group) -> Batch:
+        """The tracks of a group that its model is learned from."""
+        return self.batch.take(group.members[self.shows_noise[group.members]])
 
 
 def sort_tracks(
-    tracks: Tracks, min_points: int, corrections: Corrections = UNCORRECTED, *, still: bool = False
+    tracks: Tracks, corrections: Corrections = UNCORRECTED, *, still: bool = False
 ) -> Sorted:
     """Set aside what cannot be fitted, or moves when it should be `still`, and group the rest."""
     batch = Batch.of(tracks)
     intervals, shortest, moves = survey.screen(batch.times, batch.positions, batch.offsets)
-    reasons = np.select(
-        [corrections.left_out(len(batch)), batch.sizes < min_points, shortest == 0, ~moves],
-        [
-            BY_HAND,
-            f"fewer than {min_points} points",
-            "two points at one time",
-            "its position never changes",
-        ],
-        default="",
-    )
     names, conditions = tracks.labels["track"].to_numpy(), tracks.labels["condition"].to_numpy()
+    left_out = corrections.left_out(len(batch))
+    shows_noise = moves & (batch.sizes >= MIN_POINTS) & (shortest > 0) & ~left_out
+    # Short and frozen tracks are judged by the noise of the others in their condition.
+    can_borrow = pd.Index(conditions).isin(pd.unique(conditions[shows_noise])) & (not still)
+    faults = {
+        BY_HAND: left_out,
+        f"fewer than {FEWEST_POINTS} points": batch.sizes < FEWEST_POINTS,
+        f"fewer than {MIN_POINTS} points": (batch.sizes < MIN_POINTS) & ~can_borrow,
+        "two points at one time": shortest == 0,
+        "its position never changes": ~moves & ~can_borrow,
+    }
+    reasons = np.select([*faults.values()], [*faults], "")
     if still:
         restless = _restless(batch, reasons == "", conditions)
         reasons = np.where(restless, "it moves far more than the others", reasons)
@@ -73,9 +83,10 @@ def sort_tracks(
     for condition in pd.unique(conditions[usable]):
         chosen = usable & (conditions == condition)
         _see_through_gaps(chosen, intervals, shortest, batch.sizes)
+        _join_informative(chosen, intervals, shows_noise)
         groups += _by_interval(condition, chosen, intervals)
     excluded = pd.DataFrame({"track": names[~usable], "reason": reasons[~usable]}, dtype=object)
-    return Sorted(tracks, batch, intervals, groups, excluded)
+    return Sorted(tracks, batch, intervals, groups, excluded, shows_noise)
 
 
 def _restless(batch: Batch, usable: Flags, conditions: NDArray[np.object_]) -> Flags:
@@ -94,6 +105,14 @@ def _see_through_gaps(chosen: Flags, intervals: Floats, shortest: Floats, sizes:
     for group in _by_interval("", chosen, intervals):
         if group.interval > main.interval and sizes[group.members].sum() < FEW_POINTS:
             intervals[group.members] = main.interval
+
+
+def _join_informative(chosen: Flags, intervals: Floats, shows_noise: Flags) -> None:
+    """Move the tracks of a group that shows no noise to the nearest interval that does."""
+    known = np.unique(intervals[chosen & shows_noise])
+    for group in _by_interval("", chosen, intervals):
+        if not shows_noise[group.members].any():
+            intervals[group.members] = known[np.abs(np.log(known / group.interval)).argmin()]
 
 
 def _by_interval(condition: str, chosen: Flags, intervals: Floats) -> list[Group]:

@@ -10,8 +10,6 @@ from biotempo.core.arrays import Floats, Records
 # Calibration is believed unless a track's own variance is this many times larger. A track's own
 # estimate is the less certain, as changes that were missed pass for noise.
 CALIBRATION_TOLERANCE = 1.5
-# A learned rate of knots counts changes too small to see, so it is always somewhat too high.
-LEAST_CAUTION = 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +17,7 @@ class NoiseModel:
     """White error plus a tether, for tracks at one frame interval.
 
     `white` and `tether` are the variances of a typical track, in `units` squared, and `phi` is the
-    tether's correlation over one frame. Knots are taken as `caution` times rarer than they appear.
+    tether's correlation over one frame.
     """
 
     interval: float
@@ -28,7 +26,6 @@ class NoiseModel:
     tether: float
     phi: float
     calibrated: bool = False
-    caution: float = LEAST_CAUTION
 
     @classmethod
     def of_shape(cls, shape: Floats, interval: float, units: Floats) -> "NoiseModel":
@@ -50,12 +47,14 @@ class NoiseModel:
         """The same physical noise, filmed at another rate."""
         return replace(self, interval=interval, phi=self.phi ** (interval / self.interval))
 
-    def write_into(self, models: Records) -> None:
-        """Give this noise to each track's model."""
-        models["white"], models["tether"] = self.white / self.scale, self.tether / self.scale
-        models["phi"], models["typical_scale"] = self.phi, self.scale
-        models["caution"] = self.caution
+    def write_into(self, tracks: Records) -> None:
+        """Give this noise to each track's record."""
+        tracks["white"], tracks["tether"] = self.white / self.scale, self.tether / self.scale
+        tracks["phi"], tracks["typical_scale"] = self.phi, self.scale
         if self.calibrated:
-            models["tolerance"] = CALIBRATION_TOLERANCE
-            models["least_scale"] = np.maximum(models["least_scale"], self.scale)
-            models["scale"] = models["least_scale"][:, None]
+            tracks["tolerance"] = CALIBRATION_TOLERANCE
+            tracks["least_scale"] = np.maximum(tracks["least_scale"], self.scale)
+            least = tracks["least_scale"][:, None]
+            tracks["scale"] = np.where(
+                tracks["scale"] > CALIBRATION_TOLERANCE * least, tracks["scale"], least
+            )

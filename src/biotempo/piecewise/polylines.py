@@ -1,17 +1,18 @@
 """Continuous piecewise-linear paths, and how the engine fits them to a batch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from biotempo.core.arrays import Flags, Floats, Integers, Records
-from biotempo.piecewise._kernels import kalman
+from biotempo.piecewise._kernels import passes, smoother
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.given import impose_knots
+from biotempo.piecewise.estimation import Model
+from biotempo.piecewise.evidence import Evidence, drop_empty_knots, evidence_of, level_diffusion
+from biotempo.piecewise.given import doubt_given_knots, impose_knots
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.standard import Standardised, standardise
-from biotempo.piecewise.walks import overruled, settle_random_walks
 
 # The same noise misplaces a knot and tilts its lines. This correlation between the two errors gives
 # 95% intervals their coverage on simulated runs, from white noise to a slack tether.
@@ -36,6 +37,11 @@ class Polylines:
         For each track, the unit vector along which it spreads most.
     diagnostics
         Columns of `Fit.diagnostics`, from fitters that have them.
+    jumps
+        For each point, how far the errors of linking before it have moved it. The segments'
+        positions include them, and their velocities do not.
+    evidence
+        Of each state, from fitters that weigh them.
     """
 
     offsets: Integers
@@ -48,60 +54,99 @@ class Polylines:
     covariance: Floats
     main_axis: Floats
     diagnostics: dict[str, Floats | Flags] | None = None
+    jumps: Floats | None = None
+    evidence: Evidence | None = None
 
 
 def fit_polylines(
-    batch: Batch, noise: NoiseModel, knots: Sequence[Floats] | None = None, may_diffuse: bool = True
+    batch: Batch,
+    model: Model,
+    pause_speed: float | None = None,
+    knots: Sequence[Floats] | None = None,
 ) -> Polylines:
     """Find each track's knots, unless their times are given, and the path through them."""
-    tracks = standardise(batch, noise.interval, noise.units)
-    points, axes = tracks.points, len(noise.units)
-    noise.write_into(tracks.models)
-    densities = kalman.find_knots(points, tracks.offsets, tracks.models)
-    walks = settle_random_walks(tracks, densities, noise) if may_diffuse else {}
+    noise, motion = model.noise, model.motion.record
+    sample = standardise(batch, noise.interval, noise.units, model.motion.may_diffuse)
+    noise.write_into(sample.tracks)
+    passes.find_knots(
+        *sample.arrays, motion, (pause_speed or 0.0) * noise.interval / noise.units[0]
+    )
+    drop_empty_knots(sample)
+    found = sample.points.copy() if knots is not None else None
     if knots is not None:
-        impose_knots(tracks, batch, noise.interval, knots)
-    if knots is not None and may_diffuse:
-        walks = overruled(walks, np.array([len(times) > 0 for times in knots]))
-    kalman.smooth_tracks(points, tracks.offsets, tracks.models)
+        impose_knots(sample, batch, noise.interval, knots)
+    level_diffusion(sample)
+    smoother.smooth_tracks(*sample.arrays, float(motion["jumps"][0] > 0))
+    if found is not None:
+        doubt_given_knots(sample, found)
+    lines = _polylines(batch, sample, noise)
+    evidence = None if pause_speed is None else evidence_of(sample, noise)
+    return replace(lines, diagnostics=_noise_checks(sample, noise), evidence=evidence)
 
-    first_point = np.union1d(batch.starts, np.flatnonzero(points["lead"] >= 0) + 1)
+
+def _polylines(batch: Batch, sample: Standardised, noise: NoiseModel) -> Polylines:
+    """The smoother's lines, in the batch's own axes and units."""
+    points, axes, first_point = sample.points, len(noise.units), sample.first_points()
     offsets = np.searchsorted(first_point, batch.offsets)
     track = np.repeat(np.arange(len(batch)), np.diff(offsets))
     last_point = np.append(first_point[1:], len(points)) - 1
     before, last = points[first_point - 1], points[last_point]
-    is_knot = before["lead"] >= 0
+    is_knot = before["to_knot"] >= 0
     elapsed = (
-        np.where(is_knot, points["interval"][first_point] - before["lead"], 0) * noise.interval
+        np.where(is_knot, points["interval"][first_point] - before["to_knot"], 0) * noise.interval
     )
     start = batch.times[first_point] - elapsed
     end = np.roll(start, -1)
     end[offsets[1:] - 1] = batch.times[batch.offsets[1:] - 1]
-    start_se = np.sqrt(before["lead_variance"]) * noise.interval
+    start_se = np.sqrt(before["knot_variance"]) * noise.interval
 
-    bases = tracks.bases[track]
+    bases = sample.bases[track]
     rates = bases / noise.interval
     velocity = np.einsum("sa,sax->sx", last["velocity"][:, :axes], rates)
-    fitted = tracks.centres[track] + np.einsum("sa,sax->sx", last["fitted"][:, :axes], bases)
-    variance = _with_timing(last, before["lead_variance"], (end - start) / noise.interval)
+    fitted = sample.centres[track] + np.einsum("sa,sax->sx", last["fitted"][:, :axes], bases)
+    variance = _with_timing(last, before["knot_variance"], (end - start) / noise.interval)
     covariance = np.einsum("sa,sax,say->sxy", variance[:, :axes], rates, rates)
-    main_axis = tracks.bases[:, 0] / np.linalg.norm(tracks.bases[:, 0], axis=1, keepdims=True)
+    main_axis = sample.bases[:, 0] / np.linalg.norm(sample.bases[:, 0], axis=1, keepdims=True)
     origin = fitted - velocity * (batch.times[last_point] - start)[:, None]
-    checks = _noise_checks(tracks, noise) | walks
+    jumps = _jumps(batch, sample)
+    if jumps is not None:
+        origin -= jumps[last_point] - jumps[first_point]
     return Polylines(
-        offsets, first_point, start, end, start_se, origin, velocity, covariance, main_axis, checks
+        offsets,
+        first_point,
+        start,
+        end,
+        start_se,
+        origin,
+        velocity,
+        covariance,
+        main_axis,
+        jumps=jumps,
     )
 
 
-def _noise_checks(tracks: Standardised, noise: NoiseModel) -> dict[str, Floats | Flags]:
+def _jumps(batch: Batch, sample: Standardised) -> Floats | None:
+    rows = np.flatnonzero(sample.points["jump"][:, 0])
+    if not len(rows):
+        return None
+    bases = sample.bases[np.searchsorted(batch.offsets, rows, side="right") - 1]
+    jumps = np.zeros_like(batch.positions)
+    jumps[rows] = np.einsum("sa,sax->sx", sample.points["jump"][rows, : jumps.shape[1]], bases)
+    jumps = np.cumsum(jumps, axis=0)
+    return jumps - batch.at_points(jumps[batch.starts])
+
+
+def _noise_checks(sample: Standardised, noise: NoiseModel) -> dict[str, Floats | Flags]:
     """How far what is left of each track resembles the noise model."""
-    models = tracks.models
-    is_outlier = tracks.points["stray"] | (tracks.points["trust"] < 0.5)
-    outliers = np.add.reduceat(is_outlier, tracks.offsets[:-1], dtype=np.int64)
+    tracks, points = sample.tracks, sample.points
+    is_outlier = points["stray"] | (points["wild"] >= 0.5)
+    outliers = np.add.reduceat(is_outlier, sample.offsets[:-1], dtype=np.int64)
     return {
-        "noise_ratio": np.sqrt(tracks.mean_scales() * models["mean_surprise"] / noise.scale),
-        "outlier_share": outliers / np.diff(tracks.offsets),
-        "residual_correlation": models["residual_correlation"].copy(),
+        "noise_ratio": np.sqrt(
+            sample.mean_scales() * tracks["mean_squared_innovation"] / noise.scale
+        ),
+        "outlier_share": outliers / np.diff(sample.offsets),
+        "residual_correlation": tracks["residual_correlation"].copy(),
     }
 
 

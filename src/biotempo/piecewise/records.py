@@ -1,9 +1,15 @@
-"""What the kernels know of each point and each track.
+"""What the kernels know of each point, of each track, and of the motion that tracks share.
 
 Time is in frames. Positions are on the track's principal axes, in units of the batch's noise.
 """
 
 import numpy as np
+
+# As many kinds of motion as single-precision numbers fit in the widest vector register.
+KINDS = 16
+# What a track may be doing. Runs are told apart by their sign on the first axis.
+STATES = 4
+RISING, FALLING, PAUSED, DIFFUSING = range(STATES)
 
 _EACH_AXIS = ("f8", 3)
 
@@ -12,20 +18,29 @@ POINT = np.dtype(
         ("time", "f8"),  # since the track's first point
         ("interval", "f8"),  # since the previous point
         ("position", *_EACH_AXIS),
-        ("doubt", *_EACH_AXIS),  # variance beyond the noise model's
-        ("stray", "?"),  # set aside before any filter saw it
-        ("trust", "f8"),  # probability that the point is no outlier
-        ("lead", "f8"),  # time to a knot before the next point; negative if there is none
-        ("lead_variance", "f8"),
+        ("dimness", "f8"),  # variance of the noise here, over that of the whole track
+        ("burst", "f8"),  # further error, in variances of a bend, where a tracker dithers
+        ("stray", "?"),  # a spike, set aside before any filter saw it
+        # Of the interval that leads to the point, given the whole track:
+        ("wild", "f4"),  # probability of a step that no motion explains
+        ("moving", "f4"),  # probability of a kind with a velocity, however slow
+        ("speed", "f4"),  # expected, counting only runs
+        ("growth", "f4", 3),  # expected variance that diffusion adds in a frame
+        ("state", "f4", STATES),  # probability of each state...
+        ("ended", "f4", STATES),  # ...and that it gave way to another
+        # Of the interval that follows it:
+        ("to_knot", "f8"),  # time to its knot; negative if it has none
+        ("knot_variance", "f8"),
         # The fitted line, at the last point of each segment only.
         ("fitted", *_EACH_AXIS),
         ("velocity", *_EACH_AXIS),
         ("velocity_variance", *_EACH_AXIS),
+        ("jump", *_EACH_AXIS),  # fitted size of a wild step
     ],
     align=True,
 )
 
-MODEL = np.dtype(
+TRACK = np.dtype(
     [
         ("axes", "i8"),  # how many axes the track moves on
         # Noise: a shape that the batch shares, times a scale for each axis.
@@ -36,18 +51,37 @@ MODEL = np.dtype(
         ("typical_scale", "f8"),  # in the batch
         ("least_scale", "f8"),  # from calibration, or from the rounding of positions
         ("tolerance", "f8"),  # the least scale holds unless the track exceeds it by this factor
-        # Motion.
-        ("hazard", "f8"),  # knots a frame
-        ("early_hazard", "f8"),  # the same, in a segment's first few frames
-        ("caution", "f8"),  # learned hazards are divided by this
-        ("mu", *_EACH_AXIS),
-        ("tau2", *_EACH_AXIS),
-        ("first_tau2", *_EACH_AXIS),  # counts as one segment in every later estimate
-        ("slowest", *_EACH_AXIS),  # the track certainly has velocities this low...
-        ("fastest", *_EACH_AXIS),  # ...and this high
+        ("fastest", "f8"),  # its highest speed, less what noise could add
         # What is left once the path is fitted: innovations as z-scores, over all axes.
-        ("mean_surprise", "f8"),
+        ("mean_squared_innovation", "f8"),
         ("residual_correlation", "f8"),
     ],
     align=True,
+)
+
+MOTION = np.dtype(
+    [
+        ("rates", "f4", (KINDS, KINDS)),  # switches a frame, from the row's kind to the column's
+        ("shares", "f4", KINDS),  # of the time, and so the odds at a track's start
+        # For each axis: the velocity's prior, and the variance that diffusion adds in a frame.
+        ("mean", "f4", (3, KINDS)),
+        ("variance", "f4", (3, KINDS)),
+        ("growth", "f4", (3, KINDS)),
+        ("moves", "f4", KINDS),  # 1 if the kind has a velocity
+        ("diffuses", "f4", KINDS),  # 1 if it is a random walk
+        ("wild_rate", "f4"),  # share of the steps that no motion explains
+        ("jumps", "f4"),  # share of the wild steps that last, as linking errors do: 0 or 1/2
+    ]
+)
+
+# Expected totals given the data, from which rates and velocities are learned.
+COUNTS = np.dtype(
+    [
+        ("switches", "f4", (KINDS, KINDS)),
+        ("time", "f4", KINDS),
+        ("segments", "f4", KINDS),
+        ("velocity", "f4", (3, KINDS)),  # summed over segments
+        ("squared_velocity", "f4", (3, KINDS)),
+        ("wild", "f4"),
+    ]
 )

@@ -7,7 +7,7 @@ import numpy as np
 from biotempo.core.arrays import Flags, Floats, Integers, Records
 from biotempo.piecewise._kernels import survey
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.records import MODEL, POINT
+from biotempo.piecewise.records import POINT, TRACK
 
 # An axis with less than this share of the first one's variance holds only rounding error.
 FLAT = 1e-12
@@ -24,19 +24,30 @@ class Standardised:
 
     points: Records
     offsets: Integers
-    models: Records
+    tracks: Records
     centres: Floats
     bases: Floats
 
+    @property
+    def arrays(self) -> tuple[Records, Integers, Records]:
+        """What every pass over the batch takes first."""
+        return self.points, self.offsets, self.tracks
+
+    def first_points(self) -> Integers:
+        """The row of each segment's first point, by the knots that are marked."""
+        opens = np.roll(self.points["to_knot"] >= 0, 1)
+        opens[self.offsets[:-1]] = True
+        return np.flatnonzero(opens)
+
     def mean_scales(self) -> Floats:
         """Each track's variance of a bend, over the axes that it moves on."""
-        scales: Floats = np.mean(self.models["scale"], axis=1, where=in_use(self.models))
+        scales: Floats = np.mean(self.tracks["scale"], axis=1, where=in_use(self.tracks))
         return scales
 
 
-def in_use(models: Records) -> Flags:
+def in_use(tracks: Records) -> Flags:
     """Which of the three axes each track moves on."""
-    flags: Flags = np.arange(3) < models["axes"][:, None]
+    flags: Flags = np.arange(3) < tracks["axes"][:, None]
     return flags
 
 
@@ -48,6 +59,8 @@ def noise_units(batch: Batch) -> Floats:
     """
     bends = np.diff(batch.positions, 2, axis=0)
     across = _typical(np.sqrt(np.mean(bends[:, :2] ** 2, axis=1))) or 1.0
+    steps = np.diff(batch.positions[:, :2], axis=0)
+    across = max(across, survey.FINEST * _typical(np.linalg.norm(steps, axis=1)))
     units = np.full(bends.shape[1], across)
     if len(units) == 3:
         units[2] = _typical(np.abs(bends[:, 2])) * PLANE_OVER_LINE or across
@@ -59,7 +72,9 @@ def _typical(sizes: Floats) -> float:
     return float(np.median(positive)) if len(positive) else 0.0
 
 
-def standardise(batch: Batch, interval: float, units: Floats) -> Standardised:
+def standardise(
+    batch: Batch, interval: float, units: Floats, may_diffuse: bool = False
+) -> Standardised:
     """Count time in frames, turn each track to its principal axes, and take a first look at it."""
     centres = batch.centres
     centred = (batch.positions - batch.at_points(centres)) / units
@@ -68,7 +83,9 @@ def standardise(batch: Batch, interval: float, units: Floats) -> Standardised:
     turns = np.ascontiguousarray(vectors[:, :, ::-1].swapaxes(1, 2))
 
     points = np.zeros(len(batch.times), POINT)
-    models = np.zeros(len(batch), MODEL)
-    models["axes"] = np.maximum(np.sum(variances > FLAT * variances[:, -1:], axis=1), 1)
-    survey.survey(batch.times / interval, centred, batch.offsets, turns, points, models)
-    return Standardised(points, batch.offsets, models, centres, turns * units)
+    tracks = np.zeros(len(batch), TRACK)
+    tracks["axes"] = np.maximum(np.sum(variances > FLAT * variances[:, -1:], axis=1), 1)
+    survey.survey(
+        batch.times / interval, centred, batch.offsets, turns, points, tracks, may_diffuse
+    )
+    return Standardised(points, batch.offsets, tracks, centres, turns * units)

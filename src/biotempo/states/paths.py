@@ -9,7 +9,7 @@ from biotempo.core.arrays import Flags, Floats, Integers, starts_of
 from biotempo.data.tracks import LABELS
 from biotempo.piecewise import Fit
 from biotempo.piecewise.corrections import Corrections
-from biotempo.piecewise.engine import MIN_POINTS
+from biotempo.piecewise.groups import FEWEST_POINTS
 from biotempo.states.pieces import Fitter, Pieces, require_usable
 
 PATH_TABLES = ("segments", "vertices", "points")
@@ -17,10 +17,7 @@ NOISE_COLUMNS = [
     *("condition", "frame_interval", "tracks", "source"),
     *("localisation_sd", "tether_sd", "tether_time", "step_sd"),
 ]
-CHECKS = [
-    *("noise_ratio", "outlier_share", "residual_correlation"),
-    *("diffusion_coefficient", "diffusion_coefficient_se"),
-]
+CHECKS = ["noise_ratio", "outlier_share", "residual_correlation"]
 
 
 def fit_paths(pieces: Pieces, corrections: Corrections, fitter: Fitter) -> Fit:
@@ -29,7 +26,7 @@ def fit_paths(pieces: Pieces, corrections: Corrections, fitter: Fitter) -> Fit:
     A track's diagnostics are those of its longest piece.
     """
     tracks, is_traced = pieces.tracks, pieces.traced[pieces.track_of_piece]
-    faults = pieces.faults(corrections, MIN_POINTS).astype(object)
+    faults = pieces.faults(corrections, FEWEST_POINTS).astype(object)
     faults[(faults == "") & ~pieces.varies(pieces.time)] = "two points at one time"
     filmed, clicked = (faults == "") & ~is_traced, (faults == "") & is_traced
     knots, names = pieces.knots(corrections, filmed), pieces.names(filmed)
@@ -60,15 +57,14 @@ def fit_paths(pieces: Pieces, corrections: Corrections, fitter: Fitter) -> Fit:
 
 def _no_fit(labels: pd.DataFrame) -> Fit:
     nothing = pd.DataFrame()
-    checks = labels.head(0).assign(diffusive=False, **dict.fromkeys(CHECKS, np.nan))
+    checks = labels.head(0).assign(**dict.fromkeys(CHECKS, np.nan))
     noise = pd.DataFrame(columns=NOISE_COLUMNS, dtype=float)
     return Fit(nothing, nothing, nothing, noise, checks, nothing, ())
 
 
 def _for_each_track(diagnostics: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
     checks = diagnostics.set_index("track").drop(columns=list(LABELS[1:]))
-    table = labels.reset_index(drop=True).join(checks, on="track")
-    return table.assign(diffusive=table["diffusive"].eq(True))
+    return labels.reset_index(drop=True).join(checks, on="track")
 
 
 def _with_pieces(fit: Fit, names: pd.Index) -> dict[str, pd.DataFrame]:

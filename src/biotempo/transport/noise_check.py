@@ -15,7 +15,7 @@ UNLIKE_FACTOR, MOST_UNLIKE = 2.0, 0.2
 def noise_notes(diagnostics: pd.DataFrame, calibrated: bool) -> list[str]:
     """What the noise check found in each condition."""
     several = diagnostics["condition"].nunique() > 1
-    checked = diagnostics[~diagnostics["diffusive"] & diagnostics["noise_ratio"].notna()]
+    checked = diagnostics[diagnostics["noise_ratio"].notna()]
     notes = [
         f"Noise check{f' of {condition}' * several}: {problem}"
         for condition, tracks in checked.groupby("condition", sort=False)
@@ -25,16 +25,6 @@ def noise_notes(diagnostics: pd.DataFrame, calibrated: bool) -> list[str]:
         calibration = ", and the calibration tracks are as noisy as the data" * calibrated
         notes.append(f"Noise check: the residuals look like the noise model{calibration}.")
     return notes
-
-
-def walk_notes(diagnostics: pd.DataFrame) -> list[str]:
-    """How many tracks diffuse, if any does."""
-    diffusive = diagnostics["diffusive"]
-    note = (
-        f"Tracks that a random walk explains: {diffusive.sum():,} of {len(diffusive):,}. They "
-        "are labelled diffusive, and have a diffusion coefficient and no runs."
-    )
-    return [note] if diffusive.any() else []
 
 
 def _problems(tracks: pd.DataFrame, calibrated: bool) -> Iterator[str]:

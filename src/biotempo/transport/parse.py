@@ -3,10 +3,8 @@
 from concurrent.futures import Executor
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
@@ -14,31 +12,28 @@ from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.piecewise import Fit, fit_tracks
 from biotempo.piecewise.corrections import Corrections
+from biotempo.piecewise.kinds import Repertoire
 from biotempo.states.paths import fit_paths
 from biotempo.states.pieces import Pieces
+from biotempo.transport.calls import (
+    call_states,
+    expected_totals,
+    with_diffusion,
+    with_probabilities,
+)
 from biotempo.transport.cutoffs import PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
 from biotempo.transport.merge import MergeCurves, fit_by_merging
-from biotempo.transport.noise_check import noise_notes, walk_notes
+from biotempo.transport.noise_check import noise_notes
 from biotempo.transport.options import ParseOptions
 from biotempo.transport.polarity import (
     POINT_SOURCES,
-    Orientation,
     Polarities,
     Reference,
     orientation_of,
 )
 from biotempo.transport.result import ParsedTracks, ParseSettings
-from biotempo.transport.runs import (
-    PAUSE,
-    STANDARD_ERRORS_FROM_REST,
-    UNORIENTED,
-    is_running,
-    join_runs,
-    label_segments,
-    no_runs,
-    with_rms,
-)
+from biotempo.transport.runs import RUNS, UNORIENTED, join_runs, label_segments, no_runs, with_rms
 
 RUNS_SKIPPED = (
     "Runs and pauses were skipped, because telling them apart needs a speed in known units. Give "
@@ -121,13 +116,29 @@ def parse_tracks(
             "progress": progress,
         }
         if method != "merge":
-            return fit_tracks(filmed, may_diffuse=True, **shared)
+            return fit_tracks(
+                filmed, repertoire=Repertoire.CARGO, pause_speed=threshold or 0.0, **shared
+            )
         fit, curves = fit_by_merging(filmed, settings=merge, **shared)
         return fit
 
     pieces = Pieces.of(tracks, all_traced=method == "traced")
-    fit = fit_paths(pieces, Corrections.of(edits, tracks), fitter)
-    segments, runs, signs = _find_runs(fit, threshold, orientation)
+    corrections = Corrections.of(edits, tracks)
+    fit = fit_paths(pieces, corrections, fitter)
+
+    edited = (
+        fit.segments["track"].isin(tracks.labels["track"].iloc[list(corrections.knots)]).to_numpy()
+    )
+    states = call_states(fit.segments, threshold or 0.0, edited)
+    segments = with_probabilities(with_rms(fit.segments, fit.points), states)
+    diagnostics = with_diffusion(fit.diagnostics, segments, states)
+    signs = orientation.signs(fit, states == RUNS)
+    if threshold is None:
+        segments = segments.drop(columns="probability")
+        runs, expected = no_runs(segments), None
+    else:
+        segments = label_segments(segments, states, signs)
+        runs, expected = join_runs(segments), expected_totals(fit.segments, states, signs, edited)
     settings = ParseSettings(
         method=method,
         calibrated=calibration is not None,
@@ -148,31 +159,18 @@ def parse_tracks(
             *fit.notes,
             *pieces.tracing_notes("tracks", method == "traced"),
             *(shifts.notes if shifts else ()),
-            *_run_notes(segments, runs, settings),
-            *noise_notes(fit.diagnostics, settings.calibrated),
-            *walk_notes(fit.diagnostics),
+            *_run_notes(runs, settings),
+            *noise_notes(diagnostics, settings.calibrated),
         ),
         tracks=tracks,
         settings=settings,
-        diagnostics=fit.diagnostics,
+        diagnostics=diagnostics,
         polarity=fit.diagnostics[["track"]].assign(polarity=signs),
         curves=curves,
         drift=shifts.table if shifts else None,
         edits=edits,
+        expected=expected,
     )
-
-
-def _find_runs(
-    fit: Fit, pause_speed: float | None, orientation: Orientation
-) -> tuple[pd.DataFrame, pd.DataFrame, Floats]:
-    """The segments with their kinds, the runs and pauses, and each track's polarity."""
-    segments = with_rms(fit.segments, fit.points)
-    if pause_speed is None:
-        return segments, no_runs(segments), orientation.signs(fit, np.ones(len(segments), bool))
-    diffusive = fit.diagnostics["diffusive"].to_numpy(dtype=bool)
-    signs = orientation.signs(fit, is_running(segments, pause_speed, diffusive))
-    segments = label_segments(segments, pause_speed, signs, diffusive)
-    return segments, join_runs(segments), signs
 
 
 def _require_tracks(tracks: Tracks, *optional: Tracks | None) -> None:
@@ -183,17 +181,10 @@ def _require_tracks(tracks: Tracks, *optional: Tracks | None) -> None:
             )
 
 
-def _run_notes(segments: pd.DataFrame, runs: pd.DataFrame, settings: ParseSettings) -> list[str]:
+def _run_notes(runs: pd.DataFrame, settings: ParseSettings) -> list[str]:
     if settings.pause_speed is None:
         return [RUNS_SKIPPED]
     notes = []
-    fast = segments["velocity"].abs() >= settings.pause_speed
-    if doubtful := (fast & (segments["kind"] == PAUSE)).sum():
-        notes.append(
-            f"Tracks too short or noisy to show that they move: {doubtful:,}. Each is faster than "
-            f"the pause speed, but within {STANDARD_ERRORS_FROM_REST} standard errors of rest, so "
-            "it counts as a pause."
-        )
     unoriented = runs["track"][runs["kind"].isin(UNORIENTED)].nunique()
     if settings.polarity is not None and unoriented:
         cause = (

@@ -62,12 +62,14 @@ class ParsedTracks(Result):
         One row a segment: track, condition, replicate, start, end, duration, velocity,
         velocity_se, displacement (signed), start_se (of the time of the change; NaN at a track's
         start), points, piece (numbered anew after each gap, and for each clicked line), rms (of
-        the points about the line, along the path), and kind (a direction,
-        "pause" or "diffusive"; absent when runs were skipped).
+        the points about the line, along the path), kind (a direction, "pause" or "diffusive") and
+        probability (of that state, on average over the segment; NaN where no model weighed it),
+        both absent when runs were skipped, and for diffusive segments diffusion_coefficient and
+        diffusion_coefficient_se.
     runs
-        One row a run or pause: track, condition, replicate, kind, start, end, duration, length,
-        speed, cut_start and cut_end (that end touches its track's end, or a long gap), and censored
-        (either). A diffusive track has no rows. Empty when runs were skipped.
+        One row a run, a pause or a spell of diffusion: track, condition, replicate, kind, start,
+        end, duration, length, speed, cut_start and cut_end (that end touches its track's end, or a
+        long gap), and censored (either). Empty when runs were skipped.
     vertices
         The fitted path, one row for each end of a segment: track, time, x[, y, z], distance
         (signed, along the path from its start) and piece.
@@ -88,8 +90,8 @@ class ParsedTracks(Result):
     diagnostics
         One row a parsed track: track, condition, replicate, noise_ratio (its noise over that of
         its group's model), outlier_share, residual_correlation (from one frame to the next),
-        walk_evidence (the log likelihood ratio of a random walk over the segments), diffusive,
-        diffusion_coefficient and diffusion_coefficient_se.
+        diffusive (it never runs, and mostly diffuses), and its mean diffusion_coefficient and
+        diffusion_coefficient_se while it diffuses.
     polarity
         One row a parsed track: track, and polarity (the sign of a velocity towards the plus end;
         NaN if unknown).
@@ -99,6 +101,10 @@ class ParsedTracks(Result):
         What was subtracted: condition, replicate, movie, time, x[, y, z]. None if nothing was.
     edits
         The corrections by hand that were applied.
+    expected
+        One row a kind of a track: track, kind, time, distance, begun and ended. These are the
+        model's expected totals, which include events too brief to call. Tracks that were traced or
+        edited have no rows. None for the method "merge", and when runs were skipped.
     """
 
     segments: Annotated[
@@ -109,6 +115,7 @@ class ParsedTracks(Result):
                 TIME: "start end duration start_se",
                 SPEED: "velocity velocity_se",
                 LENGTH: "displacement rms",
+                DIFFUSIVITY: "diffusion_coefficient diffusion_coefficient_se",
             },
         ),
     ]
@@ -165,10 +172,18 @@ class ParsedTracks(Result):
         Saved("The drift that was subtracted from each movie.", {TIME: "time", LENGTH: "x y z"}),
     ] = None
     edits: Edits = NO_EDITS
+    expected: Annotated[
+        pd.DataFrame | None,
+        Saved(
+            "The model's expected totals for each track, with events too brief to call.",
+            {TIME: "time", LENGTH: "distance"},
+            name="expected_totals",
+        ),
+    ] = None
 
     @property
     def diffusive_tracks(self) -> list[object]:
-        """The names of the tracks that a random walk explains."""
+        """The names of the tracks that never run, and mostly diffuse."""
         return self.diagnostics["track"][self.diagnostics["diffusive"].astype(bool)].tolist()
 
     @property

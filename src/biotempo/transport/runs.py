@@ -14,6 +14,8 @@ ORIENTED, UNORIENTED = ("plus", "minus"), ("forward", "backward")
 DIRECTIONS = (*ORIENTED, *UNORIENTED)
 ANY_RUN = "run"
 STATES = (ANY_RUN, *DIRECTIONS, PAUSE, DIFFUSIVE)
+# What a segment does, before its direction is named.
+RUNS, PAUSES, DIFFUSES = range(3)
 STANDARD_ERRORS_FROM_REST = 3
 
 
@@ -48,48 +50,33 @@ def clearly_moves(segments: pd.DataFrame) -> Flags:
     return clear
 
 
-def is_running(segments: pd.DataFrame, pause_speed: float, diffusive: Flags) -> Flags:
-    """Which segments belong to runs, given whether each track diffuses.
-
-    A change of velocity is itself evidence of motion. A fitted piece with none must stand out from
-    its error, or noise alone would make runs of most short, still tracks.
-    """
-    track, piece = track_index(segments), np.cumsum(changes(segments["track"], segments["piece"]))
-    is_believed = (np.bincount(piece)[piece] > 1) | _is_traced(segments) | clearly_moves(segments)
-    fast = np.abs(segments["velocity"].to_numpy()) >= pause_speed
-    running: Flags = fast & ~diffusive[track] & is_believed
-    return running
-
-
-def label_segments(
-    segments: pd.DataFrame, pause_speed: float, polarity: Floats, diffusive: Flags
-) -> pd.DataFrame:
-    """Add each segment's kind, given each track's polarity (or NaN) and whether it diffuses."""
+def label_segments(segments: pd.DataFrame, states: Integers, polarity: Floats) -> pd.DataFrame:
+    """Add each segment's kind, given its state and each track's polarity (or NaN)."""
     track = track_index(segments)
     velocity = segments["velocity"].to_numpy()
-    net = np.bincount(track, segments["displacement"].to_numpy())
-    forward = np.where(net < 0, -1, 1)
     towards_plus = velocity * polarity[track]
     holds = {
-        DIFFUSIVE: diffusive[track],
-        PAUSE: ~is_running(segments, pause_speed, diffusive),
+        DIFFUSIVE: states == DIFFUSES,
+        PAUSE: states == PAUSES,
         "plus": towards_plus > 0,
         "minus": towards_plus < 0,
-        "forward": velocity * forward[track] > 0,
+        "forward": velocity * forward_signs(segments, states)[track] > 0,
         "backward": np.ones(len(segments), dtype=bool),
     }
     first_that_holds = np.argmax(list(holds.values()), axis=0)
     return segments.assign(kind=pd.array(list(holds), dtype="str").take(first_that_holds))
 
 
+def forward_signs(segments: pd.DataFrame, states: Integers) -> Integers:
+    """For each track, the sign of its runs' net displacement, or of its own if it never runs."""
+    track, displacement = track_index(segments), segments["displacement"].to_numpy()
+    in_runs = np.bincount(track, displacement * (states == RUNS))
+    return np.where(np.where(in_runs == 0, np.bincount(track, displacement), in_runs) < 0, -1, 1)
+
+
 def join_runs(segments: pd.DataFrame) -> pd.DataFrame:
-    """The runs and pauses. Diffusive tracks have neither."""
-    return join_states(segments[segments["kind"] != DIFFUSIVE])
-
-
-def join_states(segments: pd.DataFrame) -> pd.DataFrame:
     """Merge neighbouring segments of one kind, but never across a track's end or a long gap."""
-    segments = with_censoring(segments, np.where(_is_traced(segments), TRACED_GAP, 0.0))
+    segments = with_censoring(segments, np.where(is_traced(segments), TRACED_GAP, 0.0))
     runs = joined(
         segments,
         segments["cut_start"].to_numpy() | changes(segments["kind"]),
@@ -112,6 +99,6 @@ def no_runs(segments: pd.DataFrame) -> pd.DataFrame:
     return join_runs(segments.head(0).assign(kind=""))
 
 
-def _is_traced(segments: pd.DataFrame) -> Flags:
+def is_traced(segments: pd.DataFrame) -> Flags:
     """Only the legs between clicks have no error."""
     return segments["velocity_se"].isna().to_numpy()

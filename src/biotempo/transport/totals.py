@@ -1,7 +1,8 @@
 """What each track adds to the statistics of each state.
 
-A change in the first or last moments of a track would be missed. So changes are counted over the
-watched time between, and other totals over all the observed time.
+Where the model has weighed a track, its totals are those that the model expects, which allow for
+events too brief to call. Otherwise they are counted. A change in the first or last moments of a
+track would then be missed, so changes are counted over the watched time between.
 """
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import LABELS
+from biotempo.piecewise.along import EXPECTED
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import (
     ANY_RUN,
@@ -18,7 +20,6 @@ from biotempo.transport.runs import (
     ORIENTED,
     STATES,
     UNORIENTED,
-    join_states,
     starts_track,
     stretch_index,
 )
@@ -27,7 +28,7 @@ from biotempo.transport.visibility import shortest_visible_run
 
 def state_totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
     """A row for each state that each track could show, including those that it never did."""
-    runs = _spells(parsed)
+    runs = parsed.runs
     labels = parsed.segments.loc[starts_track(parsed.segments), list(LABELS)]
     labels = labels[labels["track"].isin(runs["track"])]
     track = pd.Index(labels["track"]).get_indexer(pd.Index(runs["track"]))
@@ -55,17 +56,27 @@ def state_totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
         within = np.isin(kinds, DIRECTIONS) if state == ANY_RUN else kinds == state
         sums = {name: np.bincount(track, amount * within) for name, amount in amounts.items()}
         table = labels.assign(state=state, **sums, **spans)
+        if censor and parsed.expected is not None:
+            table = _with_expected(table, parsed.expected, state)
         tables.append(table[possible[state]] if state in possible else table)
-    counts = dict.fromkeys(["count", "begun", "ended", "reversals", "spells"], int)
+    counts = dict.fromkeys(["count", "reversals", "spells"], int)
     return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True).astype(counts)
 
 
-def _spells(parsed: ParsedTracks) -> pd.DataFrame:
-    """The runs and pauses, and then the stretches of diffusion: together, all the observed time."""
-    if not parsed.diffusive_tracks or parsed.settings.pause_speed is None:
-        return parsed.runs
-    diffusion = join_states(parsed.segments[parsed.segments["kind"] == DIFFUSIVE])
-    return pd.concat([parsed.runs, diffusion], ignore_index=True)
+def _with_expected(table: pd.DataFrame, expected: pd.DataFrame, state: str) -> pd.DataFrame:
+    """Put what the model expects in place of what was called, for the tracks that it weighed.
+
+    What was never seen in a condition stays absent, as the model's trace of it is only its prior.
+    """
+    own = expected[expected["kind"].isin(DIRECTIONS if state == ANY_RUN else [state])]
+    row = pd.Index(table["track"]).get_indexer(pd.Index(own["track"]))
+    sums = {name: np.bincount(row, own[name], len(table)) for name in EXPECTED}
+    for name in EXPECTED:
+        sums[name] *= table.groupby("condition")[name].transform("any").to_numpy()
+    sums |= {"watched_time": sums["time"], "watched_distance": sums["distance"]}
+    sums["watched"] = table["observed"].to_numpy()
+    is_weighed = np.bincount(row, minlength=len(table)) > 0
+    return table.assign(**{name: np.where(is_weighed, sums[name], table[name]) for name in sums})
 
 
 def _watch(runs: pd.DataFrame, noise: pd.DataFrame, censor: bool) -> tuple[Floats, Floats]:

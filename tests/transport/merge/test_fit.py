@@ -120,7 +120,7 @@ def test_tracks_noisier_than_the_calibration_are_not_shredded():
 def test_conditions_get_their_own_curves_and_unusable_tracks_are_listed():
     quiet = still(4, rng=0).table.astype({"track": str})
     loud = quiet.assign(x=10 * quiet["x"], track=quiet["track"] + "b", condition="loud")
-    stub = quiet.head(3).assign(track="stub")
+    stub = quiet.head(2).assign(track="stub")
     _, curves = fit_by_merging(read(pd.concat([quiet, loud, stub])))
     levels = curves.calibration.groupby("curve")["quality"].last()[curves.choices["curve"]]
     is_loud = curves.choices["track"].str.endswith("b")

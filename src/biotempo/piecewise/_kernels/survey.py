@@ -10,27 +10,21 @@ import numpy as np
 
 from biotempo.core.arrays import Flags, Floats, Integers, Record, Records
 from biotempo.core.compiled import kernel, step
+from biotempo.piecewise._kernels.belief import FAR
 
 MEDIAN_OF_NORMAL = 0.6745
 # Under white noise, a bend has this many times the variance of a point.
 BEND_VARIANCE = 6
 # A bend of this many standard deviations is not noise.
 SHARP = 4
-# The variance of a point that is set aside, in bends.
-SET_ASIDE = 100
+# A spike must also stand out from the bends within this many points, which may be diffusing.
+NEARBY = 6
 # A burst is a window of 2 x 7 + 1 points whose median bend is twice the track's.
-HALF_BURST = 7
-BURST = 2
-# Slow changes in the noise are followed over 2 x 30 + 1 points, once they exceed this variance.
-HALF_SPELL = 30
-SPELL = 1.3
+HALF_BURST, BURST = 7, 2
 # A track that stands exactly still in this share of its steps has rounded positions.
 STANDSTILLS = 0.05
-# Noise is never taken as less than this share of a usual step, nor tau as more than this many times
-# the noise, or the filters would run out of digits.
-FINEST, WIDEST = 1e-3, 1e4
-# Knots a frame, before anything is learned. Like the velocities, it starts generous.
-FIRST_HAZARD = 1 / 30
+# Noise is never taken as less than this share of a usual step.
+FINEST = 1e-3
 
 
 @kernel
@@ -50,10 +44,21 @@ def measure_bends(path: Records, axis: int, bends: Floats) -> None:
 
 
 @step
-def set_aside(point: Record, axis: int, error: float, roughness: float) -> None:
+def stands_out(bends: Floats, i: int, roughness: float) -> bool:
+    """Whether a bend is sharp, for its track and among its neighbours beyond the next."""
+    square = bends[i] * bends[i] / SHARP**2
+    if square <= roughness:
+        return False
+    rivals = 0
+    for j in range(max(i - NEARBY, 0), min(i + NEARBY + 1, len(bends))):
+        rivals += abs(j - i) > 1 and bends[j] * bends[j] > square
+    return rivals < NEARBY // 2 + 1
+
+
+@step
+def set_aside(point: Record, axis: int, error: float) -> None:
     """Put a stray point back on the path, where it can do no harm, and give it no weight."""
     point.position[axis] -= error
-    point.doubt[axis] += SET_ASIDE * roughness
     point.stray = True
 
 
@@ -66,48 +71,32 @@ def set_aside_spikes(path: Records, axis: int, bends: Floats, roughness: float) 
     """
     last = len(path) - 1
     for i in range(1, last):
-        square = bends[i] * bends[i]
-        if square > SHARP * SHARP * roughness:
-            before, after = path[i].interval, path[i + 1].interval
+        if stands_out(bends, i, roughness):
+            square, before, after = bends[i] ** 2, path[i].interval, path[i + 1].interval
             left = i == 1 or -square < bends[i - 1] * bends[i] < -square / 4
             right = i == last - 1 or -square < bends[i + 1] * bends[i] < -square / 4
             if left and right:
-                set_aside(path[i], axis, bends[i] / 2, roughness)
+                set_aside(path[i], axis, bends[i] / 2)
             elif i == 1 and abs(bends[2]) < abs(bends[1]):
-                set_aside(path[0], axis, -bends[i] / 2 * (before + after) / after, roughness)
+                set_aside(path[0], axis, -bends[i] / 2 * (before + after) / after)
             elif i == last - 1 and abs(bends[i - 1]) < abs(bends[i]):
-                set_aside(path[last], axis, -bends[i] / 2 * (before + after) / before, roughness)
+                set_aside(path[last], axis, -bends[i] / 2 * (before + after) / before)
 
 
 @step
-def doubt_bursts(path: Records, axis: int, sizes: Floats, roughness: float) -> None:
-    """Add the variance of bursts, as when a tracker jumps between two objects."""
-    limit = BURST * MEDIAN_OF_NORMAL * math.sqrt(roughness)
-    width = 2 * HALF_BURST + 1
+def mark_bursts(path: Records, sizes: Floats, roughness: float) -> None:
+    """Note the further error in bursts, as when a tracker flits between two objects."""
+    limit, width = BURST * MEDIAN_OF_NORMAL * math.sqrt(roughness), 2 * HALF_BURST + 1
     above = 0
     for i in range(len(path)):
         above += sizes[i] > limit
         if i >= width:
             above -= sizes[i - width] > limit
         if i >= width - 1 and above > HALF_BURST:
-            local = (median(sizes[i + 1 - width : i + 1]) / MEDIAN_OF_NORMAL) ** 2
-            path[i - HALF_BURST].doubt[axis] += (local - BURST * roughness) / BEND_VARIANCE
-
-
-@step
-def doubt_dim_spells(path: Records, axes: int, squares: Floats, scales: Floats) -> None:
-    """Add the variance by which a spell, as when a particle fades or blurs, exceeds the rest."""
-    total, start, stop = 0.0, 1, 1
-    for i in range(len(path)):
-        while stop < min(i + HALF_SPELL + 1, len(path) - 1):
-            total += squares[stop]
-            stop += 1
-        while start < i - HALF_SPELL:
-            total -= squares[start]
-            start += 1
-        excess = max(total / (axes * (stop - start)) - SPELL, 0.0) / BEND_VARIANCE
-        for axis in range(axes):
-            path[i].doubt[axis] = max(path[i].doubt[axis], excess * scales[axis])
+            local = (median(sizes[i + 1 - width : i + 1]) / MEDIAN_OF_NORMAL) ** 2 / roughness
+            path[i - HALF_BURST].burst = max(
+                path[i - HALF_BURST].burst, (local - BURST) / BEND_VARIANCE
+            )
 
 
 @step
@@ -122,42 +111,24 @@ def steady_position(path: Records, i: int, axis: int) -> float:
 
 
 @step
-def guess_velocities(path: Records, model: Record, axis: int) -> None:
-    """Set the first prior on velocities, and the range that it must always cover."""
-    roughness = model.scale[axis]
-    slowest, fastest = math.inf, -math.inf
-    total_weight = mean = mean_square = 0.0
-    steady = np.empty(len(path))
-    steady[0] = path[0].position[axis]
+def fastest_speed(path: Records, axis: int, may_jump: bool) -> float:
+    """The highest speed between steady positions; over two steps, if the track `may_jump`."""
+    fastest = previous = 0.0
+    steady = path[0].position[axis]
     for i in range(1, len(path)):
-        steady[i] = steady_position(path, i, axis)
-        moved = steady[i] - steady[i - 1]
-        noise = SHARP * math.sqrt(roughness / 2 + path[i].doubt[axis] + path[i - 1].doubt[axis])
-        slowest = min(slowest, (moved + noise) / max(path[i].interval, 1.0))
-        fastest = max(fastest, (moved - noise) / max(path[i].interval, 1.0))
-        j = max(i - 3, 0)
-        velocity = (steady[i] - steady[j]) / max(path[i].time - path[j].time, 1.0)
-        weight = (roughness / (roughness + path[i].doubt[axis] + path[j].doubt[axis])) ** 2
-        total_weight += weight
-        mean += weight * velocity
-        mean_square += weight * velocity * velocity
-    mu = mean / total_weight
-    model.mu[axis], model.slowest[axis], model.fastest[axis] = mu, slowest, fastest
-    # The prior stays much wider than a short track's own error, or it would hide some of the noise.
-    least = roughness * max(1 / 30, 10 / len(path))
-    model.first_tau2[axis] = max(mean_square / total_weight - mu * mu, least)
-    # Start wide: learning narrows a prior much more surely than it widens one.
-    reach = max(fastest - mu, mu - slowest, 0.0)
-    model.tau2[axis] = 3 * max(model.first_tau2[axis], roughness / 2, reach * reach / 9)
+        last, steady = steady, steady_position(path, i, axis)
+        speed = abs(steady - last) / max(path[i].interval, 1.0)
+        fastest, previous = max(fastest, min(speed, previous) if may_jump else speed), speed
+    return fastest
 
 
 @step
-def keep_within_digits(model: Record) -> None:
-    """Raise the noise if the fastest step is so much larger that the filters would lose it."""
-    for axis in range(model.axes):
-        model.least_scale = max(model.least_scale, model.tau2[axis] / WIDEST**2)
-    for axis in range(model.axes):
-        model.scale[axis] = max(model.scale[axis], model.least_scale)
+def set_aside_far_pairs(path: Records, axis: int, limit: float) -> None:
+    """Set aside points further than `limit` from the steady path, such as codes for no value."""
+    for i in range(2, len(path) - 2):
+        error = path[i].position[axis] - steady_position(path, i, axis)
+        if abs(error) > limit:
+            set_aside(path[i], axis, error)
 
 
 @step
@@ -185,7 +156,7 @@ def fill_path(path: Records, frames: Floats, positions: Floats, turn: Floats) ->
     """Write a track's times and turned positions into its records."""
     for i in range(len(path)):
         point = path[i]
-        point.trust, point.lead = 1.0, -1.0
+        point.dimness, point.to_knot = 1.0, -1.0
         if i > 0:
             interval = frames[i] - frames[i - 1]
             # Whole frames are made exactly whole, whatever the unit of time has done to them.
@@ -204,33 +175,33 @@ def survey(
     offsets: Integers,
     turns: Floats,
     points: Records,
-    models: Records,
+    tracks: Records,
+    may_diffuse: bool,
 ) -> None:
-    """Fill in zeroed `points`, and the first guess at each track's model."""
-    for track in range(len(models)):
-        start, stop = offsets[track], offsets[track + 1]
-        path, model = points[start:stop], models[track]
-        fill_path(path, frames[start:stop], positions[start:stop], turns[track])
-        model.least_scale, model.tolerance = least_roughness(positions[start:stop]), 1.0
-        model.hazard = model.early_hazard = FIRST_HAZARD
-        bends, sizes, squares = np.empty(len(path)), np.empty(len(path)), np.zeros(len(path))
+    """Fill in zeroed `points`, and the first guess at each track's noise."""
+    for index in range(len(tracks)):
+        start, stop = offsets[index], offsets[index + 1]
+        path, track = points[start:stop], tracks[index]
+        fill_path(path, frames[start:stop], positions[start:stop], turns[index])
+        track.least_scale, track.tolerance = least_roughness(positions[start:stop]), 1.0
+        bends, sizes = np.empty(len(path)), np.empty(len(path))
         for axis in range(3):
-            model.scale[axis] = 1.0
-        for axis in range(model.axes):
+            track.scale[axis] = 1.0
+        for axis in range(track.axes):
             measure_bends(path, axis, bends)
             for i in range(len(path)):
                 sizes[i] = abs(bends[i])
-            roughness = max((median(sizes[1:-1]) / MEDIAN_OF_NORMAL) ** 2, model.least_scale)
-            model.scale[axis] = roughness
+            roughness = max((median(sizes[1:-1]) / MEDIAN_OF_NORMAL) ** 2, track.least_scale)
+            track.scale[axis] = roughness
             set_aside_spikes(path, axis, bends, roughness)
-            doubt_bursts(path, axis, sizes, roughness)
-            guess_velocities(path, model, axis)
-            for i in range(len(path)):
-                # Sharp bends are knots or spikes, and say nothing about the noise.
-                square = bends[i] * bends[i] / roughness
-                squares[i] += square if square < SHARP * SHARP else 1.0
-        keep_within_digits(model)
-        doubt_dim_spells(path, model.axes, squares, model.scale)
+            # A burst looks much like a spell of diffusion, so only a model can tell them apart.
+            if not may_diffuse:
+                mark_bursts(path, sizes, roughness)
+            fastest = fastest_speed(path, axis, may_diffuse)
+            set_aside_far_pairs(path, axis, FAR * (fastest + math.sqrt(roughness)))
+            track.fastest = max(
+                track.fastest, fastest - SHARP * math.sqrt(roughness / BEND_VARIANCE)
+            )
 
 
 @kernel

@@ -8,25 +8,22 @@ from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.wording import number, quantity
 from biotempo.transport import ParseSettings
 from biotempo.transport.polarity import POINT_SOURCES
-from biotempo.transport.runs import STANDARD_ERRORS_FROM_REST, UNORIENTED
+from biotempo.transport.runs import UNORIENTED
 
 PETROV = "Petrov et al. (2007)"
 KALMAN = (
-    "Each track was modelled as a continuous path of piecewise-constant velocity, with changes "
-    "shared by the axes and arriving at a rate learned from the track. Kalman filters weighed the "
-    "placements of changes in a forward pass, the changes were settled from their posterior odds "
-    "in a backward pass, and velocities and their standard errors came from Kalman smoothing, with "
-    "outliers discounted."
+    "Each track was modelled as switching between rest, diffusion and runs of constant velocity, "
+    "with rates learned from the tracks of its condition by expectation-maximisation. Banks of "
+    "Kalman filters gave the probability of each state at each time, allowing for localisation "
+    "error, motion blur, outliers and errors of linking. Changes were placed by their posterior "
+    "odds, and velocities and their standard errors came from Kalman smoothing. A segment was a "
+    "run if that was more likely than not. The coefficients of diffusive segments were fitted by "
+    "maximum likelihood."
 )
 BANDS = {
     "wide": "three standard deviations of single tracks",
     "narrow": "one standard error of the mean",
 }
-WALKS = (
-    "Each track was also fitted as a random walk with localisation error. Tracks were classed as "
-    "diffusive by the likelihood ratios of that walk to constant-velocity segments and to rest, "
-    "and were given its diffusion coefficient and no runs."
-)
 LIMITS = (
     "Detection limits are the sizes at which 90% of reversals and changes of speed were found in "
     "tracks simulated with the fitted noise."
@@ -57,16 +54,15 @@ def methods(analysis: TransportResults) -> str:
             "Drift, measured as the smoothed common motion of stationary particles, was subtracted."
         )
     if analysis.was_fitted:
-        sentences += [_noise(settings), _segmentation(settings), WALKS]
+        sentences += [_noise(settings), _segmentation(settings)]
     if analysis.parsed.segments["velocity_se"].isna().any():
         sentences.append("In lines traced by hand, each leg between two clicks was a segment.")
     if settings.pause_speed is not None:
         threshold = quantity(settings.pause_speed, analysis.units.speed)
         sentences += [
-            f"Segments slower than {threshold} along the fitted path were classed as pauses, and "
-            "consecutive faster segments of one direction were joined into runs. A track of one "
-            f"segment within {STANDARD_ERRORS_FROM_REST} standard errors of rest was a pause, and "
-            f"gaps of {FEWEST_IN_GAP} or more frames were treated as ends of a track.",
+            f"Segments slower than {threshold} along the fitted path were never runs, and "
+            "consecutive runs of one direction were joined. "
+            f"Gaps of {FEWEST_IN_GAP} or more frames were treated as ends of a track.",
             _direction(analysis),
         ]
     if analysis.has_runs:
@@ -80,7 +76,7 @@ def _noise(settings: ParseSettings) -> str:
         "from stationary calibration tracks, by maximum likelihood"
         if settings.calibrated
         else "from the tracks of each condition and frame interval, by a likelihood summed over "
-        "the placements of changes of velocity, with a prior that favours a long tether time"
+        "all histories of motion"
     )
     return (
         "Noise was modelled as white localisation error plus an Ornstein-Uhlenbeck (tether) "
@@ -129,6 +125,8 @@ def _means(analysis: TransportResults) -> str:
         else "Each track was taken as a whole visit of a motor, and means were taken over the time "
         "past the shortest visit that could be seen"
     )
+    if analysis.statistics.settings.censor and analysis.parsed.expected is not None:
+        rule += ". Totals were the model's expected values, which include events too brief to call"
     return f"{rule}; 95% intervals are over replicates, or over tracks where there is only one."
 
 

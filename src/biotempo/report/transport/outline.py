@@ -9,7 +9,7 @@ from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.findings import findings
 from biotempo.report.transport.methods import caveats, methods
 from biotempo.report.transport.tables import tables
-from biotempo.transport.noise_check import noise_notes, walk_notes
+from biotempo.transport.noise_check import noise_notes
 
 
 def transport_report(analysis: TransportResults) -> Report:
@@ -30,7 +30,6 @@ def transport_report(analysis: TransportResults) -> Report:
     ]
     among_findings = {
         *noise_notes(parsed.diagnostics, parsed.settings.calibrated),
-        *walk_notes(parsed.diagnostics),
     }
     report = Report(
         title="Cargo transport",

@@ -16,8 +16,10 @@ from biotempo import simulate
 from biotempo.piecewise.along import measure
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.engine import Fitter
+from biotempo.piecewise.estimation import estimate_model
+from biotempo.piecewise.kinds import Repertoire
 from biotempo.piecewise.noise import NoiseModel
-from biotempo.piecewise.polylines import fit_polylines
+from biotempo.piecewise.polylines import Polylines, fit_polylines
 from biotempo.simulate.cargo import RUN_DURATION, RUN_SPEED
 from biotempo.transport.merge.choice import Chooser
 from biotempo.transport.merge.curve import curves_for
@@ -29,6 +31,10 @@ RUNS_A_TRACK = 20
 TRIAL_POINTS = 3_600
 # A change is found if one is placed within this share of a run's duration.
 TOLERANCE = 0.25
+
+
+def _learn_and_fit(batch: Batch, noise: NoiseModel) -> Polylines:
+    return fit_polylines(batch, estimate_model(batch, noise.interval, Repertoire.CARGO, noise))
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ class Bench:
         units = np.full(self.dimensions, unit)
         model = NoiseModel(interval, units, white, tether, phi, self.calibrated)
         if self.merge is None:
-            return partial(fit_polylines, noise=model)
+            return partial(_learn_and_fit, noise=model)
         return Chooser(model, curves_for(np.array([self._filming["points"]]), model), self.merge)
 
     def _score(self, truth: simulate.SimulatedTracks, turns_only: bool) -> Score:

@@ -1,0 +1,85 @@
+"""What the posterior says of each segment: the probability of each state, and expected totals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from biotempo.core.arrays import Floats, Integers, Records
+from biotempo.piecewise.diffusion import diffusion_coefficients
+from biotempo.piecewise.noise import NoiseModel
+from biotempo.piecewise.records import DIFFUSING, FALLING, PAUSED, RISING
+from biotempo.piecewise.standard import Standardised
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A row for each segment. The first five have a column for each of `records.STATES`.
+
+    Attributes
+    ----------
+    probability
+        Of each state, on average over the segment.
+    time, distance
+        Expected in each state.
+    begun, ended
+        How often each state is expected to have done so, in events too brief to call as well.
+    coefficient, coefficient_se
+        Of diffusion, where that is likelier than both a run and a pause; otherwise NaN.
+    """
+
+    probability: Floats
+    time: Floats
+    distance: Floats
+    begun: Floats
+    ended: Floats
+    coefficient: Floats
+    coefficient_se: Floats
+
+
+def drop_empty_knots(sample: Standardised) -> None:
+    """Unmark the knots between two rests or two walks, which only change the rung of the ladder."""
+    points, firsts = sample.points, sample.first_points()
+    moving = _means(points["moving"], firsts)
+    diffusing = _means(points["state"][:, DIFFUSING], firsts)
+    likeliest = np.where(moving > 0.5, -1, diffusing > (1 - moving) / 2)
+    same = firsts[1:][(likeliest[1:] == likeliest[:-1]) & (likeliest[1:] >= 0)]
+    points["to_knot"][same - 1], points["knot_variance"][same - 1] = -1, 0
+
+
+def level_diffusion(sample: Standardised) -> None:
+    """Give each segment one rate of diffusion, which makes its line end where its walk does."""
+    points, firsts = sample.points, sample.first_points()
+    sizes = np.diff(firsts, append=len(points))
+    points["growth"] = np.repeat(_means(points["growth"], firsts), sizes, axis=0)
+
+
+def evidence_of(sample: Standardised, noise: NoiseModel) -> Evidence:
+    """Sum the points' posteriors over each segment, in the batch's units."""
+    points, firsts = sample.points, sample.first_points()
+    state = points["state"]
+    time = np.add.reduceat(state * points["interval"][:, None], firsts)
+    running = time[:, [RISING, FALLING]]
+    distance = np.zeros_like(time)
+    covered = np.add.reduceat(points["speed"] * points["interval"], firsts) * noise.units[0]
+    distance[:, [RISING, FALLING]] = running * (covered / (running.sum(axis=1) + 1e-30))[:, None]
+
+    ended = np.add.reduceat(points["ended"], firsts, dtype=float)
+    before = firsts - (points["interval"][firsts] > 0)
+    gained = state[np.append(firsts[1:], len(points)) - 1] - state[before]
+    probability = time / time.sum(axis=1, keepdims=True)
+    runs = probability[:, RISING] + probability[:, FALLING]
+    diffuses = (runs < 0.5) & (probability[:, DIFFUSING] > probability[:, PAUSED])
+    return Evidence(
+        probability,
+        time * noise.interval,
+        distance,
+        np.maximum(ended + gained, 0),
+        np.maximum(ended, 0),
+        *diffusion_coefficients(sample, noise, diffuses),
+    )
+
+
+def _means(values: Records, firsts: Integers) -> Floats:
+    sizes = np.diff(firsts, append=len(values))
+    means: Floats = (np.add.reduceat(values, firsts, dtype=float).T / sizes).T
+    return means

@@ -1,0 +1,104 @@
+"""From the engine's evidence to a state for each segment, and expected totals for each track."""
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.piecewise.along import EXPECTED, STATE_NAMES
+from biotempo.states.spells import changes
+from biotempo.transport.runs import (
+    DIFFUSES,
+    DIFFUSIVE,
+    DIRECTIONS,
+    PAUSE,
+    PAUSES,
+    RUNS,
+    clearly_moves,
+    forward_signs,
+    is_traced,
+    starts_track,
+    track_index,
+)
+
+EVIDENCE = [f"{amount}_{state}" for amount in ("probability", *EXPECTED) for state in STATE_NAMES]
+COEFFICIENTS = ["diffusion_coefficient", "diffusion_coefficient_se"]
+
+
+def call_states(segments: pd.DataFrame, pause_speed: float, edited: Flags) -> Integers:
+    """Whether each segment runs, pauses or diffuses. No run is slower than the pause speed.
+
+    A segment runs if that is more likely than not. Where the model has no say, as in the published
+    method, or a person has overruled it, a change of velocity is itself evidence of motion. A
+    fitted piece with none must stand out from its error.
+    """
+    running, _, diffusing = _probabilities(segments)
+    diffuses = segments.reindex(columns=COEFFICIENTS)["diffusion_coefficient"].notna().to_numpy()
+    piece = np.cumsum(changes(segments["track"], segments["piece"]))
+    has_change = np.bincount(piece)[piece] > 1
+    is_believed = (has_change & ~diffuses) | is_traced(segments) | clearly_moves(segments)
+    moves = (running > 0.5) | (is_believed & (edited | np.isnan(diffusing)))
+    fast = np.abs(segments["velocity"].to_numpy()) >= pause_speed
+    return np.select([moves & fast, diffuses], [RUNS, DIFFUSES], PAUSES)
+
+
+def with_probabilities(segments: pd.DataFrame, states: Integers) -> pd.DataFrame:
+    """Replace the columns of evidence by the probability of each state that was called."""
+    table = segments.drop(columns=EVIDENCE + COEFFICIENTS, errors="ignore")
+    table["probability"] = np.clip(np.choose(states, _probabilities(segments)), 0, 1)
+    for name, values in segments.reindex(columns=COEFFICIENTS).items():
+        table[name] = values.where(states == DIFFUSES)
+    return table
+
+
+def _probabilities(segments: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
+    """Of a run, a pause and diffusion. NaN where the model did not weigh them."""
+    names = [f"probability_{state}" for state in STATE_NAMES]
+    onward, opposite, pause, diffusive = segments.reindex(columns=names).to_numpy(float).T
+    return onward + opposite, pause, diffusive
+
+
+def expected_totals(
+    segments: pd.DataFrame, states: Integers, polarity: Floats, edited: Flags
+) -> pd.DataFrame | None:
+    """One row for each kind that a track could show, if the model alone has weighed that track."""
+    if EVIDENCE[0] not in segments:
+        return None
+    track, is_oriented = track_index(segments), ~np.isnan(polarity)
+    ahead = np.where(is_oriented, polarity, forward_signs(segments, states))[track]
+    goes_ahead = np.where(segments["velocity"] < 0, -1, 1) == ahead
+    totals = {}
+    for amount in EXPECTED:
+        onward, opposite, *rest = (segments[f"{amount}_{name}"].to_numpy() for name in STATE_NAMES)
+        ways = np.where(goes_ahead, (onward, opposite), (opposite, onward))
+        totals[amount] = np.column_stack(
+            [np.bincount(track, each) for each in (*ways, *rest)]
+        ).ravel()
+    # The plus and minus of an oriented track come two places before forward and backward.
+    kinds = np.where(is_oriented[:, None], [0, 1, 4, 5], [2, 3, 4, 5])
+    table = pd.DataFrame(
+        {
+            "track": segments["track"].array[starts_track(segments)].repeat(len(STATE_NAMES)),
+            "kind": pd.array([*DIRECTIONS, PAUSE, DIFFUSIVE], dtype="str").take(kinds.ravel()),
+        }
+        | totals
+    )
+    is_weighed = np.bincount(track, edited | is_traced(segments)) == 0
+    return table.take(np.flatnonzero(is_weighed.repeat(len(STATE_NAMES)))).reset_index(drop=True)
+
+
+def with_diffusion(
+    diagnostics: pd.DataFrame, segments: pd.DataFrame, states: Integers
+) -> pd.DataFrame:
+    """Add each track's mean coefficient, and whether it mostly diffuses and never runs."""
+    track = track_index(segments)
+    duration = segments["duration"].to_numpy()
+    spent = duration * (states == DIFFUSES)
+    coefficient, error = segments[COEFFICIENTS].fillna(0).to_numpy().T
+    time = np.bincount(track, spent)
+    weight = 1 / np.where(time > 0, time, np.nan)
+    return diagnostics.assign(
+        diffusive=(time > np.bincount(track, duration) / 2)
+        & (np.bincount(track, states == RUNS) == 0),
+        diffusion_coefficient=np.bincount(track, spent * coefficient) * weight,
+        diffusion_coefficient_se=np.sqrt(np.bincount(track, (spent * error) ** 2)) * weight,
+    )
