@@ -17,8 +17,8 @@ from biotempo.bands.gp._kernels import allow_for_gaps
 from biotempo.bands.measurements import Measurements
 from biotempo.core.arrays import Flags, Floats, Singles
 
-# Finer grids than these scored no better on withheld times.
-NOISE_SHARES, LENGTHS, LONGEST = (0.005, 0.04, 0.25, 0.85), 4, 2.0
+# Finer grids scored little better on withheld times, and less noise left small panels too sure.
+NOISE_SHARES, LENGTHS, LONGEST = (0.02, 0.12, 0.4, 0.9), 4, 2.0
 # A clock that is learnt from fewer features explains their noise, and the bands come out narrow.
 FEWEST_FOR_CHANGE_CLOCK = 3
 # Fewer features than this find rhythms in their noise.
