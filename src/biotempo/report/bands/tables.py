@@ -34,6 +34,8 @@ def suggestions_summary(conditions: Sequence[ConditionBands]) -> Table | None:
         "The next assays, best first, with the share of the whole course's uncertainty that each "
         "is expected to remove. Stop where that is no longer worth an assay."
     )
+    if any(each.suggestions and each.suggestions.settings.candidates for each in conditions):
+        caption += " They were chosen to tell most about all of the candidates."
     tables = {}
     for each in conditions:
         if each.suggestions is not None:
