@@ -38,14 +38,15 @@ def widened(
     return columns | {f"{name}_low": low, f"{name}_high": high}
 
 
-def _errors(course: TimeCourse, weights: Floats) -> tuple[Floats, Floats]:
+def _errors(course: TimeCourse, weights: Floats) -> list[Floats]:
     """The bias of a weighted sum of the means, and the variance that the model does not give it."""
     by_time = course.by_time
-    is_used = (weights != 0) & (by_time.replicates > 0)
-    shifted = np.exp2(by_time.means)
+    usual = np.nansum(by_time.means, axis=1) / np.count_nonzero(by_time.replicates, axis=1)
+    rows, times = np.nonzero(weights)
+    weight, replicates = weights[rows, times], by_time.replicates[rows, times]
+    shifted = np.exp2(by_time.means[rows, times])
     own_share = 1 - course.log_offset / shifted
     bias = -np.log2(np.where(own_share > ROUNDING, own_share, 0))
-    usual = np.exp2(np.nansum(by_time.means, axis=1) / (by_time.replicates > 0).sum(axis=1))
-    poisson = np.maximum(1 / shifted - 1 / usual[:, None], 0) / by_time.replicates / np.log(2) ** 2
-    variance = np.sum(weights**2 * poisson, axis=1, where=is_used) * (course.transform == "counts")
-    return np.sum(weights * bias, axis=1, where=is_used), variance
+    poisson = np.maximum(1 / shifted - np.exp2(-usual[rows]), 0) / replicates / np.log(2) ** 2
+    poisson *= course.transform == "counts"
+    return [np.bincount(rows, each, len(usual)) for each in (weight * bias, weight**2 * poisson)]

@@ -107,7 +107,8 @@ class Differences(FeatureTests):
     which the condition's change from the first time exceeds the control's), difference_time (when
     that is), baseline_time, and onset_time (the first time at which a significant feature has
     clearly parted from the control; NaN if no one time shows it). Apart from shape, level is the
-    condition's mean over the times less the control's, with level_p_value and level_p_adjusted.
+    condition's mean over the times less the control's, with level_p_value and level_p_adjusted;
+    it is NaN where gaps leave a part of either course unknown.
     """
 
     table: Annotated[
