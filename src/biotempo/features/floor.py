@@ -38,8 +38,8 @@ def widened(
     return columns | {f"{name}_low": low, f"{name}_high": high}
 
 
-def _errors(course: TimeCourse, weights: Floats) -> list[Floats]:
-    """The bias of a weighted sum of the means, and the variance that the model does not give it."""
+def _errors(course: TimeCourse, weights: Floats) -> Floats:
+    """2 x features: the bias of a weighted sum of means, and the variance that the model misses."""
     by_time = course.by_time
     usual = np.nansum(by_time.means, axis=1) / np.count_nonzero(by_time.replicates, axis=1)
     rows, times = np.nonzero(weights)
@@ -49,4 +49,5 @@ def _errors(course: TimeCourse, weights: Floats) -> list[Floats]:
     bias = -np.log2(np.where(own_share > ROUNDING, own_share, 0))
     poisson = np.maximum(1 / shifted - np.exp2(-usual[rows]), 0) / replicates / np.log(2) ** 2
     poisson *= course.transform == "counts"
-    return [np.bincount(rows, each, len(usual)) for each in (weight * bias, weight**2 * poisson)]
+    parts = weight * bias, weight**2 * poisson
+    return np.array([np.bincount(rows, part, len(usual)) for part in parts])
