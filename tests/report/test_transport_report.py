@@ -32,9 +32,8 @@ def section(result, title):
 
 
 def findings(result):
-    return " ".join(report_on(result, TransportReportOptions(), None).findings).replace(
-        "\u00a0", " "
-    )
+    report = report_on(result, TransportReportOptions(), None)
+    return " ".join([report.answer.text, *report.findings]).replace("\u00a0", " ")
 
 
 def test_the_findings_are_those_worked_out_by_hand(make_result):

@@ -18,13 +18,12 @@ from biotempo.transport.runs import ANY_RUN, ORIENTED, PAUSE
 from biotempo.transport.selection import POOLED
 
 WAYS = {"plus": "anterograde", "minus": "retrograde"}
-NO_RUNS = "Runs were not told from pauses: that needs the tracks' units, or `pause_speed=`."
 
 
 def findings(analysis: TransportResults) -> list[str]:
-    """What a reader should know first."""
+    """What was found beyond the answer."""
     parsed = analysis.parsed
-    sentences = motility.findings(analysis)
+    sentences = []
     if analysis.has_runs:
         details = _one_condition if len(analysis.conditions) == 1 else _several_conditions
         sentences += details(analysis)
@@ -42,7 +41,7 @@ def findings(analysis: TransportResults) -> list[str]:
 def _runs(analysis: TransportResults) -> str:
     parsed = analysis.parsed
     if parsed.settings.pause_speed is None:
-        return f"The tracks gave {counted(len(parsed.segments), 'segment')}. {NO_RUNS}"
+        return f"The tracks gave {counted(len(parsed.segments), 'segment')}."
     threshold = quantity(parsed.settings.pause_speed, analysis.units.speed)
     runs = moving_runs(parsed)
     if runs.empty:
@@ -59,8 +58,7 @@ def _one_condition(analysis: TransportResults) -> list[str]:
         state: {row["measure"]: row for row in rows.to_dict("records")}
         for state, rows in table[table["count"] > 0].groupby("state")
     }
-    shown = [state for state in ORIENTED if state in states] or [ANY_RUN]
-    sentences = [_means(state, states[state]) for state in shown]
+    sentences = [_means(state, states[state]) for state in ORIENTED if state in states]
     others = f"Reversals came at a rate of {stated(states[ANY_RUN]['reversal_frequency'])}."
     if PAUSE in states and not math.isnan(states[PAUSE]["duration"]["value"]):
         others = f"Pauses lasted {stated(states[PAUSE]['duration'])} on average. {others}"
@@ -75,8 +73,7 @@ def _one_condition(analysis: TransportResults) -> list[str]:
 
 
 def _means(state: str, measures: Mapping[str, Row]) -> str:
-    runs = "Runs" if state == ANY_RUN else f"{WAYS[state]} runs".capitalize()
-    speed = f"{runs} had a mean speed of "
+    speed = f"{WAYS[state].capitalize()} runs had a mean speed of "
     speed += stated(measures["speed"])
     if math.isnan(measures["length"]["value"]):
         return f"{speed}. None was seen to end, so their length is unknown."
@@ -92,12 +89,13 @@ def _length_fit(analysis: TransportResults, fit: Row) -> str:
     def estimate(name: str) -> str:
         return quantity(fit[name], unit) + span(fit[f"{name}_low"], fit[f"{name}_high"])
 
+    opening = f"The lengths of {runs} over {quantity(fit['min_length'], unit)}"
     if fit["exponentials"] == 2:
         return (
-            f"The lengths of {runs} need two exponentials ({_p(fit)}), with means of "
+            f"{opening} need two exponentials ({_p(fit)}), with means of "
             f"{estimate('short_mean')} and {estimate('long_mean')}."
         )
-    return f"The lengths of {runs} fit one exponential, with a mean of {estimate('mean')}."
+    return f"{opening} fit one exponential, with a mean of {estimate('mean')}."
 
 
 def _peaks(analysis: TransportResults, test: Row) -> str:
@@ -117,6 +115,7 @@ def _several_conditions(analysis: TransportResults) -> list[str]:
         if measure in ("speed", "length"):
             sentences.append(f"The mean run {measure!s} {across(rows)}.")
     return [
+        motility.across_conditions(analysis),
         " ".join(sentences),
         _claims(analysis.lengths.fits, "exponentials", "A second exponential of run lengths"),
         _claims(analysis.preferred.tests, "peaks", "More than one peak of speed"),

@@ -6,6 +6,7 @@ from biotempo.report.content import Report
 from biotempo.report.corrections import with_corrections
 from biotempo.report.transport import motility, noise_sections, run_sections, sections
 from biotempo.report.transport.analysis import TransportResults
+from biotempo.report.transport.answer import answer
 from biotempo.report.transport.findings import findings
 from biotempo.report.transport.methods import caveats, methods
 from biotempo.report.transport.tables import tables
@@ -34,6 +35,7 @@ def transport_report(analysis: TransportResults) -> Report:
     report = Report(
         title="Cargo transport",
         sources=[Path(source).name for source in parsed.tracks.sources],
+        answer=answer(analysis),
         findings=findings(analysis),
         sections=[section for section in parts if section is not None],
         excluded=files["excluded"],
