@@ -145,7 +145,7 @@ def test_the_demo_says_that_it_is_simulated_and_finds_its_own_truth():
     durations = truth["end (s)"] - truth["start (s)"]
     motile = durations[truth["kind"].isin(["plus", "minus"])].sum() / durations.sum()
     found = table("motility", "biotempo-demo/transport").set_index("measure").loc["time_motile"]
-    assert found["value"] == pytest.approx(motile, abs=0.11)
+    assert found["value"] == pytest.approx(motile, rel=0.15)
     tests = table("tests", "biotempo-demo/microtubules").query("p_adjusted < 0.05")
     assert set(tests["b"]) >= {"3R 1-38", "3R 1-20", "4R 1-45", "4R 1-38", "4R 1-20"}
     # The other conditions differ a little too, so whatever is found must be near its true ratio.

@@ -134,7 +134,7 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
         replicates=_summary(parsed, totals, design, "replicate"),
         tracks=_with_measures(totals),
         excluded=parsed.excluded,
-        notes=_notes(totals, design),
+        notes=_notes(totals, design, censor and parsed.expected is not None),
         settings=StatisticsSettings(parsed.settings.pause_speed, censor),
         parsed=parsed,
     )
@@ -170,10 +170,11 @@ def _with_measures(totals: pd.DataFrame) -> pd.DataFrame:
     return totals.assign(**values)
 
 
-def _notes(totals: pd.DataFrame, design: TrackDesign) -> tuple[str, ...]:
+def _notes(totals: pd.DataFrame, design: TrackDesign, are_expected: bool) -> tuple[str, ...]:
     notes = [
-        "Means are of the runs that were found. Shorter ones hide in the noise, and are allowed "
-        "for only in the fit of run lengths."
+        "Means allow for runs and pauses too brief to see, as far as the model can infer them."
+        if are_expected
+        else "Means are of the runs that were found. Shorter ones may hide in the noise."
     ]
     if (design.replicate_counts == 1).any():
         notes.append(

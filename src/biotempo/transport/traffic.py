@@ -72,7 +72,7 @@ def diffusion_terms(parsed: ParsedTracks) -> dict[str, Floats]:
     """Each track's time diffusing, and the integral of its coefficient over that time."""
     segments = parsed.segments
     track = track_index(segments)
-    coefficient = parsed.diagnostics["diffusion_coefficient"].to_numpy()[track]
+    coefficient = segments["diffusion_coefficient"].to_numpy()
     diffuses = ~np.isnan(coefficient) & (segments.get("kind", DIFFUSIVE) == DIFFUSIVE)
     time = np.where(diffuses, segments["duration"], 0)
     return {

@@ -10,7 +10,7 @@ from biotempo.plot.selection import moving_runs
 from biotempo.report.content import Answer
 from biotempo.report.transport import motility
 from biotempo.report.transport.analysis import TransportResults
-from biotempo.report.transport.estimates import Row, interval_basis, stated
+from biotempo.report.transport.estimates import UNBROKEN_DASH, Row, interval_basis, stated
 from biotempo.report.transport.tables import run_measures
 from biotempo.report.wording import percent
 from biotempo.transport.runs import ANY_RUN
@@ -46,7 +46,8 @@ def answer(analysis: TransportResults) -> Answer:
         *(text.format(stated(values[name])) for name, text in SENTENCES.items() if name in values),
     ]
     caption = f"From {counted(len(analysis.motility.tracks), 'track')}. {interval_basis(analysis)}"
-    table = Table("summary", caption.strip(), motility.by_measure(rows).drop(columns="condition"))
+    shown = motility.by_measure(rows).drop(columns="condition")
+    table = Table("summary", caption.strip(), shown.replace(UNBROKEN_DASH, " to ", regex=True))
     return Answer(" ".join(sentences), caveats, table, motility.classes_chart(analysis))
 
 
@@ -64,6 +65,8 @@ def _motile(analysis: TransportResults, values: Mapping[str, Row]) -> str:
 
 
 def _caveats(analysis: TransportResults) -> Iterator[str]:
+    if len(analysis.conditions) == 1 == analysis.motility.tracks["replicate"].nunique():
+        yield "With one replicate, these 95% intervals hold for this preparation only."
     totals = analysis.statistics.tracks
     motile, observed = totals.loc[totals["state"] == ANY_RUN, ["time", "observed"]].sum()
     seen = moving_runs(analysis.parsed)["duration"].sum()
