@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers, Records
+from biotempo.core.arrays import Floats
 from biotempo.piecewise.diffusion import diffusion_coefficients
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.records import DIFFUSING, FALLING, PAUSED, RISING
@@ -36,23 +36,6 @@ class Evidence:
     coefficient_se: Floats
 
 
-def drop_empty_knots(sample: Standardised) -> None:
-    """Unmark the knots between two rests or two walks, which only change the rung of the ladder."""
-    points, firsts = sample.points, sample.first_points()
-    moving = _means(points["moving"], firsts)
-    diffusing = _means(points["state"][:, DIFFUSING], firsts)
-    likeliest = np.where(moving > 0.5, -1, diffusing > (1 - moving) / 2)
-    same = firsts[1:][(likeliest[1:] == likeliest[:-1]) & (likeliest[1:] >= 0)]
-    points["to_knot"][same - 1], points["knot_variance"][same - 1] = -1, 0
-
-
-def level_diffusion(sample: Standardised) -> None:
-    """Give each segment one rate of diffusion, which makes its line end where its walk does."""
-    points, firsts = sample.points, sample.first_points()
-    sizes = np.diff(firsts, append=len(points))
-    points["growth"] = np.repeat(_means(points["growth"], firsts), sizes, axis=0)
-
-
 def evidence_of(sample: Standardised, noise: NoiseModel) -> Evidence:
     """Sum the points' posteriors over each segment, in the batch's units."""
     points, firsts = sample.points, sample.first_points()
@@ -77,9 +60,3 @@ def evidence_of(sample: Standardised, noise: NoiseModel) -> Evidence:
         np.maximum(ended, 0),
         *diffusion_coefficients(sample, noise, diffuses),
     )
-
-
-def _means(values: Records, firsts: Integers) -> Floats:
-    sizes = np.diff(firsts, append=len(values))
-    means: Floats = (np.add.reduceat(values, firsts, dtype=float).T / sizes).T
-    return means

@@ -9,9 +9,10 @@ from biotempo.core.arrays import Flags, Floats, Integers, Records
 from biotempo.piecewise._kernels import passes, smoother
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.estimation import Model
-from biotempo.piecewise.evidence import Evidence, drop_empty_knots, evidence_of, level_diffusion
+from biotempo.piecewise.evidence import Evidence, evidence_of
 from biotempo.piecewise.given import doubt_given_knots, impose_knots
 from biotempo.piecewise.noise import NoiseModel
+from biotempo.piecewise.pruning import drop_faint_changes, drop_rungs, drop_unlikely_events
 from biotempo.piecewise.standard import Standardised, standardise
 
 # The same noise misplaces a knot and tilts its lines. This correlation between the two errors gives
@@ -71,17 +72,28 @@ def fit_polylines(
     passes.find_knots(
         *sample.arrays, motion, (pause_speed or 0.0) * noise.interval / noise.units[0]
     )
-    drop_empty_knots(sample)
-    found = sample.points.copy() if knots is not None else None
+    drop_rungs(sample)
+    drop_unlikely_events(sample)
+    _smooth(sample, model)
+    while drop_faint_changes(sample):
+        _smooth(sample, model)
     if knots is not None:
+        found = sample.points.copy()
         impose_knots(sample, batch, noise.interval, knots)
-    level_diffusion(sample)
-    smoother.smooth_tracks(*sample.arrays, float(motion["jumps"][0] > 0))
-    if found is not None:
+        _smooth(sample, model)
         doubt_given_knots(sample, found)
     lines = _polylines(batch, sample, noise)
     evidence = None if pause_speed is None else evidence_of(sample, noise)
     return replace(lines, diagnostics=_noise_checks(sample, noise), evidence=evidence)
+
+
+def _smooth(sample: Standardised, model: Model) -> None:
+    # One rate of diffusion for each segment makes its line end where its walk does.
+    sizes = np.diff(sample.first_points(), append=len(sample.points))
+    sample.points["growth"] = np.repeat(
+        sample.segment_means(sample.points["growth"]), sizes, axis=0
+    )
+    smoother.smooth_tracks(*sample.arrays, float(model.motion.may_diffuse))
 
 
 def _polylines(batch: Batch, sample: Standardised, noise: NoiseModel) -> Polylines:

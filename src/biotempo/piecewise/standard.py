@@ -39,6 +39,12 @@ class Standardised:
         opens[self.offsets[:-1]] = True
         return np.flatnonzero(opens)
 
+    def segment_means(self, values: Records) -> Floats:
+        """The mean over each segment of something that every point has."""
+        firsts = self.first_points()
+        means: Floats = (np.add.reduceat(values, firsts).T / np.diff(firsts, append=len(values))).T
+        return means
+
     def mean_scales(self) -> Floats:
         """Each track's variance of a bend, over the axes that it moves on."""
         scales: Floats = np.mean(self.tracks["scale"], axis=1, where=in_use(self.tracks))
