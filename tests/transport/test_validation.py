@@ -62,18 +62,30 @@ def test_accuracy_is_undetermined_without_two_states(velocities, reason):
 
 
 @pytest.mark.parametrize("method", ["kalman", "merge"])
-def test_a_real_parse_finds_changes_above_the_limits_and_misses_those_below(method):
-    options = {"noise": simulate.MIXED, "method": method}
-    parsed = parse(simulate.runs_and_pauses(3, noise=simulate.MIXED, rng=0), **options)
-    limits = detection_limits(parsed, speed=0.5).limits.iloc[0]
-    for factor in (0.5, 1.5):
-        length, change = factor * limits[["reversal_length", "speed_change"]]
-        for truth in (
-            simulate.reversals(10, distance=length, noise=simulate.MIXED, rng=1),
-            simulate.speed_changes(10, slow=0.5 - change, noise=simulate.MIXED, rng=1),
-        ):
-            found = simulate.change_scores(truth.vertices, parse(truth, **options).vertices, 0.25)
-            assert (found.recall > 0.9) == (factor > 1)
+def test_a_real_parse_finds_runs_above_the_limit_and_misses_those_well_below(method):
+    def filmed(lengths):
+        """Tracks that rest, but for one run at 0.5 um/s that starts after 5 s."""
+        table = simulate.still(len(lengths), points=300, noise=simulate.MIXED, rng=1).tracks.table
+        run = np.clip(0.5 * (table["time"] - 5), 0, np.repeat(lengths, 300))
+        tracks = bt.read_tracks(table.assign(x=table["x"] + run), length_unit="um", time_unit="s")
+        still = simulate.still(20, noise=simulate.MIXED, rng=2).tracks
+        return bt.parse_tracks(tracks, calibration=still, method=method)
+
+    limit = detection_limits(filmed([0.5] * 30)).limits["shortest_run"].item()
+    runs = filmed([0.5] * 30 + [1.5 * limit] * 20 + [0.3 * limit] * 20).runs
+    found = runs["track"][runs["kind"] == "forward"].str[1:].astype(int).unique()
+    assert np.isin(range(30, 50), found).mean() >= 0.9
+    assert np.isin(range(50, 70), found).mean() < 0.6
+
+
+def test_diffusion_between_runs_raises_the_shortest_run_that_is_found():
+    def limit(coefficient):
+        table = simulate.diffusion(20, points=300, coefficient=coefficient, rng=0).tracks.table
+        table = table.assign(x=table["x"] + np.clip(table["time"] - 4, 0, 2))
+        parsed = bt.parse_tracks(bt.read_tracks(table, length_unit="um", time_unit="s"))
+        return detection_limits(parsed).limits["shortest_run"].item()
+
+    assert limit(0.02) > 3 * limit(1e-5)
 
 
 def test_limits_follow_the_units_and_repeat():
@@ -86,12 +98,12 @@ def test_limits_follow_the_units_and_repeat():
     assert ours.equals(detection_limits(physical).limits)
 
 
-def test_still_tracks_have_a_limit_for_speed_but_none_for_reversals():
+def test_still_tracks_give_no_speed_for_runs_or_reversals():
     result = detection_limits(parse(simulate.still(5, rng=0)))
     row = result.limits.iloc[0]
     assert np.isnan(row["reversal_length"])
     assert "No track moves" in row["reason"]
-    assert 0.01 < row["speed_change"] < 0.1
+    assert np.isnan(row["shortest_run"])
     assert "speed_change" in repr(result)
 
 

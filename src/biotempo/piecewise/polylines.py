@@ -11,13 +11,14 @@ from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.estimation import Model
 from biotempo.piecewise.evidence import Evidence, evidence_of
 from biotempo.piecewise.given import doubt_given_knots, impose_knots
+from biotempo.piecewise.groups import MIN_POINTS
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.pruning import drop_faint_changes, drop_rungs, drop_unlikely_events
 from biotempo.piecewise.standard import Standardised, standardise
 
 # The same noise misplaces a knot and tilts its lines. This correlation between the two errors gives
 # 95% intervals their coverage on simulated runs, from white noise to a slack tether.
-ERROR_CORRELATION = 0.4
+ERROR_CORRELATION = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,10 +153,14 @@ def _noise_checks(sample: Standardised, noise: NoiseModel) -> dict[str, Floats |
     """How far what is left of each track resembles the noise model."""
     tracks, points = sample.tracks, sample.points
     is_outlier = points["stray"] | (points["wild"] >= 0.5)
+    # A frozen track, or one of a few points, has no noise of its own to check.
+    shows = (np.diff(sample.offsets) >= MIN_POINTS) & (tracks["mean_squared_innovation"] > 1e-9)
     outliers = np.add.reduceat(is_outlier, sample.offsets[:-1], dtype=np.int64)
     return {
         "noise_ratio": np.sqrt(
-            sample.mean_scales() * tracks["mean_squared_innovation"] / noise.scale
+            np.where(shows, sample.mean_scales(), np.nan)
+            * tracks["mean_squared_innovation"]
+            / noise.scale
         ),
         "outlier_share": outliers / np.diff(sample.offsets),
         "residual_correlation": tracks["residual_correlation"].copy(),

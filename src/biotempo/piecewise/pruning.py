@@ -26,7 +26,7 @@ def drop_rungs(sample: Standardised) -> None:
 
 
 def drop_unlikely_events(sample: Standardised) -> None:
-    """Unmark a brief segment between two of one state, unless that state is likely to have ended."""
+    """Unmark a brief segment between two of one state, unless that state probably ended."""
     points, firsts, states = sample.points, sample.first_points(), _states(sample)
     opens, closes, state = firsts[1:-1], firsts[2:], states[:-2]
     is_within = (points["to_knot"][opens - 1] >= 0) & (points["to_knot"][closes - 1] >= 0)

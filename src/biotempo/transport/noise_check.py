@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from biotempo.transport.runs import DIRECTIONS
+
 # Beyond these, a model is wrong enough to change which segments are found.
 NOISE_FACTOR = 1.5
 MOST_CORRELATION = 0.15
 MOST_OUTLIERS = 0.03
+MOST_DOUBT = 0.1
 # Short tracks scatter, so a group's tracks disagree only if this share are off by this factor.
 UNLIKE_FACTOR, MOST_UNLIKE = 2.0, 0.2
 
@@ -25,6 +28,20 @@ def noise_notes(diagnostics: pd.DataFrame, calibrated: bool) -> list[str]:
         calibration = ", and the calibration tracks are as noisy as the data" * calibrated
         notes.append(f"Noise check: the residuals look like the noise model{calibration}.")
     return notes
+
+
+def doubt_notes(segments: pd.DataFrame) -> list[str]:
+    """How much of the running the model itself doubts, if that is much.
+
+    Residuals cannot show this: wrong runs fit as well as right ones.
+    """
+    runs = segments[segments["kind"].isin(DIRECTIONS)].dropna(subset="probability")
+    doubt = runs["duration"] @ (1 - runs["probability"]) / max(runs["duration"].sum(), 1e-300)
+    note = (
+        f"Runs barely stand out from the noise or diffusion here: by the model's own odds, "
+        f"{doubt:.0%} of the time called running is not. See each segment's probability."
+    )
+    return [note] if doubt > MOST_DOUBT else []
 
 
 def _problems(tracks: pd.DataFrame, calibrated: bool) -> Iterator[str]:

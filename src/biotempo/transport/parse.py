@@ -24,7 +24,7 @@ from biotempo.transport.calls import (
 from biotempo.transport.cutoffs import PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
 from biotempo.transport.merge import MergeCurves, fit_by_merging
-from biotempo.transport.noise_check import noise_notes
+from biotempo.transport.noise_check import doubt_notes, noise_notes
 from biotempo.transport.options import ParseOptions
 from biotempo.transport.polarity import (
     POINT_SOURCES,
@@ -160,6 +160,7 @@ def parse_tracks(
             *pieces.tracing_notes("tracks", method == "traced"),
             *(shifts.notes if shifts else ()),
             *_run_notes(runs, settings),
+            *(doubt_notes(segments) if threshold is not None else ()),
             *noise_notes(diagnostics, settings.calibrated),
         ),
         tracks=tracks,

@@ -142,6 +142,7 @@ def _limits(analysis: TransportResults) -> str:
     if limits["speed"].notna().any():
         limits = limits.dropna(subset="speed")
     sizes = {
+        "a run from rest of": (limits["shortest_run"], units.length),
         "a reversal of": (limits["reversal_length"], units.length),
         "a change of speed of": (limits["speed_change"], units.speed),
     }
@@ -159,8 +160,8 @@ def _limits(analysis: TransportResults) -> str:
     run = limits["run_duration"].max()
     track = analysis.parsed.segments.groupby("track")["duration"].sum().median()
     return (
-        f"{where}, {' or '.join(found)} would be found nine times in ten, between runs of "
-        f"{quantity(run, units.time)}. Smaller changes are missed more often."
+        f"{where}, {' or '.join(found)} would be found nine times in ten. The changes were "
+        f"between runs of {quantity(run, units.time)}."
         + " Most tracks are too short for two such runs, so will show less."
         * bool(track < 2 * run)
     )

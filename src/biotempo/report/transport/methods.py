@@ -25,8 +25,8 @@ BANDS = {
     "narrow": "one standard error of the mean",
 }
 LIMITS = (
-    "Detection limits are the sizes at which 90% of reversals and changes of speed were found in "
-    "tracks simulated with the fitted noise."
+    "Detection limits are the sizes at which 90% of runs, reversals and changes of speed were "
+    "found, when planted on the tracks after their own runs had been subtracted."
 )
 
 

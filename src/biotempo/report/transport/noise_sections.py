@@ -35,8 +35,9 @@ def detection_limits(analysis: TransportResults) -> Section:
     """How short a reversal, and how small a change of speed, would be found."""
     limits, groups = analysis.limits, len(analysis.noise)
     explanation = (
-        "Reversals and changes of speed were simulated in the noise of these tracks, between runs "
-        "of the speed and duration below, and parsed in the same way. Changes between briefer "
+        "Lone runs, reversals and changes of speed were planted on these tracks, once their own "
+        "runs were taken out, and parsed in the same way. The changes lie between runs of the "
+        "speed and duration below. Changes between briefer "
         "runs are harder to find. Each limit is good to about a tenth."
     )
     if len(limits.limits) < groups:

@@ -1,4 +1,4 @@
-"""How short a reversal, and how small a change of speed, a parse would find."""
+"""How short a run or a reversal, and how small a change of speed, a parse would find."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -15,12 +15,11 @@ from biotempo.core.errors import InputError
 from biotempo.core.options import Seeded, takes
 from biotempo.core.results import LENGTH, SPEED, TIME, Result, Saved
 from biotempo.data import Tracks
-from biotempo.simulate import Noise
-from biotempo.transport.options import MergeSettings
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import DIRECTIONS, clearly_moves
 from biotempo.transport.selection import require_parsed
-from biotempo.transport.validation.trials import Bench, Score
+from biotempo.transport.validation.background import Background
+from biotempo.transport.validation.trials import RESTS, Bench, Score
 
 RELIABLE = 0.9
 # Each trial halves the range of sizes on a log scale. Six narrow it to about a tenth.
@@ -30,7 +29,8 @@ RUN_FRAMES = (30, 120)
 RUN_STEPS = 20
 SHORTEST_REVERSAL = 0.25  # frames
 SPEED_CHANGES = (1 / 128, 4.0)  # steps of the noise a frame
-NO_SPEED = "No track moves, so there is no speed for a reversal."
+DESIGNS = {"run": "run from rest", "reversal": "reversal", "speed_change": "change of speed"}
+NO_SPEED = "No track moves, so there is no speed for a run or a reversal."
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,12 @@ class DetectionLimits(Result):
     ----------
     limits
         One row for each row of `parsed.noise`: condition, frame_interval, speed and run_duration
-        (of the simulated runs), reversal_length, reversal_duration, speed_change, and reason (why
-        a limit is NaN or only a bound; otherwise empty).
+        (of the planted runs), shortest_run (the length of one from rest), reversal_length,
+        reversal_duration, speed_change, and reason (why a limit is NaN or only a bound).
     trials
-        One row a simulation: condition, frame_interval, design ("reversal" or "speed_change"),
-        size, found (the share of true changes, beyond those hit by luck) and accuracy (see
-        `parsing_accuracy`).
+        One row a simulation: condition, frame_interval, design ("run", "reversal" or
+        "speed_change"), size, found (the share of true events, beyond those hit by luck) and
+        accuracy (see `parsing_accuracy`).
     excluded
         Tracks that had no part in the noise or the speed: track, reason.
     tracks
@@ -68,7 +68,7 @@ class DetectionLimits(Result):
         Saved(
             "The least changes that are found nine times in ten.",
             {
-                LENGTH: "reversal_length",
+                LENGTH: "shortest_run reversal_length",
                 TIME: "frame_interval run_duration reversal_duration",
                 SPEED: "speed speed_change",
             },
@@ -93,7 +93,7 @@ class DetectionLimits(Result):
         return self.tracks.unit_names
 
     def __repr__(self) -> str:
-        shown = self.limits[["condition", "frame_interval", "reversal_length", "speed_change"]]
+        shown = self.limits[["condition", "shortest_run", "reversal_length", "speed_change"]]
         units = f"length unit {self.tracks.length_unit}, time unit {self.tracks.time_unit}"
         table = shown.to_string(index=False, float_format="{:.2g}".format)
         return f"DetectionLimits({units})\n{table}"
@@ -107,11 +107,12 @@ def detection_limits(
     executor: Executor | None = None,
     **options: Any,
 ) -> DetectionLimits:
-    """Find the shortest reversal and the least change of speed that this parse would detect.
+    """Find the shortest run, reversal and change of speed that this parse would detect.
 
-    The two designs of Petrov et al. are simulated with each group's noise, frame interval and
-    typical speed, and parsed by the same method. The limit is the size at which 90% of the changes
-    are found. Another seed moves it by about a tenth.
+    Each group's runs are taken out of its tracks, which leaves their real noise, diffusion, gaps
+    and lengths. Lone runs and the two designs of Petrov et al. are planted on that, at the group's
+    typical speed, and parsed with the model that the group had. The limit is the size at which 90%
+    of the events are found. Another seed moves it by about a tenth.
 
     Parameters
     ----------
@@ -128,7 +129,7 @@ def detection_limits(
     >>> import biotempo as bt
     >>> parsed = bt.parse_tracks(bt.simulate.runs_and_pauses(5, rng=0).tracks)
     >>> limits = detection_limits(parsed).limits
-    >>> bool(0.005 < limits["reversal_length"][0] < 0.04)
+    >>> bool(0.005 < limits["reversal_length"][0] < 0.08)
     True
     """
     require_parsed(parsed)
@@ -137,9 +138,9 @@ def detection_limits(
         raise InputError(f"The speed must be a number above zero, such as 0.5, not {speed!r}.")
     groups = parsed.noise.to_dict("records")
     speeds = [speed or _typical_speed(parsed.segments, group["condition"]) for group in groups]
-    method = (min(len(parsed.tracks.axes), 2), parsed.settings.merge, seed)
     jobs = [
-        partial(_limits, group, own, *method) for group, own in zip(groups, speeds, strict=True)
+        partial(_limits, parsed, group, own, seed)
+        for group, own in zip(groups, speeds, strict=True)
     ]
     with executor_or_threads(executor) as workers:
         found = run_all(jobs, workers)
@@ -170,41 +171,37 @@ def _typical_speed(segments: pd.DataFrame, condition: object) -> float:
 
 
 def _limits(
-    group: Mapping[Any, Any], speed: float, dimensions: int, merge: MergeSettings | None, seed: int
+    parsed: ParsedTracks, group: Mapping[Any, Any], speed: float, seed: int
 ) -> tuple[dict[str, object], list[dict[str, object]]]:
     """One group's row of limits, and the rows of its trials."""
     interval, step = group["frame_interval"], group["step_sd"]
     # Finding a change of speed does not depend on the speed, so any serves if nothing moves.
     stride = step if math.isnan(speed) else speed * interval
-    bench = Bench(
-        Noise(group["localisation_sd"], group["tether_sd"], group["tether_time"] / interval),
-        calibrated=group["source"] == "calibration",
-        speed=stride,
-        run_frames=round(np.clip(RUN_STEPS * step / stride, *RUN_FRAMES)),
-        dimensions=dimensions,
-        merge=merge,
-        seed=seed,
-    )
-    reversals = {}
-    if not math.isnan(speed):
-        reversals = _search(bench.reversals, SHORTEST_REVERSAL * stride, bench.run_frames * stride)
+    run_frames = round(np.clip(RUN_STEPS * step / stride, *RUN_FRAMES))
+    bench = Bench(Background.of(parsed, group), stride / interval, run_frames * interval, seed)
     least, most = (size * step / interval for size in SPEED_CHANGES)
-    changes = _search(lambda change: bench.speed_changes(change * interval), least, most)
+    scores = {"speed_change": _search(bench.speed_changes, least, most)}
+    if not math.isnan(speed):
+        scores["run"] = _search(bench.runs_from_rest, stride, RESTS * run_frames * stride)
+        scores["reversal"] = _search(
+            bench.reversals, SHORTEST_REVERSAL * stride, run_frames * stride
+        )
 
-    length, about_length = _crossing(reversals, "reversal") if reversals else (math.nan, NO_SPEED)
-    change, about_change = _crossing(changes, "change of speed")
+    limits = {"run": (math.nan, ""), "reversal": (math.nan, NO_SPEED)}
+    limits |= {design: _crossing(own, DESIGNS[design]) for design, own in scores.items()}
     row = {
         "speed": speed,
-        "run_duration": bench.run_frames * interval,
-        "reversal_length": length,
-        "reversal_duration": length / speed,
-        "speed_change": change,
-        "reason": f"{about_length} {about_change}".strip(),
+        "run_duration": bench.run_duration,
+        "shortest_run": limits["run"][0],
+        "reversal_length": limits["reversal"][0],
+        "reversal_duration": limits["reversal"][0] / speed,
+        "speed_change": limits["speed_change"][0],
+        "reason": " ".join(remark for _, remark in limits.values() if remark),
     }
     trials = [
-        {"design": design, "size": size, **vars(scores[size])}
-        for design, scores in (("reversal", reversals), ("speed_change", changes))
-        for size in sorted(scores)
+        {"design": design, "size": size, **vars(own[size])}
+        for design, own in scores.items()
+        for size in sorted(own)
     ]
     return row, trials
 

@@ -1,45 +1,25 @@
-"""The paper's two designs, filmed under a given noise and parsed by a given method.
-
-The simulators run at one speed for one duration. Nothing in a parse depends on units, so the noise
-and the frame interval are converted to theirs instead.
-"""
+"""Known motion, planted on a real background: the paper's two designs, and runs from rest."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from biotempo import simulate
+from biotempo.core.arrays import Floats
 from biotempo.piecewise.along import measure
-from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.engine import Fitter
-from biotempo.piecewise.estimation import estimate_model
-from biotempo.piecewise.kinds import Repertoire
-from biotempo.piecewise.noise import NoiseModel
-from biotempo.piecewise.polylines import Polylines, fit_polylines
-from biotempo.simulate.cargo import RUN_DURATION, RUN_SPEED
-from biotempo.transport.merge.choice import Chooser
-from biotempo.transport.merge.curve import curves_for
-from biotempo.transport.options import MergeSettings
 from biotempo.transport.validation.accuracy import parsing_accuracy
+from biotempo.transport.validation.background import Background
 
-RUNS_A_TRACK = 20
-# Enough for about 100 runs of 30 frames, which gives a share near 90% to within 3%.
-TRIAL_POINTS = 3_600
 # A change is found if one is placed within this share of a run's duration.
 TOLERANCE = 0.25
-
-
-def _learn_and_fit(batch: Batch, noise: NoiseModel) -> Polylines:
-    return fit_polylines(batch, estimate_model(batch, noise.interval, Repertoire.CARGO, noise))
+# The rests between planted runs last this many times as long as the runs between changes.
+RESTS = 3
 
 
 @dataclass(frozen=True)
 class Score:
-    """The share of true changes that were found, beyond luck, and the paper's accuracy."""
+    """The share of true events that were found, beyond luck, and the paper's accuracy."""
 
     found: float
     accuracy: float
@@ -47,84 +27,87 @@ class Score:
 
 @dataclass(frozen=True)
 class Bench:
-    """One noise and one method. Lengths are in the user's unit, and times in frames.
+    """A background, and the speed and duration of the runs between the changes."""
 
-    Attributes
-    ----------
-    noise, calibrated
-        The noise, and whether the method has it from calibration tracks.
-    speed, run_frames
-        Of the runs between the changes.
-    dimensions, merge, seed
-        Of the simulated tracks; the settings of the published method, or None for the default.
-    """
-
-    noise: simulate.Noise
-    calibrated: bool
+    background: Background
     speed: float
-    run_frames: int
-    dimensions: int
-    merge: MergeSettings | None
+    run_duration: float
     seed: int
 
     def reversals(self, length: float) -> Score:
         """Score reversals of some length. Only changes of direction count as finding them."""
-        truth = simulate.reversals(distance=length * self._scale, **self._filming)
-        return self._score(truth, turns_only=True)
+        segments, changes = self._parse((self.run_duration, length / self.speed), (1, -1))
+        turns = segments["velocity"] * segments["velocity"].shift() < 0
+        return self._score(segments, changes, turns)
 
     def speed_changes(self, change: float) -> Score:
         """Score changes of speed of some size."""
-        truth = simulate.speed_changes(slow=RUN_SPEED * (1 - change / self.speed), **self._filming)
-        return self._score(truth, turns_only=False)
+        segments, changes = self._parse((self.run_duration,) * 2, (1, 1 - change / self.speed))
+        return self._score(segments, changes, segments["start_se"].notna())
 
-    @property
-    def _scale(self) -> float:
-        """The simulators' length for a unit of the user's."""
-        return RUN_SPEED * RUN_DURATION / (self.speed * self.run_frames)
-
-    @cached_property
-    def _filming(self) -> dict[str, Any]:
-        interval, points = RUN_DURATION / self.run_frames, RUNS_A_TRACK * self.run_frames
-        noise = simulate.Noise(
-            self.noise.localisation_sd * self._scale,
-            self.noise.tether_sd * self._scale,
-            self.noise.tether_time * interval,
+    def runs_from_rest(self, length: float) -> Score:
+        """Score lone runs of some length. One is found if its middle moves at a fair speed."""
+        duration = length / self.speed
+        segments, changes = self._parse((RESTS * self.run_duration, duration), (0, 1))
+        is_whole = (changes["velocity"] > 0) & (changes["track"].diff(-1) == 0)
+        middles = changes[is_whole].assign(start=lambda runs: runs["start"] + duration / 2)
+        held = pd.merge_asof(
+            middles[["track", "start"]].sort_values("start"),
+            segments.sort_values("start"),
+            on="start",
+            by="track",
         )
-        return {
-            "count": math.ceil(TRIAL_POINTS / points),
-            "points": points,
-            "frame_interval": interval,
-            "noise": noise,
-            "dimensions": self.dimensions,
-            "rng": self.seed,
-        }
+        found = (held["velocity"].abs() > self.speed / 3).mean() if len(held) else 0.0
+        return Score(float(found), math.nan)
 
-    @cached_property
-    def _fitter(self) -> Fitter:
-        noise, interval = self._filming["noise"], self._filming["frame_interval"]
-        phi = math.exp(-interval / noise.tether_time) if noise.tether_time else 0.0
-        unit = math.sqrt(2 * (noise.localisation_sd**2 + noise.tether_sd**2 * (1 - phi)))
-        white, tether = (noise.localisation_sd / unit) ** 2, (noise.tether_sd / unit) ** 2
-        units = np.full(self.dimensions, unit)
-        model = NoiseModel(interval, units, white, tether, phi, self.calibrated)
-        if self.merge is None:
-            return partial(_learn_and_fit, noise=model)
-        return Chooser(model, curves_for(np.array([self._filming["points"]]), model), self.merge)
+    def _parse(
+        self, durations: tuple[float, ...], speeds: tuple[float, float]
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Plant two states that alternate. Returns the segments found, and the true changes."""
+        batch, rng = self.background.batch, np.random.default_rng(self.seed)
+        first, period = durations[0], sum(durations)
+        zeros = batch.times[batch.starts] - rng.uniform(0, period, len(batch))
+        cycles, phase = np.divmod(batch.times - batch.at_points(zeros), period)
+        in_first = cycles * first + np.minimum(phase, first)
+        along = speeds[0] * in_first + speeds[1] * (cycles * period + phase - in_first)
+        headings = batch.at_points(_headings(rng, len(batch), batch.positions.shape[1]))
+        planted = replace(batch, positions=batch.positions + self.speed * along[:, None] * headings)
+        segments = pd.DataFrame(measure(planted, self.background.fitter(planted)).segments)
 
-    def _score(self, truth: simulate.SimulatedTracks, turns_only: bool) -> Score:
-        batch = Batch.of(truth.tracks)
-        measured = measure(batch, self._fitter(batch))
-        vertices = pd.DataFrame(measured.vertices)
-        if turns_only:
-            track, distance = vertices["track"].to_numpy(), vertices["distance"].to_numpy()
-            onward = np.diff(distance)[:-1] * np.diff(distance)[1:] >= 0
-            vertices = vertices[~np.pad(onward & (track[:-2] == track[2:]), 1)]
-        names = truth.tracks.labels["track"].to_numpy()[vertices["track"]]
-        changes = simulate.change_scores(
-            truth.vertices, vertices.assign(track=names), TOLERANCE * RUN_DURATION
+        track, change = np.divmod(
+            np.arange(len(batch) * (count := 2 * int(cycles.max()) + 2)), count
         )
+        start = zeros[track] + change // 2 * period + change % 2 * first
+        changes = pd.DataFrame(
+            {"track": track, "start": start, "velocity": np.take(speeds, change % 2)}
+        )
+        # Two points must lie on each side, or no method could see the change.
+        is_seen = (batch.times[batch.starts + 1][track] < start) & (
+            start < batch.times[batch.offsets[1:] - 2][track]
+        )
+        return segments, changes[is_seen]
+
+    def _score(
+        self, segments: pd.DataFrame, changes: pd.DataFrame, counts: "pd.Series[bool]"
+    ) -> Score:
+        found = segments[counts & segments["start_se"].notna()]
+        nearest = pd.merge_asof(
+            changes[["track", "start"]].sort_values("start"),
+            found[["track", "start", "end"]].sort_values("start"),
+            on="start",
+            by="track",
+            direction="nearest",
+            tolerance=TOLERANCE * self.run_duration,  # type: ignore[arg-type]
+        )
+        matched = int(nearest["end"].notna().sum())
         # Where false changes are many, some fall near a true one by luck.
-        runs = len(batch) * RUNS_A_TRACK
-        not_by_luck = math.exp(-2 * TOLERANCE * (changes.found - changes.matched) / runs)
-        found = max(1 - (1 - changes.recall) / not_by_luck, 0.0)
-        return Score(found, parsing_accuracy(pd.DataFrame(measured.segments)).accuracy)
+        runs = segments["duration"].sum() / self.run_duration
+        not_by_luck = math.exp(-2 * TOLERANCE * max(len(found) - matched, 0) / runs)
+        share = max(1 - (1 - matched / max(len(changes), 1)) / not_by_luck, 0.0)
+        return Score(share, parsing_accuracy(segments).accuracy)
+
+
+def _headings(rng: np.random.Generator, count: int, axes: int) -> Floats:
+    """Unit vectors in the image plane."""
+    angles = rng.uniform(0, 2 * np.pi, count) * (axes > 1)
+    return np.column_stack([np.cos(angles), np.sin(angles), np.zeros(count)])[:, :axes]
