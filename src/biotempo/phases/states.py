@@ -53,5 +53,5 @@ def explained_share(gram: Floats, candidates: list[Integers]) -> Floats:
         return float((blocks / (ends - starts)).sum())
 
     variances = [between(bounds(breaks, len(gram))) for breaks in candidates]
-    shares: Floats = np.clip(np.round(variances / np.trace(gram), 12), 0, 1)
+    shares: Floats = abs(np.clip(np.round(variances / np.trace(gram), 12), 0, 1))
     return shares

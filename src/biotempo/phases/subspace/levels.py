@@ -10,10 +10,9 @@ from biotempo.phases.grams import Grams
 from biotempo.phases.segmentation import Segmentations, phase_means
 from biotempo.phases.subspace.draws import break_support, in_batches, random_signs
 
-# A break's price is this share of the signal over the root of the times, so that a longer course
-# has more phases, plus this share of one time's noise. It is a choice of coarseness, not a test.
-SIGNAL_PRICE = 0.25
-NOISE_PRICE = 0.25
+# A break costs this share of one time's noise and of the signal over the root of the times, so that
+# a longer course has more phases. It is a choice of coarseness, not a test.
+PRICE = 0.25
 
 
 class LevelSearch:
@@ -22,7 +21,7 @@ class LevelSearch:
     def __init__(self, grams: Grams, is_jump: Flags, limits: Limits) -> None:
         self.limits, self._signal = limits, grams.signal
         change = max(np.trace(grams.signal), 0)
-        price = SIGNAL_PRICE * change / np.sqrt(limits.times) + NOISE_PRICE * grams.noise
+        price = PRICE * (change / np.sqrt(limits.times) + grams.noise)
         self._costs = level_costs(grams.signal[None])
         self._costs[:, is_jump] -= price
         best = Segmentations(self._costs, limits.min_length, limits.max_breaks)
