@@ -131,6 +131,11 @@ def test_four_times_that_all_differ_change_only_if_by_more_than_replicates_do(ow
     assert find_phases(as_course(values, np.arange(4.0))).verdict == verdict
 
 
+def test_a_steady_drift_is_no_jump_across_a_long_last_gap():
+    courses = (simulate.replicated_steps(breaks=(), drift=1.5, rng=s).course for s in range(20))
+    assert not any(find_phases(course).breaks["abrupt"].any() for course in courses)
+
+
 def test_phases_that_recur_share_a_state():
     rng = np.random.default_rng(0)
     stages = rng.normal(size=(200, 3))[:, np.repeat([0, 1, 2, 0, 1], 3)]

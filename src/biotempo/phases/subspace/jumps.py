@@ -11,6 +11,8 @@ from biotempo.core.arrays import Flags, Floats
 NEIGHBOUR_RATIO = 2.0
 # A response that saturates is fastest in the first gap, which has only a slower one beside it.
 END_RATIO = 16.0
+# Noise can hide a narrower neighbour's move, which would be scaled up. In standard errors.
+HIDDEN_MOVE = 0.25
 # The largest of n scores grows as log n. This multiple keeps false jumps to a few courses in 100.
 MARGIN = 1.4
 
@@ -20,11 +22,13 @@ def jump_scores(signal: Floats, times: Floats, *, is_replicated: bool) -> Floats
     products = np.diff(np.diff(signal, axis=0), axis=1)
     moves, widths = np.maximum(np.diag(products), 0), np.diff(times)
     # At a steady speed, a wider gap holds a larger move.
-    before = np.r_[0, moves[:-1] * np.maximum(widths[1:] / widths[:-1], 1) ** 2]
-    after = np.r_[moves[1:] * np.maximum(widths[:-1] / widths[1:], 1) ** 2, 0]
+    before = np.r_[1, np.maximum(widths[1:] / widths[:-1], 1) ** 2]
+    after = np.r_[np.maximum(widths[:-1] / widths[1:], 1) ** 2, 1]
+    neighbours = np.maximum(before * np.r_[0, moves[:-1]], after * np.r_[moves[1:], 0])
     ratios = np.r_[END_RATIO, np.full(len(moves) - 2, NEIGHBOUR_RATIO), END_RATIO]
-    excess = moves - ratios * np.maximum(before, after)
-    scores = excess / (_standard_errors(products) + (1e-9 * moves.max() or 1.0))
+    errors = _standard_errors(products) + (1e-9 * moves.max() or 1.0)
+    scores = (moves - ratios * neighbours) / errors
+    scores -= ratios * (np.maximum(before, after) - 1) * HIDDEN_MOVE
     if not is_replicated:
         # One failed sample at either end would look the same.
         scores[[0, -1]] = 0
