@@ -42,7 +42,8 @@ def _has_bright_lines(image: Singles) -> bool:
     """Lines cover less than the background does, so they skew it their way."""
     smooth = blurred(image, _USUAL_WIDTH)
     rest = smooth - background_of(smooth, _USUAL_WIDTH)
-    return bool(np.mean(np.clip(rest, *np.percentile(rest[::2], [0.1, 99.9])) ** 3) >= 0)
+    rest = np.clip(rest, *np.percentile(rest[::2], [0.1, 99.9]))
+    return bool(np.mean(rest * rest * rest) >= 0)
 
 
 def _whitened(image: Singles) -> Scene:

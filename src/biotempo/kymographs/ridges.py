@@ -21,20 +21,20 @@ _ANY = _DIFFUSING + 1
 
 
 class RidgeFinder:
-    """Finds paths in images of one shape, and keeps its working memory between them."""
+    """Finds paths in images up to one size, and keeps its working memory between them."""
 
     def __init__(self, rows: int, columns: int) -> None:
         self._way_back = np.empty((rows, _ANY + 1, columns), np.uint8)
-        self._scores = np.full(
-            (2, _ANY + 1, columns + 2 * FASTEST + 2), ridges.IMPOSSIBLE, np.int32
-        )
+        size = 2 * (_ANY + 1) * (columns + 2 * FASTEST + 2)
+        self._scores = np.full(size, ridges.IMPOSSIBLE, np.int32)
 
     def paths(self, evidence: Singles) -> list[tuple[int, Integers]]:
         """The best paths of which no two share a row: each one's first row, and its pixels."""
         exits, pixels, ids = np.zeros((3, len(evidence)), np.int64)
         scores = (evidence.clip(max=_MOST_EVIDENCE) * ridges.PARTS).astype(np.int32) * ridges.BYTE
-        ridges.advance(scores, _moves(), _score(BIRTH), self._scores, self._way_back, exits)
-        ridges.trace_back(_moves(), self._way_back, exits, pixels, ids)
+        way_back = self._way_back[: len(evidence)]
+        ridges.advance(scores, _moves(), _score(BIRTH), self._scores, way_back, exits)
+        ridges.trace_back(_moves(), way_back, exits, pixels, ids)
         starts = np.flatnonzero(np.diff(ids, prepend=-1))
         pieces = zip(starts, np.split(pixels, starts[1:]), strict=True)
         return [(int(start), piece) for start, piece in pieces if ids[start]]

@@ -60,11 +60,14 @@ class Scene:
 
     def peel(self, passes: int) -> None:
         """Find the best paths and subtract them, until none is left or the passes are used up."""
-        finder = RidgeFinder(*self.rest.shape)
+        finder, rows = RidgeFinder(*self.rest.shape), slice(0, len(self.rest))
         for _ in range(passes):
-            paths = [path for path in finder.paths(self.evidence()) if len(path[1]) >= 3]
+            found = finder.paths(_evidence(self.rest[rows], self.light[rows]))
+            paths = [(rows.start + start, pixels) for start, pixels in found if len(pixels) >= 3]
             if not paths:
                 return
+            # Rows before the first path and after the last have nothing more to give.
+            rows = slice(paths[0][0], paths[-1][0] + len(paths[-1][1]))
             for start, pixels in paths:
                 particle = self.fitted(start, pixels.astype(float))
                 # Whatever light is left along a path would be found again as another particle.
@@ -125,13 +128,14 @@ class Scene:
         peaks = spots.sample(z, middle, 0.0)
         heights = np.maximum(spots.running_median(peaks), 0)
         places, variances = spots.locate(z, expected, scatter, heights)
-        widths = self._width(z, middle, peaks, -1), self._width(z, middle, peaks, 1)
+        mass = max(peaks.sum(), 1e-9)
+        widths = self._width(z, middle, mass, -1), self._width(z, middle, mass, 1)
         return Particle(start, places, variances, heights, widths)
 
-    def _width(self, z: Singles, places: Floats, peaks: Floats, side: int) -> float:
+    def _width(self, z: Singles, places: Floats, mass: float, side: int) -> float:
         """Of the Gaussian that falls to one side as the line does. A comet has a long side."""
         shift = _FLANK * self.width
-        fall = spots.sample(z, places, side * shift).sum() / max(peaks.sum(), 1e-9)
+        fall = spots.sample(z, places, side * shift).sum() / mass
         width = shift / math.sqrt(-2 * math.log(min(max(fall, 0.01), 0.99)))
         return min(max(width, _NARROWEST * self.width), _WIDEST * self.width)
 

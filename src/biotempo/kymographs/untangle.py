@@ -52,7 +52,8 @@ def _points(scene: Scene, particle: Particle, typical: float) -> Floats:
     others = scene.others_along(particle)
     crowding = np.clip(others / np.maximum(particle.heights, 0.1 * typical), 0, 1)
     # The median of a squared normal is 0.455; a second difference holds two steps and six errors.
-    bends = np.pad(spots.running_median(np.diff(places, 2) ** 2), 1, "edge") / 0.455
+    bends = spots.running_median(np.diff(places, 2) ** 2) / 0.455
+    bends = np.concatenate([bends[:1], bends, bends[-1:]])
     wander = np.maximum(bends - 6 * (particle.variances + _SWAY), 0) / 2
     return np.column_stack(
         [
@@ -78,7 +79,7 @@ def _possible_links(points: Floats, is_first: Flags, is_last: Flags, width: floa
     ]:
         speed = _REACH if earlier is later else FASTEST
         scaled = points[:, [ROW, PLACE]] / [rows + 0.5, width + speed * rows]
-        trees = KDTree(scaled[earlier]), KDTree(scaled[later])
+        trees = [KDTree(scaled[each], balanced_tree=False) for each in (earlier, later)]
         near = trees[0].sparse_distance_matrix(trees[1], 1, p=np.inf, output_type="ndarray")
         p, q = np.flatnonzero(earlier)[near["i"]], np.flatnonzero(later)[near["j"]]
         gap, distance = (points[q, :2] - points[p, :2]).T

@@ -27,16 +27,21 @@ IMPOSSIBLE = -(2**30)
 
 
 @step
-def _offer(best: Scores, scores: Scores, change: int) -> None:
-    for x in range(len(best)):
-        best[x] = max(best[x], np.int32(scores[x] + change))
+def _offer(scores: Scores, target: int, source: int, count: int, change: int) -> None:
+    """Unsigned offsets into one flat array let this vectorise, with no slice to set up."""
+    to, since = np.uint64(target), np.uint64(source)
+    for x in range(np.uint64(count)):
+        scores[to + x] = max(scores[to + x], np.int32(scores[since + x] + change))
 
 
 @step
-def _observe(scores: Scores, way_back: NDArray[np.uint8], evidence: Scores, lead: int) -> None:
-    for x in range(len(scores)):
-        way_back[x] = scores[x] & BORN
-        scores[x] = (scores[x] & ~BORN) + evidence[x] - lead
+def _observe(
+    scores: Scores, start: int, way_back: NDArray[np.uint8], evidence: Scores, change: int
+) -> None:
+    at = np.uint64(start)
+    for x in range(np.uint64(len(evidence))):
+        way_back[x] = scores[at + x] & BORN
+        scores[at + x] = (scores[at + x] & ~BORN) + evidence[x] + change
 
 
 @kernel
@@ -50,31 +55,28 @@ def advance(
 ) -> None:
     """Fill `way_back`, and `exits` with the pixel, if any, at which a particle had best leave.
 
-    `scores` holds two rows of layers, with margins that no step can cross.
+    `scores` holds two rows of layers end to end, each with margins that no step can cross.
     """
-    rows, columns = evidence.shape
-    best = scores.shape[1] - 1
-    left = (scores.shape[2] - columns) // 2
-    right = left + columns
-    lead = 0
+    rows, layers, columns = way_back.shape
+    stride = len(scores) // (2 * layers)
+    margin, lead = (stride - columns) // 2, 0
     for t in range(rows):
-        old, new = scores[t % 2], scores[1 - t % 2]
-        new[:, left:right] = BORN - birth + lead
+        old, new = margin + t % 2 * layers * stride, margin + (1 - t % 2) * layers * stride
+        best = new + (layers - 1) * stride
+        for start in range(new, best + 1, stride):
+            scores[start : start + columns] = IMPOSSIBLE if start == best else BORN - birth + lead
         for move in range(len(moves) if t else 0):
-            start = left - moves[move, 2]
-            sources = old[moves[move, 1], start : start + columns]
-            _offer(new[moves[move, 0], left:right], sources, move - moves[move, 3])
-        leaders = new[best, left:right]
-        leaders[:] = IMPOSSIBLE
-        for layer in range(best):
-            _observe(new[layer, left:right], way_back[t, layer], evidence[t], lead)
-            _offer(leaders, new[layer, left:right], layer)
+            target, source = new + moves[move, 0] * stride, old + moves[move, 1] * stride
+            _offer(scores, target, source - moves[move, 2], columns, move - moves[move, 3])
+        for layer in range(layers - 1):
+            _observe(scores, new + layer * stride, way_back[t, layer], evidence[t], -lead)
+            _offer(scores, best, new + layer * stride, columns, layer)
         lead, exits[t] = 0, -1
         for x in range(columns):
-            way_back[t, best, x] = leaders[x] & BORN
-            leaders[x] &= ~BORN
-            if leaders[x] > lead:
-                lead, exits[t] = int(leaders[x]), x
+            way_back[t, layers - 1, x] = scores[best + x] & BORN
+            scores[best + x] &= ~BORN
+            if scores[best + x] > lead:
+                lead, exits[t] = int(scores[best + x]), x
 
 
 @kernel
