@@ -98,7 +98,7 @@ def pylake_settings(name):
     return [
         {
             "line_width": width,
-            "max_lines": 150,
+            "max_lines": 600,
             "start_threshold": least,
             "continuation_threshold": least / 2,
         }

@@ -22,6 +22,7 @@ extensions = [
     "sphinx.ext.autosummary",
     "sphinx.ext.napoleon",
 ]
+myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 # Docstrings put names in single backticks, and options begin with two hyphens.
 default_role = "literal"

@@ -106,6 +106,17 @@ def test_noise_gives_no_track_however_few_its_photons(trace, photons):
         trace(kymograph(blank))
 
 
+def test_a_hot_pixel_changes_nothing():
+    for trace, signal in {
+        bt.trace_tip: lattice(SAWTOOTH),
+        bt.trace_particles: lines(SAWTOOTH),
+    }.items():
+        image = noisy(signal)
+        before = paths_of(trace(kymograph(image)))
+        image[50, 40] = 1e6
+        assert paths_of(trace(kymograph(image))) == pytest.approx(before, abs=0.5)
+
+
 def test_scales_turn_pixels_and_rows_into_um_and_s():
     image = replace(kymograph(noisy(lines(10 + 0.5 * ROWS))), pixel_size=0.1, frame_interval=2.0)
     last = bt.trace_particles(image).table.iloc[-1]

@@ -10,11 +10,16 @@ from biotempo.core.arrays import Singles
 NOISE_ROWS = 4
 _DEVIATIONS_PER_MAD = 1.4826
 _SAMPLE_SIZE = 20_000
+_USUAL_RANGE = (0.1, 99.9)
 
 
 def standardised(image: NDArray[np.generic]) -> Singles:
     """With a mean of 0 and a standard deviation of 1, so that no camera's scale matters."""
     values = image.astype(float)
+    low, high = np.percentile(values, _USUAL_RANGE)
+    if span := high - low:
+        # One hot pixel would otherwise outweigh the whole image in every mean.
+        values = np.clip((values - low) / span, -1, 2)
     return np.asarray((values - values.mean()) / (values.std() or 1), np.float32, order="C")
 
 
