@@ -159,7 +159,8 @@ def one_size(name, rows, columns, seed):
         count = columns // 15
         image = bt.simulate.cargo_kymograph(count, points=rows, columns=columns, rng=seed).kymograph
     seconds = timed(partial(getattr(bt, name), image), 2)[1]
-    return f"| `{name}` | {' x '.join(map(str, image.image.shape))} | {seconds:.2f} | {peak_megabytes():.0f} |"
+    shape = " x ".join(map(str, image.image.shape))
+    return f"| `{name}` | {shape} | {seconds:.2f} | {peak_megabytes():.0f} |"
 
 
 def sizes(rng):
