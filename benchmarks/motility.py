@@ -51,7 +51,7 @@ def motors(rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=100)
+    parser.add_argument("--repeats", type=int, default=40)
     repeats = parser.parse_args().repeats
     designs = {
         cargo: true_motility(),
