@@ -1,8 +1,14 @@
+import os
+import re
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 
 from biotempo.data import Tracks
+from biotempo.report import writing
 from biotempo.transport.result import ParsedTracks, ParseSettings
 from biotempo.transport.runs import join_runs
 
@@ -68,3 +74,31 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
 @pytest.fixture(scope="session")
 def make_result():
     return build_result
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not (program := shutil.which("chromium")) and not os.getenv("CI"):
+        pytest.skip("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(chromium, tmp_path, monkeypatch):
+    """A page that must log no error and ask for nothing. Its report has blank figures."""
+
+    def blank(chart, file):
+        file.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+
+    monkeypatch.setattr(writing, "write_chart", blank)
+    monkeypatch.chdir(tmp_path)
+    complaints, requests = [], []
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.on("request", lambda request: requests.append(request.url))
+        yield page
+    assert complaints == []
+    assert [url for url in requests if not re.match(r"data:|blob:|file:.*report.html$", url)] == []

@@ -1,7 +1,6 @@
 """The page in a real browser, from file://."""
 
 import json
-import os
 import re
 import shutil
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import biotempo as bt
 from biotempo.cli import main
@@ -20,37 +19,8 @@ from biotempo.report.content import Chart, Report, Section
 from biotempo.report.folder import OutputFolder
 from biotempo.report.viewers import packing, tracks
 
-CHROMIUM = shutil.which("chromium")
 MARKUP = '=</script><img src=x onerror="alert(1)">$細胞$'
 UNITS = ["--length-unit", "um", "--time-unit", "s"]
-
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.getenv("CI"), reason="needs chromium")
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def page(chromium, tmp_path, monkeypatch):
-    """A page that must log no error and ask for nothing. Its report has blank figures."""
-
-    def blank(chart, file):
-        file.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
-
-    monkeypatch.setattr(writing, "write_chart", blank)
-    monkeypatch.chdir(tmp_path)
-    complaints, requests = [], []
-    with chromium.new_context() as context:
-        page = context.new_page()
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", complaints.append)
-        page.on("request", lambda request: requests.append(request.url))
-        yield page
-    assert complaints == []
-    assert [url for url in requests if not re.match(r"data:|blob:|file:.*report.html$", url)] == []
 
 
 def part(page, name):
@@ -248,6 +218,19 @@ def test_the_keyboard_steps_zooms_and_edits(page):
     assert len(column(page, 1)) == 2
     page.keyboard.press("r")
     expect(part(page, "download")).to_be_disabled()
+
+
+def test_no_match_shows_nothing_and_no_key_edits_the_last_track(page):
+    run_cargo()
+    visit(page)
+    first = part(page, "name").inner_text()
+    part(page, "search").fill("no such track")
+    expect(part(page, "name")).to_have_text("No match")
+    expect(part(page, "chart")).to_be_hidden()
+    part(page, "list").press("x")
+    find(page, first)
+    expect(part(page, "chart")).to_be_visible()
+    expect(part(page, "pending")).to_be_hidden()
 
 
 def test_a_microtubule_with_a_gap_is_edited_piece_by_piece(page):

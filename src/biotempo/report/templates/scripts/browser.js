@@ -7,13 +7,19 @@ import { PackedArrays } from "biotempo/unpack.js";
 // In pixels. Only the rows in sight exist, so that the list may be of any length.
 const ROW_HEIGHT = 44;
 const ROWS_DRAWN = 20;
+const NONE = -1;
+
+/** What an item is known by: its name may join a gene's symbol and its identifier. */
+export function aliases(name) {
+  return [name, ...name.split(" · ")];
+}
 
 export class Browser {
   #found = [];
   #filters = new Map();
   #actions = new Map();
   #show = null;
-  current = -1;
+  current = NONE;
   /** Gives a word to put beside an item's name, such as "edited". */
   badge = () => "";
 
@@ -65,6 +71,13 @@ export class Browser {
     this.#find(this.data.first);
   }
 
+  /** Search as if this had been typed, and come into view. */
+  lookUp(query) {
+    this.part("search").value = query;
+    this.#find();
+    this.root.scrollIntoView({ block: "nearest" });
+  }
+
   #find(wanted) {
     const { names, details, orders, noun } = this.data;
     const query = this.part("search").value.trim().toLowerCase();
@@ -74,7 +87,7 @@ export class Browser {
     const ranks = [[], [], []];
     for (const index of order.filter(passes)) {
       const name = names[index].toLowerCase();
-      if (name.includes(query)) ranks[name === query ? 0 : 1].push(index);
+      if (name.includes(query)) ranks[aliases(name).includes(query) ? 0 : 1].push(index);
       else if (details[index].toLowerCase().includes(query)) ranks[2].push(index);
     }
     this.#found = ranks.flat();
@@ -82,7 +95,7 @@ export class Browser {
       ? counted(names.length, noun)
       : `${this.#found.length.toLocaleString("en")} of ${counted(names.length, noun)}`;
     this.part("rows").style.height = `${this.#found.length * ROW_HEIGHT}px`;
-    this.select(wanted ?? this.#found[0] ?? this.current);
+    this.select(wanted ?? this.#found[0] ?? NONE);
   }
 
   #step(by) {
@@ -93,7 +106,13 @@ export class Browser {
     const list = this.part("list");
     const top = this.#found.indexOf(index) * ROW_HEIGHT;
     list.scrollTop = Math.min(Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight), top);
-    if (index !== this.current) this.#show(this.current = index);
+    const isNew = index !== this.current;
+    this.current = index;
+    this.root.classList.toggle("unmatched", index === NONE);
+    if (index === NONE) {
+      this.part("name").textContent = "No match";
+      this.part("detail").textContent = "";
+    } else if (isNew) this.#show(index);
     this.drawList();
   }
 
@@ -124,7 +143,8 @@ export class Browser {
     if (isTyping && !["ArrowUp", "ArrowDown"].includes(event.key)) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const run = (event.shiftKey && this.#actions.get(`Shift+${key}`)) || this.#actions.get(key);
-    if (!run) return;
+    // A key must not edit the item that was last in sight.
+    if (!run || (this.current === NONE && key !== "/")) return;
     event.preventDefault();
     run();
   }
