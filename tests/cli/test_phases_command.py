@@ -20,7 +20,7 @@ def files(tmp_path, monkeypatch):
     """Three strains: one steps between 2 and 4 min, one is steady, and one has only two times."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "500")
-    designs = {MARKUP: {"breaks": [4]}, "steady": {"breaks": []}}
+    designs = {MARKUP: {"breaks": [4], "share": 0.5}, "steady": {"breaks": []}}
     designs["brief"] = {"breaks": [], "times": [0, 1]}
     values, sheets = [], []
     for seed, (strain, design) in enumerate(designs.items()):
@@ -52,10 +52,9 @@ def test_every_condition_is_reported_and_one_that_fails_stops_no_other(capsys):
     ranked = pd.read_table("out/tables/ranked_break_1_01_b_x_b.rnk", header=None, index_col=0)[1]
     assert len(ranked) == 200
     assert ranked.is_monotonic_decreasing
-    second = table("summary").iloc[1]
-    assert second["onset"] == "abrupt"
-    assert second["up"].startswith(ranked.index[0])
-    assert second["down"].startswith(ranked.index[-1])
+    assert table("summary")["onset"][1] == "abrupt"
+    assert f"between 2 and 4 min is led by {ranked.index[0]}," in printed
+    assert f"(up) and {ranked.index[-1]}," in printed
     assert not list(Path("out/figures").glob("*steady*"))
     assert MARKUP not in Path("out/report.html").read_text(encoding="utf-8")
 

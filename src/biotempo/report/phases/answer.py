@@ -1,6 +1,6 @@
 """What the report opens with: each condition's phases in a sentence, a table and a figure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -17,6 +17,7 @@ from biotempo.report.phases.tables import for_page
 from biotempo.report.wording import percent
 
 NAMED_DRIVERS = 3
+MOST_BREAKS_NAMED = 4
 MOST_PHASES_SPELT = 5
 MOST_CONDITIONS_SPELT = 4
 
@@ -31,6 +32,16 @@ def answer(conditions: Sequence[ConditionPhases], chart: Chart, caveats: Sequenc
     shown = for_page(table["summary"])
     frame = shown.frame.loc[:, (shown.frame != "").any()]
     return Answer(text, caveats, replace(shown, frame=frame), chart)
+
+
+def findings(conditions: Sequence[ConditionPhases]) -> Iterator[str]:
+    """The features that rise and fall most clearly at the first few breaks."""
+    for each in conditions[:MOST_CONDITIONS_SPELT]:
+        drivers = each.phases.drivers
+        for row in each.phases.breaks.head(MOST_BREAKS_NAMED).to_dict("records"):
+            gap = each.with_unit(f"{row['last_time']:.10g} and {row['next_time']:.10g}")
+            leaders = _leaders(drivers[drivers["break"] == row["break"]])
+            yield each.about(f"The change between {gap} is led by {leaders}.")
 
 
 def _sentences(condition: ConditionPhases) -> str:
@@ -68,21 +79,20 @@ def _summary(phases: Phases) -> Table:
         {
             "onset": "abrupt" if row["abrupt"] else "not shown abrupt",
             "support": percent(row["support"]) if row["support"] >= 0 else "",
-            **_leaders(phases.drivers[phases.drivers["break"] == row["break"]]),
         }
         for row in phases.breaks.to_dict("records")
     ]
-    columns = ["onset", "support", "up", "down"]
-    began = pd.DataFrame([{}, *onsets], columns=columns, dtype=object).fillna("")
+    began = pd.DataFrame([{}, *onsets], columns=["onset", "support"], dtype=object).fillna("")
     frame = phases.phases[["phase", "state", "start", "end"]].join(began)
     caption = (
-        "Each phase, and the break that begins it: the support for its place, and the features "
-        "that rise and fall most clearly. Phases that recur share a state."
+        "Each phase, the break that begins it, and the support for that break's place. Phases that "
+        "recur share a state."
     )
     return Table("summary", caption, frame, units_of({TIME: "start end"}, phases.unit_names))
 
 
-def _leaders(drivers: pd.DataFrame) -> dict[str, str]:
+def _leaders(drivers: pd.DataFrame) -> str:
     names, differences = driver_names(drivers), drivers["difference"]
-    ways = {"up": names[differences > 0], "down": names[differences < 0]}
-    return {way: ", ".join(own.unique()[:NAMED_DRIVERS]) for way, own in ways.items()}
+    ways = {"up": names[differences > 0].unique(), "down": names[differences < 0].unique()}
+    named = (f"{', '.join(own[:NAMED_DRIVERS])} ({way})" for way, own in ways.items() if len(own))
+    return " and ".join(named) or "no feature"

@@ -6,7 +6,7 @@ from pathlib import Path
 from biotempo.report.content import Report
 from biotempo.report.courses import merged_notes
 from biotempo.report.phases import sections
-from biotempo.report.phases.answer import answer
+from biotempo.report.phases.answer import answer, findings
 from biotempo.report.phases.condition import ConditionPhases
 from biotempo.report.phases.methods import caveats, methods
 from biotempo.report.phases.tables import ranked_lists, result_tables
@@ -28,7 +28,7 @@ def phases_report(conditions: Sequence[ConditionPhases], skipped: Sequence[str] 
         title="Phases of a time course",
         sources=[Path(source).name for source in course.sources],
         answer=answer(conditions, first_heatmap, [*skipped, *cautions]),
-        findings=[],
+        findings=list(findings(conditions)),
         sections=[section for section in parts if section is not None],
         excluded=tables["excluded"],
         notes=course.notes,
