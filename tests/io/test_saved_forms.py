@@ -178,3 +178,18 @@ def test_an_empty_first_cell_keeps_its_place_whatever_the_line_ends(read):
 def test_lines_are_counted_through_cells_that_span_several(read):
     with pytest.raises(InputError, match="line 4, column 'x'"):
         read('t,x,note\n0,1,"two\nlines"\n1,oops,\n')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'track,t,x\n"a, b",0,1.5\n"a, b",1,NA\n\n 007,0, 2\n007,1\n007,2,-3e-1\n',
+        "track;t;x\r\na;0,5;1,25\r\n;;\r\na;1;2\r\n",
+        "track t x\n a  0 1.5\n\na 1 2 \n",
+    ],
+)
+def test_small_and_large_tables_are_split_alike(read, monkeypatch, text):
+    small = read(text)
+    monkeypatch.setattr("biotempo.io.delimited._SMALL_BYTES", 0)
+    large = read(text)
+    assert (small.table.to_csv(), small.notes) == (large.table.to_csv(), large.notes)

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from biotempo.io.labels import Labels
+
 _MISSING = ("", "NA", "N/A", "#N/A", "<NA>", "N.A.", "NaN", "-NaN", "None", "Null", "Missing")
 # TrackMate's scripts write this for nothing.
 _EMPTY_SET = "ø"
@@ -46,9 +48,9 @@ def is_fractional(cells: Iterable[str]) -> bool:
     return any(NUMBER.fullmatch(cell) and re.search(r"[.,]\d*[1-9]", cell) for cell in cells)
 
 
-def as_names(cells: pd.Series | NDArray[Any] | list[str]) -> pd.Categorical:
+def as_names(cells: pd.Series | NDArray[Any] | tuple[str, ...]) -> Labels:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
-    if isinstance(cells, list):
+    if isinstance(cells, tuple):
         values = list(dict.fromkeys(cells))
         places = {value: place for place, value in enumerate(values)}
         codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
@@ -59,10 +61,7 @@ def as_names(cells: pd.Series | NDArray[Any] | list[str]) -> pd.Categorical:
         values = distinct.tolist()
     # Values that differ only in their spaces or type become one name. A missing cell has the
     # code -1, and so takes the empty name at the end.
-    names: dict[str, int] = {}
-    merged = [names.setdefault(as_name(value), len(names)) for value in [*values, ""]]
-    recoded = np.array(merged, np.int32)[codes]
-    return pd.Categorical.from_codes(recoded, pd.Index(names, dtype=object), validate=False)
+    return Labels.merging(codes, [*map(as_name, values), ""])
 
 
 def _factorize_short(cells: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], list[str]]:

@@ -27,8 +27,8 @@ def clock_seconds(table: SourceTable, column: int, unit_size: float | None) -> F
 
     Two parts, as in 1:30, are hours and minutes or else minutes and seconds by the stated unit.
     """
-    cells = table.read([], [column]).names[column]
-    labels = pd.Series(cells.categories, dtype=object)
+    cells = table.names(column)
+    labels = pd.Series(cells.names, dtype=object)
     is_dated = labels.map(lambda label: bool(_DATE.fullmatch(label)))
     if is_dated.any():
         dates = pd.to_datetime(labels.where(is_dated), format="ISO8601", errors="coerce", utc=True)
@@ -38,7 +38,7 @@ def clock_seconds(table: SourceTable, column: int, unit_size: float | None) -> F
     is_wrong = (np.isnan(distinct) & ~labels.isin(MISSING_NUMBERS).to_numpy())[cells.codes]
     if is_wrong.any():
         row = int(is_wrong.argmax())
-        raise table.cell_error(row, column, f"{cells[row]!r} is not a time like the others.")
+        raise table.cell_error(row, column, f"{cells.at(row)!r} is not a time like the others.")
     seconds = distinct[cells.codes]
     if not is_dated.any():
         _refuse_midnight(table, column, seconds)

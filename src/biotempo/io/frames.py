@@ -1,6 +1,21 @@
-"""Data frames of libraries other than pandas."""
+"""Making pandas data frames: from those of other libraries, and from rows of text."""
 
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
 import pandas as pd
+
+
+def text_frame(rows: Sequence[Sequence[str]], columns: Sequence[str]) -> pd.DataFrame:
+    """Rows as a frame. By way of an array, since pandas is slow to inspect lists."""
+    cells = np.array(rows, object).reshape(-1, len(columns))
+    return pd.DataFrame(cells, columns=_index(*columns).view(), dtype=object, copy=False)
+
+
+@cache
+def _index(*names: str) -> pd.Index:
+    return pd.Index(names)
 
 
 def as_pandas(source: object) -> pd.DataFrame | None:

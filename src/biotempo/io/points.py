@@ -102,7 +102,7 @@ def _frame(table: SourceTable, name_columns: list[int]) -> pd.DataFrame:
         )
     cells = table.read(number_columns, name_columns)
     values = np.column_stack([cells.numbers[column] for column in number_columns])
-    labels = [cells.names[column] for column in name_columns]
+    labels = [cells.names[column].as_array() for column in name_columns]
     # Further text, such as remarks, joins a name only where it is needed to tell rows apart.
     if labels and len(set(labels[0])) == len(values):
         del labels[1:]

@@ -70,6 +70,14 @@ class Listing(NamedTuple):
     has_folders: bool
 
 
+def as_path(source: object) -> Path | None:
+    """The source as a path, if it is one."""
+    # Unlike pathlib, os.path raises nothing for a bad path, which is reported when it is opened.
+    if not isinstance(source, str | os.PathLike):
+        return None
+    return Path(os.path.expanduser(source))  # noqa: PTH111
+
+
 def list_sources(
     source: PathLike | Iterable[PathLike],
     design: Path | None,
@@ -79,8 +87,7 @@ def list_sources(
 
     Of several, only those with one of the `suffixes` are kept; and never the `design` sheet.
     """
-    # Unlike pathlib, os.path raises nothing for a bad path, which is reported when it is opened.
-    paths = expand_wildcards(Path(os.path.expanduser(path)) for path in _as_list(source))  # noqa: PTH111
+    paths = expand_wildcards(filter(None, map(as_path, _as_list(source))))
     folders = {path for path in paths if os.path.isdir(path)}  # noqa: PTH112
     if len(paths) == 1 and not folders:
         return Listing(

@@ -12,7 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NUMBERS, as_name, as_names, is_text
+from biotempo.io.labels import Labels
 from biotempo.io.numbers import NotANumberError, as_numbers
 
 PREVIEW_ROWS = 200
@@ -27,7 +29,7 @@ class Columns:
     """Columns by position. A missing number is NaN, and a missing name is empty."""
 
     numbers: dict[int, NDArray[np.float64]]
-    names: dict[int, pd.Categorical]
+    names: dict[int, Labels]
 
 
 class SourceTable(ABC):
@@ -53,9 +55,19 @@ class SourceTable(ABC):
     def locate(self, row: int) -> str:
         """Where a user finds this row."""
 
+    @abstractmethod
     def split_subheaders(self, is_subheader: RowTest) -> tuple[list[list[str]], Self]:
         """The first rows if they continue the header, and the table without them."""
-        return [], self
+
+    def names(self, column: int) -> Labels:
+        """One column, as names."""
+        return self.read((), [column]).names[column]
+
+    def describe_unused(self, used: Collection[int]) -> list[str]:
+        """A note on the headed columns that were not used, if there are any."""
+        known = {"", *(self.headers[column] for column in used)}
+        unused = [header for header in self.headers if header not in known]
+        return [f"Columns not used: {quoted(unused)}."] if unused else []
 
     def first_blank_row(self) -> int | None:
         """The first row with no text at all that lies just above a row with some."""

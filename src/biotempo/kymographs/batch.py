@@ -18,12 +18,12 @@ from biotempo.data.kymograph import Kymograph, Preview
 from biotempo.data.tracks import Tracks
 from biotempo.io.images import IMAGE_SUFFIXES, UnusableImageError, open_picture
 from biotempo.io.kymograph import kymograph_of
+from biotempo.io.labels import Labels
 from biotempo.io.sources import PathLike, Source, list_sources
 from biotempo.io.tracks.batch import FileBatch
 from biotempo.io.tracks.calibration import Calibration
 from biotempo.io.tracks.design import ReadSheet, match_row, with_scales
 from biotempo.io.tracks.design_sheet import DesignSheet, read_design_sheet
-from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.reader import assemble
 from biotempo.io.tracks.recording import Recording
 from biotempo.kymographs.filters import standardised

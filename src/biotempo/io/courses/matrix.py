@@ -29,7 +29,10 @@ class Annotations(NamedTuple):
         columns = range(len(table.headers)) if columns is None else columns
         names = table.read((), columns).names
         return cls(
-            table, pd.DataFrame({c: [*map(unguarded, names[c])] for c in columns}, dtype=object)
+            table,
+            pd.DataFrame(
+                {c: [*map(unguarded, names[c].as_array())] for c in columns}, dtype=object
+            ),
         )
 
     @classmethod

@@ -17,12 +17,12 @@ from biotempo.io.courses.design import SampleDesign, settle
 from biotempo.io.courses.formats.matrix import read_features_by_samples
 from biotempo.io.courses.formats.registry import read_matrix
 from biotempo.io.courses.matrix import Matrix, numbered_apart
-from biotempo.io.courses.sources import CourseSource, as_path, open_table
+from biotempo.io.courses.sources import CourseSource, open_table
 from biotempo.io.courses.times import find_unit
 from biotempo.io.courses.transforms import apply_transform
 from biotempo.io.naming import describe_names
 from biotempo.io.options import CourseFileOptions
-from biotempo.io.sources import PathLike
+from biotempo.io.sources import PathLike, as_path
 
 
 @takes(CourseFileOptions)

@@ -17,7 +17,7 @@ from biotempo.io.courses.sheets import SampleSheet
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
 from biotempo.io.options import CourseFileOptions
-from biotempo.io.sources import Source, list_sources
+from biotempo.io.sources import Source, as_path, list_sources
 from biotempo.io.table import FrameTable, SourceTable
 from biotempo.io.text import Texts, read_texts
 
@@ -114,13 +114,6 @@ class CourseSource:
         return [title for title in tables if len(tables) > 1 and _is_sample_sheet(tables[title])]
 
 
-def as_path(source: object) -> Path | None:
-    """The source as a path, if it is one."""
-    if not isinstance(source, str | os.PathLike):
-        return None
-    return Path(os.path.expanduser(source))  # noqa: PTH111
-
-
 def text_table(text: str | bytes, name: str) -> SourceTable:
     """The table in delimited text."""
     return _checked(DelimitedTable(text, name, count_known_headers, matrix=True))
@@ -161,7 +154,10 @@ def frame_table(source: object, name: str) -> SourceTable:
 def _joined(labels: pd.Index) -> list[str]:
     """Labels as text; those of several levels as "wt_2h_1"."""
     levels = (pd.Series(labels.get_level_values(level)) for level in range(labels.nlevels))
-    return ["_".join(parts) for parts in zip(*map(as_names, levels), strict=True)]
+    return [
+        "_".join(parts)
+        for parts in zip(*(as_names(each).as_array() for each in levels), strict=True)
+    ]
 
 
 def _tables(sheets: dict[str, bytes], name: str) -> dict[str, SourceTable]:

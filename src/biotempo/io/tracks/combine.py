@@ -13,15 +13,21 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted, quoted
 from biotempo.core.units import FRAME, MICROMETRE, PIXEL, SECOND, LengthUnit, TimeUnit, Unit
 from biotempo.data.tracks import AXES, SEEDS, PositionKind, Tracks
+from biotempo.io.frames import text_frame
+from biotempo.io.labels import Labels
 from biotempo.io.naming import describe_names
 from biotempo.io.tracks.calibration import symbol_of
 from biotempo.io.tracks.folders import DEFAULT_LABELS
-from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.recording import Recording
 from biotempo.io.tracks.track_names import distinct_labels, name_movies
 
 _LENGTH_UNITS: dict[Unit | None, LengthUnit] = {MICROMETRE: "um", PIXEL: "px"}
 _TIME_UNITS: dict[Unit | None, TimeUnit] = {SECOND: "s", FRAME: "frame"}
+_UNLABELLED = {
+    group: pd.CategoricalDtype(pd.Index([name], dtype=object))
+    for group, name in DEFAULT_LABELS.items()
+}
+
 # Shorter files could hold the same positions by chance.
 _FEWEST_POINTS_OF_A_COPY = 10
 
@@ -46,7 +52,7 @@ _SHARED: tuple[tuple[Callable[[Recording], str], str], ...] = (
 )
 
 
-def combine(recordings: Sequence[Recording], *, are_files: bool) -> Tracks:
+def combine(recordings: Sequence[Recording], design: pd.DataFrame, *, are_files: bool) -> Tracks:
     """One batch, in which each track's name starts with its file's, if there are several."""
     _require_alike(recordings)
     first = recordings[0]
@@ -58,15 +64,16 @@ def combine(recordings: Sequence[Recording], *, are_files: bool) -> Tracks:
     }
     count = sum(map(len, recordings))
     labels = {
-        group: Labels.constant(name, count) for group, name in DEFAULT_LABELS.items()
-    } | groups
+        group: pd.Categorical.from_codes(np.zeros(count, np.int8), dtype=kind, validate=False)
+        for group, kind in _UNLABELLED.items()
+    } | {group: names.as_categorical() for group, names in groups.items()}
     extras = [
         name for name in (*SEEDS, "polarity") if any(name in each.numbers for each in recordings)
     ]
     table = {
         "track": _tracks(recordings, prefixes).as_categorical(),
         **{name: _numbers(recordings, name) for name in ("time", *AXES) if name in first.numbers},
-        **{group: names.as_categorical() for group, names in labels.items()},
+        **labels,
         **{name: _numbers(recordings, name) for name in extras},
     }
     excluded = [
@@ -85,9 +92,10 @@ def combine(recordings: Sequence[Recording], *, are_files: bool) -> Tracks:
         pd.DataFrame(table, copy=False),
         length_unit=_LENGTH_UNITS.get(first.units["x"], "unknown"),
         time_unit=_TIME_UNITS.get(first.units["time"], "unknown"),
-        excluded=pd.DataFrame(excluded, columns=["track", "reason"], dtype=object),
+        excluded=text_frame(excluded, ["track", "reason"]),
         notes=(*_merge_notes(recordings), *group_notes, *_describe_copies(recordings)),
         position_kind=max(kinds, key=get_args(PositionKind).index),
+        design=design,
         origins=_origins(recordings, are_files=are_files),
     )
 
@@ -105,7 +113,7 @@ def _origins(recordings: Sequence[Recording], *, are_files: bool) -> pd.DataFram
                 track.codes[starts].tolist(), name_movies(each.labels, starts), strict=True
             )
         ]
-    origins = pd.DataFrame(rows, columns=["file", "name", "movie"], dtype=object)
+    origins = text_frame(rows, ["file", "name", "movie"])
     return origins.assign(traced=True) if all(each.is_traced for each in recordings) else origins
 
 

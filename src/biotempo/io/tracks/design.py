@@ -10,11 +10,11 @@ import numpy as np
 
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
+from biotempo.io.labels import Labels
 from biotempo.io.sources import Source
 from biotempo.io.tracks.calibration import Calibration
 from biotempo.io.tracks.design_sheet import DesignRow, DesignSheet
 from biotempo.io.tracks.folders import GROUPS, folder_labels
-from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.recording import Recording
 
 

@@ -1,9 +1,7 @@
 """The design sheet: a row for each file, folder or track, with what the data do not say."""
 
-import os
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from biotempo.data.tracks import Tracks
 from biotempo.io.cells import MISSING_NUMBERS, NUMBER
 from biotempo.io.delimited import DelimitedTable
 from biotempo.io.frames import as_pandas
+from biotempo.io.sources import as_path
 from biotempo.io.table import FrameTable, SourceTable
 from biotempo.io.text import read_text
 from biotempo.io.tracks.folders import DEFAULT_LABELS, GROUPS
@@ -85,13 +84,13 @@ def design_sheet(tracks: Tracks) -> pd.DataFrame:
 
 def read_design_sheet(design: object, encoding: str | None) -> DesignSheet:
     """Read a sheet from a file or a data frame."""
-    path = Path(design).expanduser() if isinstance(design, str | os.PathLike) else None
+    path = as_path(design)
     table = _open(design, path, encoding)
     columns = _find_columns(table)
     is_by_track = "file" not in columns
-    cells = table.read([], list(columns.values())).names
+    cells = [table.names(column).as_array() for column in columns.values()]
     rows: dict[str, DesignRow] = {}
-    for row, values in enumerate(zip(*(cells[column] for column in columns.values()), strict=True)):
+    for row, values in enumerate(zip(*cells, strict=True)):
         filled = {role: unguarded(cell) for role, cell in zip(columns, values, strict=True) if cell}
         if not filled:
             continue
@@ -100,14 +99,7 @@ def read_design_sheet(design: object, encoding: str | None) -> DesignSheet:
         entry = DesignRow(
             key,
             {group: filled[group] for group in GROUPS if group in filled},
-            _scale(table, row, columns.get("pixel_size"), filled.get("pixel_size"), parse_length),
-            _scale(
-                table,
-                row,
-                columns.get("frame_interval"),
-                filled.get("frame_interval"),
-                parse_duration,
-            ),
+            *(_scale(table, row, columns.get(role), filled.get(role), role) for role in SCALES),
         )
         if not key or rows.setdefault(key, entry) != entry:
             problem = f"{key!r} has an earlier row that differs" if key else "the cell is empty"
@@ -165,11 +157,7 @@ def _as_key(name: str, *, is_path: bool) -> str:
 
 
 def _scale(
-    table: SourceTable,
-    row: int,
-    column: int | None,
-    cell: str | None,
-    parse: Callable[[str], float],
+    table: SourceTable, row: int, column: int | None, cell: str | None, role: str
 ) -> float | None:
     """A pixel size in um or an interval in s. A bare number has the header's unit, if any."""
     if column is None or cell is None or cell in MISSING_NUMBERS:
@@ -180,7 +168,8 @@ def _scale(
             column,
             f"the comma in {cell!r} may mark decimals or thousands. Use a point, or none.",
         )
-    unit = read_header(table.headers[column], "x" if parse is parse_length else "time").unit
+    measure, parse = ("x", parse_length) if role == "pixel_size" else ("time", parse_duration)
+    unit = read_header(table.headers[column], measure).unit
     suffix = unit.symbol if unit and NUMBER.fullmatch(cell) else ""
     try:
         return parse(cell.replace(",", ".") + suffix)

@@ -7,13 +7,12 @@ import pandas as pd
 
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
-from biotempo.core.phrases import quoted
 from biotempo.data.tracks import PositionKind
 from biotempo.io.cells import NUMBER
+from biotempo.io.labels import Labels, joint_codes
 from biotempo.io.table import Columns, SourceTable
 from biotempo.io.tracks.errors import NoTracksError
 from biotempo.io.tracks.headers import NAME_ROLES, read_header, usual_role
-from biotempo.io.tracks.labels import Labels, joint_codes
 from biotempo.io.tracks.measured import only_column, read_columns, refuse_blank_frames, stated_units
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.polylines import event_columns, looks_traced
@@ -54,7 +53,7 @@ def read_long_table(table: SourceTable, request: Request) -> Points:
             f"{table.name} has no times, and no track with a second row. Give a row for each point."
         )
     if seeks_track:
-        labels = {c: Labels.of(columns.names[c]) for c in candidates if c not in roles.values()}
+        labels = {c: columns.names[c] for c in candidates if c not in roles.values()}
         track, note = infer_track_column(points, labels, has_clock=has_clock)
         if isinstance(track, int):
             roles = {"track": track, **roles}
@@ -86,7 +85,7 @@ def _points(table: SourceTable, columns: Columns, roles: dict[str, int]) -> Poin
         for role, column in roles.items()
         if role not in NAME_ROLES
     }
-    labels = {role: Labels.of(columns.names[roles[role]]) for role in NAME_ROLES if role in roles}
+    labels = {role: columns.names[roles[role]] for role in NAME_ROLES if role in roles}
     if "time" not in numbers:
         numbers["time"] = _frames_of_rows(len(numbers["x"]), list(labels.values()))
     return Points(table, np.arange(len(numbers["x"]), dtype=np.uint32), numbers, labels, units={})
@@ -116,8 +115,5 @@ def _refuse_unnamed_clock(table: SourceTable, columns: list[int]) -> None:
 
 def _describe_columns(table: SourceTable, roles: dict[str, int]) -> list[str]:
     used = ", ".join(f"{role} from {table.headers[column]!r}" for role, column in roles.items())
-    notes = [f"Read {used}. Change this with `columns={{'ROLE': 'NAME'}}`."]
-    used_headers = {table.headers[column] for column in roles.values()}
-    if unused := [header for header in table.headers if header and header not in used_headers]:
-        notes.append(f"Columns not used: {quoted(unused)}.")
-    return notes
+    note = f"Read {used}. Change this with `columns={{'ROLE': 'NAME'}}`."
+    return [note, *table.describe_unused(roles.values())]

@@ -51,7 +51,7 @@ def only_column(table: SourceTable, columns: Columns, role: str, found: list[int
     for other in others:
         same_header = table.headers[other] == table.headers[first]
         same_cells = (
-            np.array_equal(columns.names[other], columns.names[first])
+            np.array_equal(columns.names[other].as_array(), columns.names[first].as_array())
             if role in NAME_ROLES
             else np.array_equal(columns.numbers[other], columns.numbers[first], equal_nan=True)
         )

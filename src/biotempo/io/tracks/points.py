@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from biotempo.core.units import Unit
 from biotempo.data.tracks import AXES, PositionKind
+from biotempo.io.labels import Labels
 from biotempo.io.table import SourceTable
-from biotempo.io.tracks.labels import Labels
 
 
 @dataclass(frozen=True)

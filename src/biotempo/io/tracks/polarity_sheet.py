@@ -30,7 +30,7 @@ def read_track_values(
     rows = np.column_stack([cells.numbers[column] for column in numbers])
     values: dict[str, tuple[float, ...]] = {}
     for row in np.flatnonzero(~np.isnan(rows).all(axis=1)).tolist():
-        name, own = unguarded(str(cells.names[track][row])), tuple(rows[row].tolist())
+        name, own = unguarded(cells.names[track].at(row)), tuple(rows[row].tolist())
         if (unusable := ~np.isfinite(own)).any():
             raise table.cell_error(row, numbers[unusable.argmax()], "give a number.")
         if values.setdefault(name, own) != own:

@@ -6,9 +6,9 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
+from biotempo.io.labels import joint_codes
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.headers import read_header
-from biotempo.io.tracks.labels import joint_codes
 from biotempo.io.tracks.ordering import track_order
 from biotempo.io.tracks.points import Points
 

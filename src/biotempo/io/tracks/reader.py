@@ -8,7 +8,7 @@ import pandas as pd
 
 from biotempo.core.options import takes
 from biotempo.data.tracks import Tracks
-from biotempo.io.frames import as_pandas
+from biotempo.io.frames import as_pandas, text_frame
 from biotempo.io.options import TrackFileOptions
 from biotempo.io.sources import PathLike
 from biotempo.io.table import FrameTable
@@ -90,12 +90,12 @@ def assemble(
     """A batch's recordings as one table, with their conditions and replicates."""
     recordings, design_notes = assign_groups(batch.entries, sheet, has_folders=batch.has_folders)
     scaled = recordings if are_calibrated else _calibrate_each(recordings, batch.entries)
-    tracks = combine(scaled, are_files=bool(batch.paths))
+    design = _design_as_read(recordings, batch.entries)
+    tracks = combine(scaled, design, are_files=bool(batch.paths))
     return replace(
         tracks,
         sources=batch.paths,
         notes=(*tracks.notes, *design_notes, *batch.describe_skipped()),
-        design=_design_as_read(recordings, batch.entries),
         skipped=tuple(batch.skipped),
     )
 
@@ -131,4 +131,4 @@ def _design_as_read(recordings: Sequence[Recording], entries: Sequence[ReadSheet
                 f"{row.frame_interval:.12g}s" if row and row.frame_interval else "",
             ]
         )
-    return pd.DataFrame(rows, columns=["file", *GROUPS, *SCALES], dtype=object)
+    return text_frame(rows, ["file", *GROUPS, *SCALES])

@@ -11,7 +11,7 @@ from biotempo.core.phrases import counted
 from biotempo.core.units import Unit
 from biotempo.data.tracks import SEEDS, PositionKind
 from biotempo.io.cells import MISSING_NAMES, SUMMARY_NAMES
-from biotempo.io.tracks.labels import Labels
+from biotempo.io.labels import Labels
 from biotempo.io.tracks.ordering import is_in_order, stalls, track_order
 from biotempo.io.tracks.points import Points, Untangler
 from biotempo.io.tracks.polylines import is_one_line_each, vertex_order

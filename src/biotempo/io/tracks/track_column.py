@@ -8,9 +8,9 @@ from biotempo.core.errors import InputError
 from biotempo.core.phrases import quoted
 from biotempo.io.cells import MISSING_NAMES, is_fractional
 from biotempo.io.headers import words_of
+from biotempo.io.labels import Labels, joint_codes
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.headers import MEASUREMENTS, usual_role
-from biotempo.io.tracks.labels import Labels, joint_codes
 from biotempo.io.tracks.ordering import repeated_rows
 from biotempo.io.tracks.points import Points
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biotempo.core.errors import InputError
-from biotempo.io.tracks.labels import Labels
+from biotempo.io.labels import Labels
 from biotempo.io.tracks.points import Points
 
 _QUALIFIERS = ("condition", "replicate", "movie")

@@ -117,9 +117,7 @@ def _describe(
             "If they were measured, stack the tracks in a long table."
         )
     used = {column for _, own in tracks for column in (clock | own).values()}
-    if unused := [text for c, text in enumerate(table.headers) if text and c not in used]:
-        notes.append(f"Columns not used: {quoted(unused)}.")
-    return notes
+    return notes + table.describe_unused(used)
 
 
 def _padding(positions: Floats) -> Flags:

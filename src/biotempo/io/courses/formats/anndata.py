@@ -71,7 +71,7 @@ def _as_matrix(data: Any, source: CourseSource) -> Matrix:
     if data.X is None or not data.n_obs:
         raise InputError(f"{name} has no values in X. Copy the layer to analyse into X.")
     samples, features = (
-        list(as_names(pd.Series(each))) for each in (data.obs_names, data.var_names)
+        as_names(pd.Series(each)).as_array().tolist() for each in (data.obs_names, data.var_names)
     )
     genes = FrameTable(data.var.rename_axis(None), name)
     column = symbol_column(genes, source.choices, None)
@@ -83,9 +83,7 @@ def _as_matrix(data: Any, source: CourseSource) -> Matrix:
         values,
         ("Read the X of an AnnData.",),
         Annotations.of_frame(data.obs.set_axis(samples), name),
-        symbols=None
-        if column is None
-        else np.asarray(genes.read((), [column]).names[column], object),
+        symbols=None if column is None else genes.names(column).as_array(),
     )
 
 

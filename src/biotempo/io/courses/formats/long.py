@@ -113,7 +113,7 @@ def _read(source: CourseSource) -> Matrix:
     numbers = [columns.value, *([] if columns.error is None else [columns.error])]
     texts = {columns.feature, *columns.design, *columns.unfamiliar}
     read = table.read(numbers, texts if symbols is None else {*texts, symbols})
-    cells = pd.DataFrame(read.names)
+    cells = pd.DataFrame({column: names.as_categorical() for column, names in read.names.items()})
     cells = cells[(cells[columns.feature] != "") | ~np.isnan(read.numbers[columns.value])]
     if cells.empty:
         raise InputError(f"{table.name} has headers but no rows. Export it again.")

@@ -92,7 +92,7 @@ def read_block(
     read = table.read(columns, {column for column in names if column is not None})
     refuse_too_large(table.name, len(read.numbers[columns[0]]), len(columns))
     values = np.column_stack([read.numbers[column] for column in columns])
-    texts: Texts = {column: np.asarray(cells, object) for column, cells in read.names.items()}
+    texts: Texts = {column: cells.as_array() for column, cells in read.names.items()}
     kept = np.any([~np.isnan(values).all(axis=1), *(each != "" for each in texts.values())], axis=0)
     if not kept.any():
         raise InputError(f"{table.name} has headers but no rows. Export it again.")

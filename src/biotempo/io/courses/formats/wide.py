@@ -49,7 +49,7 @@ def _read(source: CourseSource) -> Matrix:
     error_columns = candidates(table, choices, "standard_error")
     numbers = table.read([*measured, *error_columns], ()).numbers
     if clock := candidates(table, choices, "time", "dose")[:1]:
-        times = np.asarray(table.read((), clock).names[clock[0]], object)
+        times = table.names(clock[0]).as_array()
         describing |= {c for c in measured if _is_label(numbers[c], times, is_leading=c < clock[0])}
     if not (columns := [column for column in measured if column not in describing]):
         raise InputError(

@@ -8,10 +8,10 @@ from biotempo.core.phrases import quoted
 from biotempo.core.units import LENGTH
 from biotempo.data.tracks import AXES
 from biotempo.io.headers import matching_header, plain_header
+from biotempo.io.labels import Labels
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.errors import CompanionError
 from biotempo.io.tracks.formats.base import Companion, Format, TableFormat
-from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.request import Request
@@ -46,8 +46,7 @@ def _with_unit(points: Points) -> Points:
     header = matching_header(table.headers, "unit")
     if header is None:
         return points
-    column = table.headers.index(header)
-    names = Labels.of(table.read([], [column]).names[column]).used()
+    names = table.names(table.headers.index(header)).used()
     units = {LENGTH.stated_unit(f"({name})") for name in names if name}
     if len(units) > 1:
         raise InputError(
@@ -62,8 +61,7 @@ def _with_movies(points: Points) -> Points:
     table = points.source
     found = [c for c, text in enumerate(table.headers) if re.fullmatch(_MOVIES, plain_header(text))]
     names = table.read([], found).names if found else {}
-    parts = {column: Labels.of(cells) for column, cells in names.items()}
-    parts = {column: part for column, part in parts.items() if len(part.used()) > 1}
+    parts = {column: part for column, part in names.items() if len(part.used()) > 1}
     if not parts:
         return points
     headers = quoted([table.headers[column] for column in parts])

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from biotempo.core.units import LENGTH, SECOND
 from biotempo.io.headers import matching_header
+from biotempo.io.labels import Labels
 from biotempo.io.table import SourceTable
 from biotempo.io.tracks.formats.base import TableFormat
-from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.request import Request

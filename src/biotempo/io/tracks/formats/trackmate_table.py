@@ -12,7 +12,6 @@ from biotempo.io.table import SourceTable
 from biotempo.io.tracks.formats.base import Companion, Format, TableFormat
 from biotempo.io.tracks.formats.branches import unbranched_pieces
 from biotempo.io.tracks.formats.imagej import uncalibrated_as_frames
-from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.ordering import stalls
 from biotempo.io.tracks.points import Points
@@ -44,9 +43,8 @@ def read_spots(table: SourceTable, request: Request) -> Points:
 
 
 def _without_filtered(points: Points, header: str) -> Points:
-    table = points.source
-    column = table.headers.index(header)
-    is_hidden = Labels.of(table.read([], [column]).names[column]).is_in({"0", "0.0", "false"})
+    visibility = points.source.names(points.source.headers.index(header))
+    is_hidden = visibility.is_in({"0", "0.0", "false", "False", "FALSE"})
     names = [name for name in points.labels["track"][is_hidden].used() if name not in MISSING_NAMES]
     return replace(points.take(~is_hidden), rejected=dict.fromkeys(names, FILTERED))
 

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted
 from biotempo.core.units import LENGTH, TIME
+from biotempo.io.labels import Labels
 from biotempo.io.table import FrameTable, SourceTable
 from biotempo.io.tracks.formats.base import Document, FileFormat
 from biotempo.io.tracks.formats.branches import unbranched_pieces
 from biotempo.io.tracks.formats.trackmate_table import FILTERED, SPOTS
 from biotempo.io.tracks.formats.xml_stream import PROLOGUE, visit_elements
-from biotempo.io.tracks.labels import Labels
 from biotempo.io.tracks.long_table import read_long_table
 from biotempo.io.tracks.points import Points
 from biotempo.io.tracks.recording import Recording

@@ -1,4 +1,4 @@
-"""A name for each point. Plain arrays, since pandas is slow on thousands of small files."""
+"""A name for each row. Plain arrays, since pandas is slow on thousands of small files."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -17,11 +17,6 @@ class Labels:
 
     codes: NDArray[np.integer]
     names: list[str]
-
-    @classmethod
-    def of(cls, names: pd.Categorical) -> Self:
-        """The labels of a column."""
-        return cls(names.codes, names.categories.to_list())
 
     @classmethod
     def constant(cls, name: str, count: int) -> Self:
@@ -74,6 +69,10 @@ class Labels:
         recoded = np.zeros(len(self.names), np.int32)
         recoded[order] = np.arange(len(order))
         return Labels(recoded[self.codes], [self.names[code] for code in order])
+
+    def as_array(self) -> NDArray[np.object_]:
+        """The name of each point."""
+        return np.array(self.names, object).take(self.codes)
 
     def as_categorical(self) -> pd.Categorical:
         """The labels as a column."""
