@@ -203,7 +203,11 @@ def test_mtrackj_clusters_are_not_movies(read):
     ("content", "options", "message"),
     [
         ("t x y\n0 1 2\n1 3\n2 4 5\n", {}, "line 3: there are fewer cells"),
-        ("time,x\n23:59:00,1\n00:01:00,2\n", {}, "line 3.*passes midnight"),
+        ("time,x\n23:59:00,1\n00:01:00,2\n", {}, "line 3.*starts again"),
+        ("time,x\n12:58:00,1\n12:59:00,2\n1:00:00,3\n", {}, "line 4.*starts again"),
+        ("time,x\n59:58.5,1\n59:59.5,2\n00:00.5,3\n", {}, "line 4.*starts again"),
+        ("Slice,XM,YM\n1,1.5,2.5\n2,1.6,2.7\n", {}, "no column recognised as position"),
+        ('t\tx\n"1"\t0\t1.5\n"2"\t1\t2.5\n', {}, "first column that lacks a header"),
         ("time,x\n0:00:01,1\nlater,2\n", {}, "line 3.*not a time"),
         ("TID,PID,x [px],y [px],t [sec]\n1,1,1,2,0\n1,2,3,4,0\n", {}, "Give its .mdf"),
         ("scorer,a,a\nbodyparts,tip,tip\ncoords,x,y\n0,1,2\n", {}, "not read. Save one header"),
@@ -236,3 +240,40 @@ def test_folders_at_mixed_depths_get_a_draft_that_reads_them(write, tmp_path):
         read_tracks(tmp_path)
     labels = read_tracks(tmp_path, design=refusal.value.draft).labels
     assert labels["condition"].tolist() == ["ko", "wt"]
+
+
+@pytest.mark.parametrize("frames", [(0, 5, 10, 15), (0, 1, 3, 8)])
+def test_rows_are_not_frames_beside_a_column_that_counts_otherwise(read, frames):
+    text = "Image,x\n" + "".join(f"{frame},1.5\n" for frame in frames)
+    with pytest.raises(InputError, match="'Image' may be one"):
+        read(text, frame_interval=2)
+    tracks = read(text, frame_interval=2, columns={"frame": "Image"})
+    assert tracks.table["time"].tolist() == [2 * frame for frame in frames]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Time point (s),Xcoord1,Ycoord1,Xcoord2,Ycoord2\n0,1,5,11,15\n1,2,6,12,16\n",
+        "timepoint,track,frame,x,y\n24,1,0,1,5\n24,1,1,2,6\n24,2,0,11,15\n24,2,1,12,16\n",
+    ],
+)
+def test_a_timepoint_is_the_time_only_if_nothing_else_is(read, points, text):
+    assert points(read(text)) == TWO
+
+
+def test_repeated_pairs_take_the_names_above_them(read, points):
+    tracks = read("tip,,seed,\ntime,x,time,x\n0,1,0,11\n1,2,1,12\n")
+    assert points(tracks) == [["seed", 0, 11], ["seed", 1, 12], ["tip", 0, 1], ["tip", 1, 2]]
+
+
+def test_zeros_before_a_spot_appears_are_not_positions(read, points):
+    rows = [f"{frame},9,9,0,0\n" for frame in range(3)] + ["3,9,9,50,30\n", "4,9,9,51,31\n"]
+    tracks = read("frame,x1,y1,x2,y2\n" + "".join(rows))
+    assert points(tracks)[5:] == [["2", 3, 50, 30], ["2", 4, 51, 31]]
+
+
+@pytest.mark.parametrize("hidden", ["False", "FALSE"])
+def test_trackmates_filter_holds_however_a_script_spells_it(read, hidden):
+    tracks = read(f"{SCRIPTED}1,0,a,True,1,1,0,0\n2,1,b,{hidden},5,5,0,0\n")
+    assert tracks.excluded["track"].tolist() == ["1"]

@@ -79,7 +79,7 @@ def test_zeros_that_pad_a_wide_table_are_no_fall_to_the_seed(read):
     tracks = read("time,mt1,mt2,mt3\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
     lengths = tracks.table.groupby("track", observed=True)["x"].agg(list).tolist()
     assert lengths == [[4, 5, 6], [6, 3, 1, 0], columns["long"]]
-    assert any("zeros that end 2 tracks" in note for note in tracks.notes)
+    assert any("zeros that start or end 2 tracks" in note for note in tracks.notes)
 
 
 def test_a_trackers_path_length_leaves_no_doubt_about_the_position(read):

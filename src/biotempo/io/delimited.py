@@ -35,16 +35,19 @@ _TAIL_BYTES = 2**16
 class DelimitedTable(SourceTable):
     """The table in text, or in UTF-8. Without a header, its columns are "1", "2" and so on."""
 
+    separator: str
+
     def __init__(
         self, text: str | bytes, name: str, score_header: HeaderScore, *, matrix: bool = False
     ) -> None:
         self.name = name
         self._content = _with_plain_ends(text.encode() if isinstance(text, str) else text)
         layout = find_layout(head_of(self._content), name, score_header, matrix=matrix)
-        self._separator, self._lines_above = layout.separator, layout.lines_before_rows
+        self.separator, self._lines_above = layout.separator, layout.lines_before_rows
         self._preview_rows = min(PREVIEW_ROWS, 5 + _PREVIEW_CELLS // len(layout.headers or [""]))
         self._split_first_rows()
         widest = max(map(len, self._first_rows), default=0)
+        self.titles = layout.titles
         self.has_header = layout.headers is not None
         self.headers = list(layout.headers or map(str, range(1, widest + 1)))
         # A header's trailing separators would make pandas pad every row, which 2.3 can fail at.
@@ -57,12 +60,18 @@ class DelimitedTable(SourceTable):
 
     def read(self, numbers: Collection[int], names: Collection[int]) -> Columns:
         """Convert some columns to numbers, and others to names."""
-        if self._separator == " ":
+        if self.separator == " ":
             self._refuse_short_rows()
         cells = self._columns_of_rows() or self._parse(numbers, names)
         texts = {column: cells[column] for column in numbers if not _is_parsed(cells[column])}
-        if not (decimal := decimal_mark(list(texts.values()), self._separator)):
-            raise self._thousands_error(texts)
+        if not (decimal := decimal_mark(list(texts.values()), self.separator)):
+            cells_in_doubt = (
+                (row, column, cell)
+                for column, each in texts.items()
+                for row, cell in enumerate(each)
+                if GROUPED_THOUSANDS.fullmatch(cell)
+            )
+            raise self.thousands_error(*min(cells_in_doubt))
         converted = {column: self.parse_numbers(texts[column], column, decimal) for column in texts}
         return Columns(
             {column: converted.get(column, cells[column]) for column in numbers},
@@ -113,9 +122,9 @@ class DelimitedTable(SourceTable):
 
     def _reader(self, *, strict: bool = False) -> "Reader":
         lines: Iterator[str] = TextIOWrapper(self._body(), encoding="utf-8", newline="")
-        if self._separator == " ":
+        if self.separator == " ":
             lines = map(str.strip, lines)
-        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=strict)
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
     def _lines_through(self, row: int) -> int:
         """How many lines the rows up to this one take, since a quoted cell may span several."""
@@ -148,7 +157,7 @@ class DelimitedTable(SourceTable):
         # Not "category": some versions of pandas would turn the name 007 into 7.
         texts: dict[int, Any] = dict.fromkeys([*numbers, *names], np.dtype(object))
         first_numbers = [self.preview(c, 8 + _GLANCE_CELLS // len(numbers)) for c in numbers]
-        decimal = decimal_mark(first_numbers, self._separator)
+        decimal = decimal_mark(first_numbers, self.separator)
         short = [column for column in names if all(map(_is_short, {*self.preview(column)}))]
         # pandas would read a column of True and False as numbers.
         if decimal and not any(is_text(cell) for cells in first_numbers for cell in cells[:3]):
@@ -167,7 +176,7 @@ class DelimitedTable(SourceTable):
         try:
             cells = pd.read_csv(
                 self._body(),
-                sep=r"\s+" if self._separator == " " else self._separator,
+                sep=r"\s+" if self.separator == " " else self.separator,
                 names=range(self._width),
                 dtype=every_type,
                 decimal=decimal,
@@ -200,7 +209,7 @@ class DelimitedTable(SourceTable):
         if self._content.endswith(b"\n"):
             return
         *earlier, last = self._content[-_TAIL_BYTES:].split(b"\n")
-        separator = self._separator.encode()
+        separator = self.separator.encode()
         # The first of the earlier lines may be only the end of one.
         counts = [line.count(separator) for line in earlier[1:] if line.strip()]
         is_short = last.count(separator) < min(len(self.headers) - 1, *counts) if counts else False
@@ -225,20 +234,6 @@ class DelimitedTable(SourceTable):
             f"{len(self.headers)} headers. Head or delete the extra cells; from R's "
             "write.table, it is the first column that lacks a header. If commas mark both "
             "decimals and columns, save the table with decimal points, or with semicolons."
-        )
-
-    def _thousands_error(self, texts: dict[int, Any]) -> InputError:
-        row, column = min(
-            (row, column)
-            for column, cells in texts.items()
-            for row, cell in enumerate(cells)
-            if GROUPED_THOUSANDS.fullmatch(cell)
-        )
-        return self.cell_error(
-            row,
-            column,
-            f"the mark in {texts[column][row]!r} may separate decimals or thousands. "
-            "Save the table with commas between columns, decimal points, and no thousands marks.",
         )
 
 

@@ -35,12 +35,15 @@ class Layout:
         Lines above the table that are not blank.
     lines_before_rows
         Lines above the first row of data, the header's included.
+    titles
+        The cells just above the header.
     """
 
     separator: str
     headers: list[str] | None
     title_lines: int
     lines_before_rows: int
+    titles: tuple[str, ...] = ()
 
 
 class _Row:
@@ -105,7 +108,7 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: b
     has_header = (
         matrix
         or header_score(top) > 0
-        or top.numbers < top.filled / 2
+        or (top.numbers < top.filled / 2 and not _is_like_next(top, rows[index + 1 :]))
         or _heads_numbers(top, rows[index + 1 :])
     )
     # Aligned columns leave wider gaps between their headers than within them.
@@ -123,6 +126,7 @@ def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: b
         [*map(as_name, top.cells)] if has_header else None,
         title_lines=sum(row.filled > 0 for row in rows[:index]),
         lines_before_rows=lines_before_rows,
+        titles=tuple(map(as_name, rows[index - 1].cells)) if index else (),
     )
 
 
@@ -155,6 +159,12 @@ def _split(lines: list[str], separator: str) -> list[_Row]:
 def _with_units(words: list[str]) -> list[str]:
     """Cells, in which "time" and "(s)" are one."""
     return re.sub(r"\0(?=[(\[])", " ", "\0".join(words)).split("\0")
+
+
+def _is_like_next(top: _Row, below: list[_Row]) -> bool:
+    """Whether the row has numbers, in the same places as the next: as "ENSG01,TP53,12" does."""
+    places = [[bool(NUMBER.fullmatch(cell)) for cell in row.cells] for row in (top, *below[:1])]
+    return bool(top.numbers and below) and places[0] == places[1]
 
 
 def _heads_numbers(top: _Row, below: list[_Row]) -> bool:

@@ -42,6 +42,9 @@ class SourceTable(ABC):
     headers: list[str]
     has_header: bool = True
     notes: tuple[str, ...] = ()
+    # What text has, and a data frame has not: a separator, and any cells just above the headers.
+    separator: str | None = None
+    titles: Sequence[str] = ()
 
     @abstractmethod
     def read(self, numbers: Collection[int], names: Collection[int]) -> Columns:
@@ -83,6 +86,15 @@ class SourceTable(ABC):
         """An error that points at one cell."""
         place = f"{self.name}, {self.locate(row)}, column {self.headers[column]!r}"
         return InputError(f"{place}: {problem}")
+
+    def thousands_error(self, row: int, column: int, cell: str) -> InputError:
+        """The error for a number such as 1,002 that can be read in two ways."""
+        return self.cell_error(
+            row,
+            column,
+            f"the mark in {cell!r} may separate decimals or thousands. Save the table with commas "
+            "between columns, decimal points, and no thousands marks.",
+        )
 
     def parse_numbers(self, cells: Sequence[str], column: int, decimal: str) -> NDArray[np.float64]:
         """Convert cells of text, or point at the first that is neither a number nor missing."""

@@ -92,7 +92,9 @@ def _attempt(
             return describe_kymographs(paths, command)
         return describe_tracks(read_tracks(paths, **vars(command.as_tracks)))
     except InputError as error:
-        return error
+        if is_course or command.kind == "tracks" or isinstance(error, UnclearDesignError):
+            return error
+        return InputError(f"{error} If this is a time course, not tracks, give `kind='course'`.")
 
 
 def describe_draft(error: InputError) -> Rows:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from biotempo import InputError, read_time_course
+from biotempo.io.courses import looks_like_time_course
 
 NAMES = list("abcdefgh")
 MATRIX = pd.DataFrame([range(8)], ["gene"], NAMES)
@@ -183,3 +184,85 @@ def test_files_of_different_features_are_refused(write, tmp_path):
 def test_an_option_is_used_or_refused(read, options, message):
     with pytest.raises(InputError, match=message):
         read("gene,0h,2h\na,1,2\n", **options)
+
+
+def test_full_stops_between_words_are_not_taken_for_decimal_points():
+    names = [f"{line}.{hour}h.rep1" for line in ("WT", "pif4") for hour in (0, 2, 8, 24)]
+    draft = refusal(MATRIX.set_axis(names, axis=1)).draft
+    assert draft["time (h)"].tolist() == ["0", "2", "8", "24"] * 2
+    assert draft["condition"].tolist() == ["WT"] * 4 + ["pif4"] * 4
+    halves = [f"wt.{hour}h.rep{n}" for hour in (0.5, 1, 1.5, 2) for n in (1, 2)]
+    course = read_time_course(MATRIX.set_axis(halves, axis=1), transform="none")
+    assert course.times.tolist() == [0.5, 1, 1.5, 2]
+
+
+@pytest.mark.parametrize("repeats", [("L001", "L002"), ("exp1", "exp2"), ("I", "II")])
+def test_lanes_and_experiments_in_names_are_not_conditions_unasked(repeats):
+    names = [f"{hour}h_r{n}_{repeat}" for repeat in repeats for hour in (0, 2) for n in (1, 2)]
+    assert "may or may not be conditions" in str(refusal(MATRIX.set_axis(names, axis=1)))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"hour": [0, 0, 2, 4, 8, 2, 4, 8], "virus": ["none"] * 2 + ["flu"] * 3 + ["mock"] * 3},
+        {"hour": [0, 1, 2, 4, 8, 24, 0, 24], "virus": ["flu"] * 6 + ["mock"] * 2},
+        {"hour": TIMES, "rep": [1, 1, 2, 2] * 2, "experiment": [1] * 4 + [2] * 4},
+    ],
+)
+def test_uneven_or_numbered_groups_get_a_draft(columns):
+    error = refusal(MATRIX, samples=pd.DataFrame({"sample": NAMES, **columns}))
+    assert error.draft["condition"].tolist() == [str(cell) for cell in [*columns.values()][-1]]
+
+
+def test_a_long_table_of_one_feature_does_not_average_an_unfamiliar_column():
+    rows = [("a", line, time, time + 0.5) for line in ("wt", "ko") for time in (0, 2, 8)]
+    table = pd.DataFrame(rows, columns=["gene", "line", "time", "value"])
+    assert refusal(table).draft["condition"].tolist() == ["wt"] * 3 + ["ko"] * 3
+
+
+@pytest.mark.parametrize(
+    ("columns", "times"),
+    [
+        ({"time": [0, 30, 1, 2] * 2, "unit": ["min", "min", "h", "h"] * 2}, [0, 30, 60, 120]),
+        ({"time": ["exclude", "8:00:00", "12:00:00", "Exclude"] * 2}, [8, 12]),
+        ({"time": ["2024-03-01", "2024-03-03", "exclude", "2024-03-04"] * 2}, [0, 48, 72]),
+    ],
+)
+def test_times_take_a_column_of_units_and_leave_out_excluded_samples(columns, times):
+    sheet = pd.DataFrame({"sample": NAMES, **columns})
+    assert read_time_course(MATRIX, samples=sheet, transform="none").times.tolist() == times
+
+
+def test_samples_may_name_the_rows_under_an_empty_corner(read):
+    course = read(",Per1,Cry1\n0h,1,2\n4h,3,4\n")
+    assert course.values.to_dict("index") == {
+        "Per1": {"0h": 1, "4h": 3},
+        "Cry1": {"0h": 2, "4h": 4},
+    }
+
+
+def test_points_among_whole_counts_may_separate_thousands(read):
+    text = "gene\t0h\t2h\na\t4.060\t3.911\nb\t1.204\t998\nc\t310\t420\nd\t150\t7\n"
+    with pytest.raises(InputError, match="decimals or thousands"):
+        read(text)
+    assert read(text.replace("\t", ",")).values.iat[0, 0] == 4.06
+
+
+def test_a_draft_of_a_geo_series_without_times_lists_the_titles(write):
+    path = write(
+        "!Sample_title\tearly\tlate\n!Sample_geo_accession\tGSM1\tGSM2\n"
+        "!series_matrix_table_begin\nID_REF\tGSM1\tGSM2\ng\t1.5\t2.5\n!series_matrix_table_end\n"
+    )
+    draft = refusal(path).draft
+    assert draft["sample"].tolist() == ["early", "late"]
+    course = read_time_course(path, samples=draft.assign(time=[9, 3]), transform="none")
+    assert course.values.iloc[0].to_dict() == {"GSM2": 2.5, "GSM1": 1.5}
+
+
+@pytest.mark.parametrize("row", ["{0}\t{1}\t\n", "{0}\tsymbol\t{1}\n"])
+def test_htseq_files_with_further_columns_are_a_course(write, row):
+    for hour in (0, 2):
+        path = write(row.format("a", 5 + hour) + row.format("b", 9), f"counts/{hour}h.txt")
+    assert looks_like_time_course(path.parent)
+    assert read_time_course(path.parent, transform="none").values.iloc[0].tolist() == [5, 7]

@@ -2,7 +2,7 @@
 
 A column divides the samples if its labels neither stay constant nor only follow the time. Under a
 header such as strain, that makes it a condition. Under an unfamiliar one it may as well be a batch,
-which is a doubt, unless the stated replicates cannot do without it.
+which is a doubt, unless the stated replicates cannot do without its words.
 """
 
 import re
@@ -24,6 +24,7 @@ from biotempo.io.courses.groups import (
     follows_time,
     is_same_grouping,
     joined,
+    may_be_courses,
     spans,
 )
 from biotempo.io.courses.headers import chosen_columns, kind_of
@@ -132,11 +133,11 @@ def _find(
         is_block = any(
             is_same_grouping(groups, each) for b in blocks for each in (b, joined(known, b))
         )
-        if covers_times(groups, times) and divides(groups, known, times) and not is_block:
+        if may_be_courses(groups, times) and divides(groups, known, times) and not is_block:
             doubtful[name] = [name * int(cell) for cell in groups] if is_switch else groups
     if doubtful and not _are_needed(doubtful, factors, labels, times):
         doubts.append(
-            f"by {_listed(doubtful)} the samples fall into groups that each cover the times, "
+            f"by {_listed(doubtful)} the samples fall into groups that recur over time, "
             "and which may be conditions, or only subjects or batches, as `columns={'subject': "
             "'NAME'}` would say."
         )
@@ -160,16 +161,17 @@ def _only_reading(familiar: Factors) -> tuple[Factors, list[str]]:
 
 
 def _are_needed(doubtful: Factors, factors: Factors, labels: Factors, times: list[float]) -> bool:
-    """Whether one column is all that tells apart samples with the same replicate."""
+    """Whether one column of words is all that tells apart samples with the same replicate."""
     known: list[Column] = [
         times,
         *factors.values(),
         *(labels[role] for role in labels if role != "condition"),
     ]
-    is_single = len(doubtful) == 1 and _NAMES not in doubtful and "replicate" in labels
-    return is_single and count_groups(*known) < count_groups(*known, *doubtful.values()) == len(
-        times
-    )
+    name, groups = next(iter(doubtful.items()))
+    # Numbers and letters, as of experiments or litters, are as likely to be batches.
+    is_worded = len({tuple(_WORD.findall(label)) for label in groups}) > 1
+    is_single = len(doubtful) == 1 and name != _NAMES and is_worded and "replicate" in labels
+    return is_single and count_groups(*known) < count_groups(*known, groups) == len(times)
 
 
 def _listed(factors: Factors) -> str:

@@ -35,8 +35,13 @@ class SampleDesign:
     notes: tuple[str, ...] = ()
 
 
-def settle(design: SampleDesign, names: list[str], source: str) -> tuple[pd.DataFrame, Times]:
-    """The samples that have a time, by condition and time. The index is their place in `names`."""
+def settle(
+    design: SampleDesign, names: list[str], source: str, titles: list[str] | None = None
+) -> tuple[pd.DataFrame, Times]:
+    """The samples that have a time, by condition and time. The index is their place in `names`.
+
+    A draft with no times lists the `titles`, from which a user can fill it in.
+    """
     numbers = design.times.numbers + 0.0 if design.times else np.zeros(len(names))
     table = pd.DataFrame({"sample": names, "time": numbers, "replicate": "", "condition": "all"})
     table = table.assign(**design.labels)
@@ -48,6 +53,8 @@ def settle(design: SampleDesign, names: list[str], source: str) -> tuple[pd.Data
             "are runs of one library, add them up."
         )
     table = table.drop(columns="sex", errors="ignore")
+    if not design.times and titles and len(set(titles)) == len(names):
+        table["sample"] = titles
     if doubts or not design.times:
         raise UnclearDesignError(
             f"{source}: {doubts[0]} A sample sheet (`samples=`) settles the design.",

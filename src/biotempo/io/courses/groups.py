@@ -37,6 +37,16 @@ def covers_times(labels: Column, times: Column) -> bool:
     return len(seen := spans(labels, times)) > 1 and min(seen) >= max(2, len(set(times)) / 2)
 
 
+def may_be_courses(labels: Labels, times: list[float]) -> bool:
+    """Whether two groups recur over time. Beside them may lie a baseline, seen only once."""
+    seen = Counter(label for label, _ in set(zip(labels, times, strict=True)) if label)
+    recurring = sorted(span for span in seen.values() if span > 1)
+    is_most = sum(seen[label] > 1 for label in labels) > len(labels) / 2
+    return covers_times(labels, times) or (
+        is_most and len(recurring) > 1 and recurring[-1] >= len(set(times)) / 2
+    )
+
+
 def follows_time(labels: Labels, times: Iterable[float]) -> bool:
     """Whether labels only take over from one another, as "untreated" at 0 and "LPS" after it."""
     in_order = [label for _, label in sorted(set(zip(times, labels, strict=True)))]

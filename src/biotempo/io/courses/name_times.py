@@ -1,7 +1,7 @@
 """The time within each sample's name, by the clearest way of writing one that all share."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import reduce
 from operator import and_
 
@@ -56,7 +56,22 @@ def cut_times(names: list[str], *, has_replicates: bool) -> tuple[list[str], Tim
         amounts = [Amount(abs(number), unit) for number, unit in amounts]  # As in "Day-1".
     rests = [f"{each.string[: each.start()]}\0{each.string[each.end() :]}" for [(each, _)] in found]
     times = in_one_unit(amounts)
+    if _has_dots_between_words([mention for [(mention, _)] in found]):
+        parted = [name.replace(".", "_") for name in names]
+        rests, times, _ = cut_times(parted, has_replicates=has_replicates)
+        return rests, times, "hold full stops that may be decimal points, or only part the words"
     return rests, times, "" if times else "mix units that do not convert"
+
+
+def _has_dots_between_words(times: list[re.Match[str]]) -> bool:
+    """In "pif4.2h" and "pif4.8h", a word's last digits come before every time that there is."""
+    ends, after = set(), defaultdict(set)
+    for time in times:
+        whole, end = re.findall(r"(\d+\.)?(\d+)", time[0])[0]
+        ends.add(end)
+        if whole and re.search(r"[^\W\d_][-.]?$", time.string[: time.start()]):
+            after[whole].add(end)
+    return len(ends) > 1 and ends in after.values()
 
 
 def _mentions(way: re.Pattern[str], name: str) -> list[Mention]:

@@ -32,6 +32,8 @@ _MARKS = {
 _WORD = re.compile(r"\d+\.\d+[^\W_]*|[^\W_]+\+*|\+|(?<=\w)-(?![^\W_]|\0)")
 _ACCESSION = re.compile(r"(GSM|[SED]R[RXS])\d+|S\d+|sample\d+", re.IGNORECASE)
 _FILLER = re.compile(rf"{RANK_WORDS}|x|at|post|after")
+# Lanes, runs and experiments are numbered as conditions can be, and so are Roman replicates.
+_REPEAT = re.compile(r"L00\d|(?i:lane|run|plate|exp|experiment)\d*|I{1,3}")
 _STATISTIC = re.compile("sd|se|sem|std|stdev|stderr", re.IGNORECASE)
 
 
@@ -128,7 +130,9 @@ def _doubts_on(words: list[list[str]], times: Times, *, has_replicates: bool) ->
     distinct = set(conditions)
     if any(_STATISTIC.fullmatch(word) for each in words for word in each):
         return ["mix measurements with their errors, which go in `standard_errors=`"]
-    if "" in distinct or spans(conditions, times.numbers).count(1) > len(distinct) / 2:
+    are_repeats = len({word for each in words for word in each if _REPEAT.fullmatch(word)}) > 1
+    are_lone = spans(conditions, times.numbers).count(1) > len(distinct) / 2
+    if "" in distinct or are_lone or are_repeats:
         return ["differ in words that may or may not be conditions"]
     if not has_replicates and len({re.sub(r"(\d+|_[A-D])$", "", each) for each in distinct}) < len(
         distinct

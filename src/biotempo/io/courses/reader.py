@@ -110,7 +110,7 @@ def _read_errors(source: object, matrix: Matrix, encoding: str | None) -> NDArra
 def _assemble(matrix: Matrix, design: SampleDesign, source: str) -> TimeCourse:
     """Put the samples in order, without those that are unwanted or empty."""
     names = numbered_apart(matrix.samples)
-    samples, times = settle(design, names, source)
+    samples, times = settle(design, names, source, matrix.aliases)
     is_measured = np.count_nonzero(np.isfinite(matrix.values), axis=0) > 0
     samples = samples[is_measured[samples.index]]
     if samples.empty:

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from biotempo.core.arrays import Flags
 from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
-from biotempo.core.units import SECOND
+from biotempo.core.units import SECOND, Unit
 from biotempo.io.cells import MISSING_NAMES, NUMBER
 from biotempo.io.clocks import clock_seconds, holds_clocks
 from biotempo.io.courses.design import EXCLUDE
@@ -22,8 +23,10 @@ from biotempo.io.courses.times import (
     Times,
     find_unit,
     in_one_unit,
+    is_dose,
     parse_label,
 )
+from biotempo.io.headers import matching_header
 
 
 def time_columns(
@@ -59,20 +62,24 @@ def read_times(annotations: Annotations, column: int, given_unit: str | None) ->
     header = table.headers[column]
     name, unit = split_unit(header)
     name = "time" if kind_of(header) == "time" else name or "time"
+    is_kept = (labels.str.lower() != EXCLUDE).to_numpy()
     if holds_clocks(table, column):
         stated = find_unit(unit or given_unit or "")
-        seconds = clock_seconds(table, column, stated.size if stated else None)[labels.index]
-        if np.isfinite(seconds).all():
-            whole = (each for each in (HOUR, MINUTE) if not (seconds % (each.size or 1)).any())
+        size, dropped = stated.size if stated else None, set(labels[~is_kept]) | {EXCLUDE}
+        seconds = clock_seconds(table, column, size, dropped)[labels.index]
+        if np.isfinite(kept := seconds[is_kept]).all():
+            whole = (each for each in (HOUR, MINUTE) if not (kept % (each.size or 1)).any())
             fit = stated or next(whole, SECOND)
             return Times(seconds / (fit.size or 1), fit.symbol)
-    if labels.str.fullmatch(NUMBER.pattern).all() or header.endswith(" (s)"):
+    beside = _units_beside(annotations, is_kept)
+    if not beside and (labels.str.fullmatch(NUMBER.pattern).all() or header.endswith(" (s)")):
         with suppress(InputError):
             numbers = table.read([column], ()).numbers[column][labels.index]
             if np.isfinite(numbers).all():
                 return Times(numbers, unit or "unknown", name)
-    is_kept = (labels.str.lower() != EXCLUDE).to_numpy()
     amounts = [_amount(annotations, row, column) for row in labels.index[is_kept]]
+    if beside and not unit and kind_of(header) == "time":
+        amounts = [Amount(n, own or each) for (n, own), each in zip(amounts, beside, strict=True)]
     if any(amount.unit for amount in amounts) and unit:
         amounts = [Amount(number, stated or find_unit(unit)) for number, stated in amounts]
     if (times := in_one_unit(amounts, is_age=split_unit(header)[0] == "age")) is None:
@@ -84,6 +91,17 @@ def read_times(annotations: Annotations, column: int, given_unit: str | None) ->
     numbers[is_kept] = times.numbers
     unit = unit if times.unit == "unknown" else times.unit
     return replace(times, numbers=numbers, unit=unit or "unknown", name=name)
+
+
+def _units_beside(annotations: Annotations, is_kept: Flags) -> list[Unit | None]:
+    """Each kept sample's unit of time, if a column such as "unit" gives them."""
+    table, cells = annotations
+    for column, header in enumerate(table.headers):
+        if column in cells and matching_header([header], "(time ?(point )?)?units?"):
+            units = [find_unit(cell) for cell in cells[column][is_kept]]
+            if all(units) and not any(map(is_dose, units)):
+                return units
+    return []
 
 
 def _amount(annotations: Annotations, row: int, column: int) -> Amount:

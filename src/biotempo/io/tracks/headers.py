@@ -15,7 +15,7 @@ _ALONG_PATH = "(mt|microtubule|tip)?(length|len|position|pos)"
 # The usual headers of each role, in lower case and without spaces, punctuation or units.
 _USUAL_HEADERS = {
     "track": f"(track|trajectory|traj|particle|cargo|microtubule|mt){_SERIAL}",
-    "time": "t|time|elapsedtime|timestamp|positiont|(milli)?seconds?|m?secs?|minutes?|hours?",
+    "time": "t|time(point|stamp)?|elapsedtime|positiont|(milli)?seconds?|m?secs?|minutes?|hours?",
     "frame": f"(frame|slice)s?{_SERIAL}",
     "x": f"{_POSITION}x{_POSITION}|{_ALONG_PATH}",
     "y": f"{_POSITION}y{_POSITION}",

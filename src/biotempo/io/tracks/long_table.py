@@ -33,7 +33,8 @@ def read_long_table(table: SourceTable, request: Request) -> Points:
     has_clock = not CLOCKS.isdisjoint(options)
     if not has_clock and CLOCKS.isdisjoint(choices):
         used = {column for found in options.values() for column in found}
-        _refuse_unnamed_clock(table, [c for c in range(len(table.headers)) if c not in used])
+        unused = [column for column in range(len(table.headers)) if column not in used]
+        _refuse_unnamed_clock(table, unused, request.calibration.frame_interval)
     names = [column for role in options if role in NAME_ROLES for column in options[role]]
     seeks_track = "track" not in options and "track" not in choices
     is_length = "y" not in options and read_header(table.headers[options["x"][0]], "x").is_length
@@ -98,13 +99,17 @@ def _frames_of_rows(rows: int, labels: list[Labels]) -> Floats:
     return np.asarray(pd.Series(track).groupby(track).cumcount(), float)
 
 
-def _refuse_unnamed_clock(table: SourceTable, columns: list[int]) -> None:
-    """A column that mostly counts up, but not always, shows that rows are not just frames."""
+def _refuse_unnamed_clock(table: SourceTable, columns: list[int], interval: float | None) -> None:
+    """A column that counts up, but not by a frame a row, shows that rows are not just frames."""
     for column in columns:
         cells = [cell.replace(",", ".") for cell in table.preview(column) if NUMBER.fullmatch(cell)]
         steps = np.diff(np.array([cell.replace("−", "-") for cell in cells], float))
-        usual = np.median(steps) if steps.size else 0
-        if usual > 0 and 0.5 < np.isclose(steps, usual, rtol=0.05).mean() < 1:
+        if len(steps) < 2 or (usual := np.median(steps)) <= 0:
+            continue
+        is_regular = np.isclose(steps, usual, rtol=0.05)
+        is_clock = is_regular.mean() > 0.5 or ((steps > 0) & (steps % 1 == 0)).all()
+        agrees = is_regular.all() and np.isclose(usual, [1, interval or 1], rtol=0.05).any()
+        if is_clock and not agrees:
             header = table.headers[column]
             raise InputError(
                 f"{table.name} has no column recognised as time, but {header!r} may be one. Give "

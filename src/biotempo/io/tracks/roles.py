@@ -56,8 +56,7 @@ def find_roles(table: SourceTable, request: Request) -> dict[str, list[int]]:
     for column, header in enumerate(table.headers):
         if (role := usual_role(header)) and role not in choices and column not in taken:
             usual.setdefault(role, []).append(column)
-    # A header such as "hours" may also say how long a treatment took.
-    named = [c for c in usual.get("time", []) if not TIME.find_unit(table.headers[c])]
+    named = [c for c in usual.get("time", []) if not _is_weak_time(table.headers[c])]
     if named or "frame" in usual | chosen:
         usual = {role: found for role, found in (usual | {"time": named}).items() if found}
     if "y" in usual | chosen and "x" in usual:
@@ -68,6 +67,11 @@ def find_roles(table: SourceTable, request: Request) -> dict[str, list[int]]:
     if "x" in roles and _is_along_path(table, roles["x"][0]):
         unused |= {"y", "z"} - set(chosen)
     return {role: roles[role] for role in ROLES if role in roles and role not in unused}
+
+
+def _is_weak_time(header: str) -> bool:
+    """Beside another clock, "hours" or "timepoint" says when the movie was taken."""
+    return bool(TIME.find_unit(header)) or read_header(header, "time").name == "timepoint"
 
 
 def _is_along_path(table: SourceTable, column: int) -> bool:
@@ -99,8 +103,8 @@ def require_time_and_position(
     if "x" not in roles:
         lack = "position (x, length or position)"
         remedy = (
-            "`columns={'x': 'NAME'}` if the table has a row for each point. If each track has "
-            f"columns of its own, give `format='wide'`. {_ALONG_ROWS[:-1]}"
+            "`columns={'x': 'NAME'}`, and any y with it, if the table has a row for each point. "
+            f"If each track has columns of its own, give `format='wide'`. {_ALONG_ROWS[:-1]}"
         )
     elif CLOCKS.isdisjoint(roles) and not request.calibration.expects_frames:
         lack, remedy = "time or frame", "`columns={'time': 'NAME'}` or `columns={'frame': 'NAME'}`"

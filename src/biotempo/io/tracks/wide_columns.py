@@ -22,8 +22,9 @@ _NOT_TRACKS = MEASUREMENTS | {"y", "z", "time", "frame", "id", "speed", "velocit
 # Words that do so unless the headers form a series, with a number or a letter each.
 _MEASURES = {"distance", "displacement", "length", "width", "height", "radius", "angle", "error"}
 _SERIAL = re.compile(r"\d|(^|[\W_])[a-z]$", re.IGNORECASE)
+_POSITION = "(?:position|pos|coordinate|coord|centroid)"
 _ROLE = re.compile(
-    r"(?<![^\W\d_])((?:(?:position|pos)[ _]?)?[xyz](?:[ _]?(?:position|pos))?"
+    rf"(?<![^\W\d_])((?:{_POSITION}[ _]?)?[xyz](?:[ _]?{_POSITION})?"
     r"|t|time|frame|length|position|pos)(?![^\W\d_])",
     re.IGNORECASE,
 )
@@ -53,6 +54,10 @@ def paired_columns(table: SourceTable, *, is_certain: bool) -> TrackColumns:
         return []
     if len(next(iter(tracks.values()))) == 1:
         return []
+    titles = dict(enumerate(table.titles))
+    above = [titles.get(min(roles.values()), "") for roles in tracks.values()]
+    if is_repeated and len(set(above) - {""}) == len(tracks):
+        return list(zip(above, tracks.values(), strict=True))
     return [(name or str(count), roles) for (name, count), roles in tracks.items()]
 
 
@@ -86,6 +91,11 @@ def are_tracks(table: SourceTable, tracks: TrackColumns, *, has_clock: bool) -> 
     words = {word for header in headers for word in re.findall(r"[^\W\d_]+", header)}
     # Wells and lettered tracks reach Y and Z too, but only after the other letters.
     if not words.isdisjoint(_NOT_TRACKS - {"y", "z"} if "w" in words else _NOT_TRACKS):
+        return False
+    # Such as ImageJ's XM and YM: two axes of one track.
+    if "w" not in words and not {h.replace("x", "y") for h in headers if "x" in h}.isdisjoint(
+        headers
+    ):
         return False
     if all(map(_SERIAL.search, headers)):
         return len(tracks) > 1 or bool(re.search(r"\d", "".join(headers)))

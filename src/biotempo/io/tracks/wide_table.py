@@ -85,6 +85,8 @@ def _read(table: SourceTable, units_below: list[str], request: Request) -> Point
     # Tracks start and end at different times, so an empty cell is no loss. An empty track keeps
     # its first, to be listed as left out.
     padding = np.logical_and.reduce([_padding(blocks[axis]) for axis in "xy" if axis in blocks])
+    if "y" in blocks:  # A length may well start at zero, but no spot waits in the image's corner.
+        padding |= (_padding(blocks["x"][:, ::-1]) & _padding(blocks["y"][:, ::-1]))[:, ::-1]
     present = np.isfinite(blocks["x"]) & ~padding
     present[~present.any(axis=1), :1] = True
     track, rows = np.nonzero(present)
@@ -113,7 +115,7 @@ def _describe(
     ]
     if padded:
         notes.append(
-            f"Took the zeros that end {counted(padded, 'track')} for padding, and dropped them. "
+            f"Dropped the zeros that start or end {counted(padded, 'track')}, as padding. "
             "If they were measured, stack the tracks in a long table."
         )
     used = {column for _, own in tracks for column in (clock | own).values()}

@@ -170,11 +170,8 @@ def _sample_columns(cells: pd.DataFrame, columns: LongColumns) -> list[int]:
             _codes(cells, [columns.feature, *each]).max() + 1 for each in (keys, [*keys, column])
         )
         # A label of samples divides every feature alike. A flag or a p-value does not.
-        if (
-            resolved > rows
-            and resolved / rows > 0.9 * divided / samples
-            and divided < len(cells) / 2
-        ):
+        is_label = cells[column].nunique() < len(cells) / 2
+        if is_label and resolved > rows and resolved / rows > 0.9 * divided / samples:
             keys.append(column)
     return keys
 

@@ -27,10 +27,14 @@ from biotempo.io.courses.headers import (
 from biotempo.io.courses.matrix import Annotations, Matrix, numbered_apart, refuse_too_large
 from biotempo.io.courses.sources import CourseSource
 from biotempo.io.courses.times import to_number
+from biotempo.io.numbers import GROUPED_THOUSANDS
 from biotempo.io.table import SourceTable
 
 _SECOND_HEADERS = ("time", "timepoint", "replicate", "condition", "sample", "strain", "treatment")
 _ROW_ROLES = ("condition", "replicate", *BLOCKS)
+
+# One fractional cell must not change how a table is read.
+_FEWEST_GROUPED = 3
 
 Texts = dict[int | None, NDArray[np.object_]]
 
@@ -92,11 +96,26 @@ def read_block(
     read = table.read(columns, {column for column in names if column is not None})
     refuse_too_large(table.name, len(read.numbers[columns[0]]), len(columns))
     values = np.column_stack([read.numbers[column] for column in columns])
+    _refuse_grouped_thousands(table, columns, values)
     texts: Texts = {column: cells.as_array() for column, cells in read.names.items()}
     kept = np.any([~np.isnan(values).all(axis=1), *(each != "" for each in texts.values())], axis=0)
     if not kept.any():
         raise InputError(f"{table.name} has headers but no rows. Export it again.")
     return values if kept.all() else values[kept], {c: each[kept] for c, each in texts.items()}
+
+
+def _refuse_grouped_thousands(table: SourceTable, columns: list[int], values: Floats) -> None:
+    """Among whole numbers that stop short of 1000, "4.060" is likelier to be 4060."""
+    if table.separator in (None, ",") or (values >= 1000).any():
+        return
+    is_fraction = np.nan_to_num(values, neginf=0) % 1 > 0
+    if not _FEWEST_GROUPED <= is_fraction.sum() < (values[~is_fraction] >= 100).sum():
+        return
+    column = columns[is_fraction.sum(axis=0).argmax()]
+    cells = table.names(column)
+    marked = [cell for cell in cells.names if re.search("[.,]", cell)]
+    if marked and all(map(GROUPED_THOUSANDS.fullmatch, marked)):
+        raise table.thousands_error(int(cells.is_in(marked[:1]).argmax()), column, marked[0])
 
 
 def _spread(matrix: Matrix, groups: pd.DataFrame, source: str) -> Matrix:

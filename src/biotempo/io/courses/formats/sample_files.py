@@ -29,10 +29,8 @@ def holds_samples(source: CourseSource) -> bool:
     """Whether the first file of a batch lists features, with no times."""
     table = _open(_count_files(source.files)[0], source)
     kinds = set(map(kind_of, table.headers))
-    is_list = (
-        len(table.headers) == 2 or table.preview(0, 1) == [_STAR_TALLY] or "annotation" in kinds
-    )
-    return "time" not in kinds and is_list and table.holds_text(0)
+    is_list = len(_number_columns(table)) == 1 or table.preview(0, 1) == [_STAR_TALLY]
+    return "time" not in kinds and (is_list or "annotation" in kinds) and table.holds_text(0)
 
 
 def _read(source: CourseSource) -> Matrix:
@@ -84,13 +82,7 @@ def _value_column(table: SourceTable, source: CourseSource) -> int:
         return chosen[0]
     if header := matching_header(table.headers, _COUNTS):
         return table.headers.index(header)
-    found = [
-        column
-        for column, header in enumerate(table.headers)
-        if column
-        and kind_of(header) != "annotation"
-        and not any(map(is_text, table.preview(column, 5)))
-    ]
+    found = _number_columns(table)
     if len(found) != 1:
         raise InputError(
             f"{table.name} should hold one sample, but which of {quoted(table.headers)} has its "
@@ -99,6 +91,15 @@ def _value_column(table: SourceTable, source: CourseSource) -> int:
             "sample sheet as `samples=`."
         )
     return found[0]
+
+
+def _number_columns(table: SourceTable) -> list[int]:
+    return [
+        column
+        for column, header in enumerate(table.headers)
+        if column and kind_of(header) != "annotation"
+        if any(cells := table.preview(column, 5)) and not any(map(is_text, cells))
+    ]
 
 
 def _sample_names(files: list[Source]) -> list[str]:

@@ -37,9 +37,17 @@ def _fits(source: CourseSource) -> bool:
         has_times = sum(parse_label(cell) is not None for cell in cells) > len(cells) / 2
         if column > 0 or has_times or holds_clocks(table, column):
             return True
+    if not (sheet or table.headers[0]) and _are_timed(table.preview(0)):
+        return not read_names(table.headers[1:]).times
     if sheet or not (choices.get("sample") or kind_of(table.headers[0]) == "sample"):
         return False
     return bool(choices.get("sample") or (table.preview(0) and read_names(table.preview(0)).times))
+
+
+def _are_timed(names: list[str]) -> bool:
+    """Whether names give times with a unit. Bare numbers may as well be the IDs of genes."""
+    times = read_names(names).times if names else None
+    return times is not None and times.unit != "unknown"
 
 
 def _read(source: CourseSource) -> Matrix:
