@@ -1,6 +1,6 @@
 """Time microtubule events on one core beside skchange, and check the intervals.
 
-Usage: python benchmarks/microtubules.py [--count 1000] [--seed N]
+Usage: python benchmarks/microtubules.py [--count 1000] [--experiments 200] [--seed N]
 """
 
 import argparse
@@ -21,7 +21,7 @@ MEASURES = (
     "catastrophe_frequency",
     "rescue_frequency",
 )
-EXPERIMENTS, MICROTUBULES = 200, 15
+MICROTUBULES = 15
 IN_CELLS = {"growth_rate": 10, "shortening_rate": 18, "catastrophe_frequency": 2, "points": 90}
 RESCUES = {
     "never rescued": {"rescue_frequency": 0},
@@ -61,11 +61,11 @@ def score(label, table, measure, truth):
     print(f"{label:<30}{measure:<25}{truth:6.3g}  {bias}  in {covered:.0%}")
 
 
-def check_intervals(seed):
+def check_intervals(experiments, seed):
     """The truth is what the cut-offs make of a perfect tracing of all the experiments."""
     for interval in (0.5, 2):
         simulated = bt.simulate.dynamic_instability(
-            EXPERIMENTS * MICROTUBULES,
+            experiments * MICROTUBULES,
             points=int(600 / interval),
             frame_interval=interval,
             rng=seed,
@@ -77,11 +77,11 @@ def check_intervals(seed):
             score(f"{interval} s", found, measure, truths[measure])
 
 
-def check_hidden_seeds(seed):
+def check_hidden_seeds(experiments, seed):
     """Lengths include 2 to 5 um of seed. The truth is a perfect tracing with the seeds known."""
     rng = np.random.default_rng(seed)
     for label, settings in RESCUES.items():
-        simulated = bt.simulate.dynamic_instability(EXPERIMENTS * MICROTUBULES, rng=rng, **settings)
+        simulated = bt.simulate.dynamic_instability(experiments * MICROTUBULES, rng=rng, **settings)
         perfect = microtubule_events(simulated.traced, method="traced", seeds="zero")
         truth = perfect.per_condition.set_index("measure")["value"]["rescue_frequency"]
         tracks, table = simulated.tracks, simulated.tracks.table
@@ -92,12 +92,12 @@ def check_hidden_seeds(seed):
             score(f"{label}, {name}", found.per_condition, "rescue_frequency", truth)
 
 
-def check_ageing(seed):
+def check_ageing(experiments, seed):
     """Experiments of 30 microtubules, filmed for 10 min from the start of growth or from later."""
     for steps in (1, 3):
         for delay in (0, 600):
             tracks = bt.simulate.dynamic_instability(
-                EXPERIMENTS * MICROTUBULES,
+                experiments * MICROTUBULES,
                 catastrophe_steps=steps,
                 rescue_frequency=0,
                 start_length=0,
@@ -113,9 +113,10 @@ def check_ageing(seed):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--experiments", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     time_methods(arguments.count, arguments.seed)
-    check_intervals(arguments.seed)
-    check_hidden_seeds(arguments.seed)
-    check_ageing(arguments.seed)
+    check_intervals(arguments.experiments, arguments.seed)
+    check_hidden_seeds(arguments.experiments, arguments.seed)
+    check_ageing(arguments.experiments, arguments.seed)
