@@ -39,7 +39,7 @@ TURNING_GAIN = 2.0
 NUDGE, LONGEST_STRIDE = 0.05, 1.5
 # A group of kinds must repay this many parameters, by the Bayesian information criterion.
 PARAMETERS = 3
-# A simpler rival gets a shape of its own if it trails by less than this log likelihood a point.
+# A rival with no runs gets a shape of its own if it trails by less than this log likelihood a point.
 CLOSE = 0.005
 
 
@@ -146,7 +146,8 @@ class _Trial:
             if np.any(best.motion.allowed[group]):
                 price = best._price(group)
                 rival = replace(best, motion=best.motion.without(group)).adapted(rounds=2)
-                if price < rival.cost - best.cost < price + CLOSE * len(self.sample.points):
+                trails = rival.cost - best.cost - price
+                if group == RUNS and 0 < trails < CLOSE * len(self.sample.points):
                     rival = rival.refined(strides=2)
                 best = rival if rival.cost < best.cost + price else best
         return best

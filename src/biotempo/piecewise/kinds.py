@@ -38,6 +38,8 @@ MIRROR = np.r_[: CREEP + 1, LASTING[::-1], BRIEF[::-1], ANY_WAY]
 SLOWEST_WALK = 0.003
 # Speeds spread by at least this share of their mean, so that no preferred velocity is invented.
 LEAST_SPREAD = 0.25
+# A cargo's spread by at most this share, or its slowest runs would imitate diffusion.
+MOST_CARGO_SPREAD = 0.5
 # Before learning: switches a frame out of a run, out of a brief one, into a run, and otherwise.
 FIRST_STOPS, FIRST_BRIEF_STOPS, FIRST_STARTS, FIRST_CHANGES = 0.03, 0.15, 0.006, 0.005
 # Wild steps start rare, or they would explain brief runs before those could be learned.
@@ -101,7 +103,13 @@ class Motion:
         kinds["rates"] = rates * np.clip(rates / (kinds["rates"] + 1e-30), 0.5, 2) ** OVERSHOOT
         kinds["wild_rate"] = (sums["wild"] + 0.5) / (time.sum() + 0.5 / FIRST_WILD_RATE)
         if moves.any():
-            _learn_velocities(kinds, sums["segments"], sums["velocity"], sums["squared_velocity"])
+            _learn_velocities(
+                kinds,
+                sums["segments"],
+                sums["velocity"],
+                sums["squared_velocity"],
+                MOST_CARGO_SPREAD if self.may_diffuse else np.inf,
+            )
         return motion._constrained()
 
     def with_growth(self, in_runs: float, factor: float) -> Self:
@@ -160,7 +168,9 @@ def _guess_velocities(kinds: Records, lasting: float, high: float) -> None:
     variance[:, CREEP], variance[:, ANY_WAY] = (lasting / 4) ** 2, (0.6 * high) ** 2
 
 
-def _learn_velocities(kinds: Records, segments: Floats, sums: Floats, squares: Floats) -> None:
+def _learn_velocities(
+    kinds: Records, segments: Floats, sums: Floats, squares: Floats, most_spread: float
+) -> None:
     """Update the priors on velocities, with the last ones counted as one more segment."""
     mean, variance = kinds["mean"], kinds["variance"]
     axes = max(np.count_nonzero(squares.any(axis=1)), 1)
@@ -170,5 +180,6 @@ def _learn_velocities(kinds: Records, segments: Floats, sums: Floats, squares: F
     for pair in (LASTING, BRIEF):
         speed = sums[0, pair] @ (1, -1) / segments[pair].sum()
         spread = squares[:, pair].sum(axis=1) / segments[pair].sum()
+        speed = max(speed, np.sqrt(spread[0] / (1 + most_spread**2)))
         spread[0] = max(spread[0] - speed**2, (LEAST_SPREAD * speed) ** 2)
         mean[0, pair], variance[:, pair] = (speed, -speed), spread[:, None]
