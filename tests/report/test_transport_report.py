@@ -63,7 +63,7 @@ def test_a_condition_without_runs_has_a_count_of_zero_and_no_mean(make_result):
 
 def test_the_stated_limit_is_that_of_the_tracks_that_move(make_result):
     text = findings(make_result(conditions=("moving", "still")))
-    assert "hardest group of moving tracks, a reversal of about" in text
+    assert "hardest group of moving tracks, a run from rest of about" in text
     assert "between runs of 1.5 s" in text  # 30 frames
     assert "too short for two such runs" not in text
 

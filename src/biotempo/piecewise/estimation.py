@@ -39,7 +39,7 @@ TURNING_GAIN = 2.0
 NUDGE, LONGEST_STRIDE = 0.05, 1.5
 # A group of kinds must repay this many parameters, by the Bayesian information criterion.
 PARAMETERS = 3
-# A rival with no runs gets a shape of its own if it trails by less than this log likelihood a point.
+# A rival with no runs gets its own shape if it trails by less than this log likelihood a point.
 CLOSE = 0.005
 
 
