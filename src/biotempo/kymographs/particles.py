@@ -1,8 +1,9 @@
 """Follow every particle in an image: peel off the likeliest paths, then untangle them."""
 
 import numpy as np
+from scipy.linalg import solveh_banded
 
-from biotempo.core.arrays import Singles
+from biotempo.core.arrays import Floats, Singles
 from biotempo.kymographs.background import background_of, noise_of
 from biotempo.kymographs.filters import blurred, quantum
 from biotempo.kymographs.lines import Line
@@ -15,6 +16,8 @@ _USUAL_WIDTH = 1.5
 _SURVEY_PASSES, _SURVEYS = 8, 3
 # A second round finds the particles that the first took for part of their neighbours.
 _ROUNDS = 2
+# Others' light misleads from this share of a particle's own. The spline spans a crossing.
+_MISLEADING, _STIFFNESS = 0.2, 20.0
 
 
 def find_particles(image: Singles) -> list[Line]:
@@ -32,10 +35,20 @@ def find_particles(image: Singles) -> list[Line]:
 
 def _line(scene: Scene, particle: Particle) -> Line:
     """A place is in doubt where the particle is unseen, or where others' light rivals its own."""
-    seen = scene.heights_along(particle) + particle.heights
-    doubtful = (seen < 0) | (scene.others_along(particle) > particle.heights / 2)
+    crowding = scene.crowding_along(particle)
+    doubtful = (scene.heights_along(particle) + particle.heights < 0) | (crowding > 0.5)
+    places = _steadied(particle.places, trust=1 / (1 + (crowding / _MISLEADING) ** 2))
     height = float(np.median(particle.heights)) * scene.dimming
-    return Line(particle.start, particle.places, particle.variances**0.5, doubtful, height)
+    return Line(particle.start, places, particle.variances**0.5, doubtful, height)
+
+
+def _steadied(places: Floats, trust: Floats) -> Floats:
+    """Places that a neighbour may have pulled aside, drawn to a spline through the trusted ones."""
+    # Whittaker's smoother: the upper bands of a penalty on second differences, plus the weights.
+    bends = np.full(len(places) - 2, _STIFFNESS)
+    bands = np.array([np.convolve(bends, band) for band in ([0, 0, 1], [0, -2, -2], [1, 4, 1])])
+    bands[-1] += trust
+    return trust * places + (1 - trust) * solveh_banded(bands, trust * places)
 
 
 def _has_bright_lines(image: Singles) -> bool:

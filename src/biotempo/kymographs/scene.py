@@ -14,19 +14,19 @@ from biotempo.kymographs.ridges import RidgeFinder
 # Evidence is the log likelihood ratio of a particle this many deviations high: the faintest that
 # can be followed. One row can say only so much against it, and light beyond the brightest counts
 # for just enough to keep a path in the middle of its line.
-_FAINTEST = 2.0
+_FAINTEST = 1.8
 _DARKEST, BRIGHTEST, _GLARE = -0.7, 7.0, 0.25
 # The share of a particle's light that its fit may miss, and the cost of a row spent hidden in it.
 _MISFIT, _HIDDEN = 0.25, 0.3
 # In pixels, how far a place lies from the mean of its neighbours if the particle does not diffuse.
-_SCATTER = 0.7
+_SCATTER = 0.85
 _NEIGHBOURS = np.array([1, 2, 3, 2, 1]) / 9
 # A filtered line is 1.41 times as wide as the filter, if its particle is of the typical size.
 _NARROWEST, _WIDEST = 1.2, 2.5
 # Its width is judged this many filter widths out, where a tail shows.
 _FLANK = 2.5
-# Noise alone pays for a birth somewhere in most images, but hardly ever for two.
-_LEAST_EVIDENCE = 2 * BIRTH
+# Noise alone pays for a birth somewhere in most images, but hardly ever for this.
+_LEAST_EVIDENCE = 2.5 * BIRTH
 SHORTEST = 5
 # Errors in a line's shape last from row to row, so a whole track is held to a wider margin.
 _HALO = 2
@@ -117,6 +117,10 @@ class Scene:
     def others_along(self, particle: Particle) -> Floats:
         """The light of the other particles at each of its places."""
         return spots.sample(self.light[particle.rows], particle.places, 0.0) - particle.heights
+
+    def crowding_along(self, particle: Particle) -> Floats:
+        """That light as a share of its own, up to 1. Its own counts as at least half the noise."""
+        return np.clip(self.others_along(particle) / np.maximum(particle.heights, 0.5), 0, 1)
 
     def fitted(self, start: int, places: Floats) -> Particle:
         """The particle near a path whose light is still in the rest."""

@@ -49,8 +49,7 @@ def untangle(scene: Scene) -> None:
 def _points(scene: Scene, particle: Particle, typical: float) -> Floats:
     """A particle's rows as `links` wants them. Under others' light, a point says less."""
     rows, places = particle.rows, particle.places
-    others = scene.others_along(particle)
-    crowding = np.clip(others / np.maximum(particle.heights, 0.1 * typical), 0, 1)
+    crowding = scene.crowding_along(particle)
     # The median of a squared normal is 0.455; a second difference holds two steps and six errors.
     bends = spots.running_median(np.diff(places, 2) ** 2) / 0.455
     bends = np.concatenate([bends[:1], bends, bends[-1:]])
