@@ -14,7 +14,7 @@ from biotempo.kymographs.ridges import RidgeFinder
 # Evidence is the log likelihood ratio of a particle this many deviations high: the faintest that
 # can be followed. One row can say only so much against it, and light beyond the brightest counts
 # for just enough to keep a path in the middle of its line.
-_FAINTEST = 1.8
+_FAINTEST = 1.9
 _DARKEST, BRIGHTEST, _GLARE = -0.7, 7.0, 0.25
 # The share of a particle's light that its fit may miss, and the cost of a row spent hidden in it.
 _MISFIT, _HIDDEN = 0.25, 0.3
