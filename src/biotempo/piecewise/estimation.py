@@ -129,6 +129,9 @@ class _Trial:
         trial = self
         for _ in range(rounds):
             _, counts, sample = trial._weigh(trial.sample.points.copy(), learning=True)
+            # On a track smoothed of nearly all white noise, single precision can give out.
+            if not np.isfinite(sample.tracks["scale"]).all():
+                break
             trial = replace(trial, sample=sample, motion=trial.motion.learned(counts))
         return trial
 
