@@ -1,5 +1,6 @@
 """Sheets that users make from the tables, and give back."""
 
+import numpy as np
 import pandas as pd
 
 from biotempo import read_tracks
@@ -25,3 +26,19 @@ def test_so_does_a_sheet_of_polarities(tmp_path):
     write_csv(Table("signs", "", sheet), tmp_path / "signs.csv")
     signs = read_track_values(tmp_path / "signs.csv", ["polarity"])
     assert signs == {"+taxol/1": (1,), "'+2": (-1,)}
+
+
+def test_a_csv_file_holds_what_pandas_would_write(tmp_path, monkeypatch):
+    monkeypatch.setattr("biotempo.report.tables.ROWS_AT_ONCE", 3)
+    frame = pd.DataFrame(
+        {
+            "small": [1 / 3, np.nan, 1e-300, 2.0],
+            "endless": [np.inf, -np.inf, np.nan, -0.1],
+            "count": pd.array([1, None, -3, 4], "Int64"),
+            "flag": [True, False, True, True],
+            "name, in full": pd.Categorical(['a "b"', "c,\nd", None, "null"]),
+        }
+    )
+    write_csv(Table("all", "", frame), tmp_path / "ours.csv")
+    frame.to_csv(tmp_path / "theirs.csv", index=False, lineterminator="\n")
+    assert (tmp_path / "ours.csv").read_bytes() == (tmp_path / "theirs.csv").read_bytes()

@@ -33,11 +33,11 @@ def analysis_command(kind: type[Command]) -> Callable[..., None]:
 
 def run_and_summarise(command: Command, workers: Workers) -> None:
     """Run the analysis behind a progress bar, and print its findings."""
-    with workers.executor() as executor, progress_bar() as progress:
+    with workers.executor() as executor, progress_bar() as stage:
         from biotempo.report.folder import PAGE
         from biotempo.workflow.running import run
 
-        report = run(command, executor=executor, progress=progress)
+        report = run(command, executor=executor, stage=stage)
     print_summary(report, command.output / PAGE)
 
 

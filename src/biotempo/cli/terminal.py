@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 from rich.table import Table
 from rich.text import Text
 
@@ -94,8 +101,8 @@ def _say_once_that_it_compiles() -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Show a run's progress, if there is a terminal. Gives the `progress=` of an analysis."""
+def progress_bar() -> Iterator[Callable[[str], Callable[[int, int], None]]]:
+    """Show a run's progress, if there is a terminal. Gives the `progress=` of each named stage."""
     # Only here, so that `--help` does not wait for numba.
     from biotempo.core.compiled import on_compiling
 
@@ -105,13 +112,15 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
         BarColumn(),
         TaskProgressColumn(),
         TimeElapsedColumn(),
+        TextColumn("left:"),
+        TimeRemainingColumn(),
     )
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with bar, on_compiling(_say_once_that_it_compiles):
         task = bar.add_task("Starting", total=None)
 
-        def advance(done: int, total: int) -> None:
-            stage = "Analysing" if done < total else "Writing the report"
-            bar.update(task, description=stage, completed=done, total=total)
+        def start(stage: str) -> Callable[[int, int], None]:
+            bar.reset(task, description=stage)
+            return lambda done, total: bar.update(task, completed=done, total=total)
 
-        yield advance
+        yield start

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.core.manifest import MANIFEST, Entry, entry_of, read_manifest, write_manifest
 
@@ -47,7 +48,7 @@ class OutputFolder:
         """Whether this file is earlier output that may be replaced."""
         return self._why_kept(name, read_manifest(self.path)) is None
 
-    def replace(self, files: Mapping[str, Writer]) -> None:
+    def replace(self, files: Mapping[str, Writer], progress: Progress | None = None) -> None:
         """Write the files, in order, in place of the previous output. Two runs take turns."""
         _require_writable(self.path)
         self.path.mkdir(parents=True, exist_ok=True)
@@ -56,8 +57,10 @@ class OutputFolder:
             self.check(files)
             shutil.rmtree(scratch, ignore_errors=True)
             try:
-                for name, write in files.items():
+                for done, (name, write) in enumerate(files.items(), start=1):
                     self._stage(name, write)
+                    if progress:
+                        progress(done, len(files))
                 self._swap_in(list(files))
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)

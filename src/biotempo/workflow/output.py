@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.report.content import Report
 from biotempo.report.folder import PAGE, OutputFolder
@@ -34,12 +35,12 @@ class RunOutput:
         folder.check([FILE_NAME])
         return cls(folder, settings_text(command, checksums_of(inputs)))
 
-    def write(self, report: Report, options: WritingOptions) -> None:
+    def write(self, report: Report, options: WritingOptions, progress: Progress | None) -> None:
         """Replace the previous output."""
         files = files_of(report, options.figures)
         if (text := self.settings_text) is not None:
             files[FILE_NAME] = lambda file: file.write_text(text, "utf-8", errors="replace")
-        self.folder.replace(files)
+        self.folder.replace(files, progress)
 
 
 def _repeats(file: Path, command: Command) -> bool:
