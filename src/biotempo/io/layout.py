@@ -84,7 +84,8 @@ def _header_score(row: _Row, score_header: HeaderScore) -> int:
 def _by_search(lines: list[str], name: str, score_header: HeaderScore, matrix: bool) -> Layout:
     splits = {sep: _split(lines, sep) for sep in _SEPARATORS if sep in "".join(lines)}
     splits = {sep: rows for sep, rows in splits.items() if any(row.filled > 1 for row in rows)}
-    if _is_parted_by_spaces(lines, splits):
+    is_known = any(_header_score(row, score_header) for rows in splits.values() for row in rows)
+    if not is_known and _is_parted_by_spaces(lines, splits):
         splits = {" ": _split(lines, " ")}
     if not splits:
         raise InputError(
