@@ -266,3 +266,12 @@ def test_htseq_files_with_further_columns_are_a_course(write, row):
         path = write(row.format("a", 5 + hour) + row.format("b", 9), f"counts/{hour}h.txt")
     assert looks_like_time_course(path.parent)
     assert read_time_course(path.parent, transform="none").values.iloc[0].tolist() == [5, 7]
+
+
+def test_a_draft_leaves_only_the_unknown_times_to_fill_in():
+    names = [f"{time}_{n}" for time in ("ctrl", "30min", "2h", "Day1") for n in (1, 2)]
+    matrix = MATRIX.set_axis(names, axis=1)
+    draft = refusal(matrix).draft
+    assert "the time is missing" in str(refusal(matrix, samples=draft))
+    course = read_time_course(matrix, samples=draft.replace({"time": {"": "0"}}), transform="none")
+    assert (course.times.tolist(), course.conditions) == ([0, 30, 120, 1440], ["all"])

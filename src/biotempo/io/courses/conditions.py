@@ -17,7 +17,7 @@ from biotempo.core.phrases import quoted
 from biotempo.io.courses.design import SampleDesign
 from biotempo.io.courses.groups import (
     Column,
-    Labels,
+    SampleLabels,
     count_groups,
     covers_times,
     divides,
@@ -42,7 +42,7 @@ _REMEDY = (
 _CHANGE = "To change that, give `columns={'condition': 'NAME'}`."
 
 # Labels by the header of their column.
-Factors = dict[str, Labels]
+Factors = dict[str, SampleLabels]
 
 
 def with_conditions(
@@ -178,7 +178,7 @@ def _listed(factors: Factors) -> str:
     return " and ".join(name if name == _NAMES else f"the column {name!r}" for name in factors)
 
 
-def _without_times(labels: Labels, times: list[float]) -> Labels | None:
+def _without_times(labels: SampleLabels, times: list[float]) -> SampleLabels | None:
     """The "wt" of "wt_0h", where a column holds the condition and the time in one."""
     if max(spans(labels, times)) > 1:
         return None
@@ -186,7 +186,7 @@ def _without_times(labels: Labels, times: list[float]) -> Labels | None:
     return named.labels.get("condition") if named.times else None
 
 
-def _words(labels: Labels, times: list[float]) -> Labels:
+def _words(labels: SampleLabels, times: list[float]) -> SampleLabels:
     """The words of each label that some samples have throughout the course, and others lack."""
     words = [_WORD.findall(label.casefold()) for label in labels]
     distinct = {word for each in words for word in each if kind_of(word) not in _NEVER}

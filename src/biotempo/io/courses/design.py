@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.phrases import quoted
-from biotempo.io.courses.groups import Labels, joined
+from biotempo.io.courses.groups import SampleLabels, joined
 from biotempo.io.courses.headers import BLOCKS, kind_of
+from biotempo.io.courses.name_times import written_times
 from biotempo.io.courses.times import Times
 from biotempo.io.drafts import UnclearDesignError
 
@@ -30,7 +31,7 @@ class SampleDesign:
     """
 
     times: Times | None = None
-    labels: dict[str, Labels] = field(default_factory=dict)
+    labels: dict[str, SampleLabels] = field(default_factory=dict)
     doubts: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
@@ -66,7 +67,7 @@ def settle(
     return table.iloc[order], design.times
 
 
-def _replicates(table: pd.DataFrame) -> tuple[Labels, list[str]]:
+def _replicates(table: pd.DataFrame) -> tuple[SampleLabels, list[str]]:
     """The first labels that tell samples apart, or numbers; and any whose stated labels do not."""
     kept = table.dropna(subset="time")
     stated = [role for role in ("replicate", "subject") if role in kept and all(kept[role])]
@@ -84,7 +85,7 @@ def _replicates(table: pd.DataFrame) -> tuple[Labels, list[str]]:
 
 def _as_sheet(table: pd.DataFrame, times: Times | None) -> pd.DataFrame:
     if times is None:
-        return table.assign(time="", replicate="")
+        return table.assign(time=written_times(table["sample"].to_list()), replicate="")
     cells = [EXCLUDE if np.isnan(time) else f"{time:.12g}" for time in times.numbers]
     name = times.name if kind_of(times.name) == "dose" else "time"
     header = name if times.unit == "unknown" else f"{name} ({times.unit})"

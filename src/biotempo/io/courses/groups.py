@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
-Labels = list[str]
+SampleLabels = list[str]
 Column = Iterable[Hashable]
 
 
-def joined(*parts: Iterable[str]) -> Labels:
+def joined(*parts: Iterable[str]) -> SampleLabels:
     """Each sample's labels as one, such as "wt/LPS"."""
     return ["/".join(filter(None, labels)) for labels in zip(*parts, strict=True)]
 
@@ -37,7 +37,7 @@ def covers_times(labels: Column, times: Column) -> bool:
     return len(seen := spans(labels, times)) > 1 and min(seen) >= max(2, len(set(times)) / 2)
 
 
-def may_be_courses(labels: Labels, times: list[float]) -> bool:
+def may_be_courses(labels: SampleLabels, times: list[float]) -> bool:
     """Whether two groups recur over time. Beside them may lie a baseline, seen only once."""
     seen = Counter(label for label, _ in set(zip(labels, times, strict=True)) if label)
     recurring = sorted(span for span in seen.values() if span > 1)
@@ -47,7 +47,7 @@ def may_be_courses(labels: Labels, times: list[float]) -> bool:
     )
 
 
-def follows_time(labels: Labels, times: Iterable[float]) -> bool:
+def follows_time(labels: SampleLabels, times: Iterable[float]) -> bool:
     """Whether labels only take over from one another, as "untreated" at 0 and "LPS" after it."""
     in_order = [label for _, label in sorted(set(zip(times, labels, strict=True)))]
     changes = sum(map(str.__ne__, in_order, in_order[1:]))

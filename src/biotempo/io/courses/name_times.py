@@ -47,20 +47,29 @@ def cut_times(names: list[str], *, has_replicates: bool) -> tuple[list[str], Tim
     found = _marked_times(names) or _bare_times(names, has_replicates=has_replicates)
     if not found:
         return names, None, "hold no clear time, such as 30min, Day4 or t15"
+    rests = [
+        f"{name[: each[0][0].start()]}\0{name[each[0][0].end() :]}" if len(each) == 1 else name
+        for name, each in zip(names, found, strict=True)
+    ]
     if timeless := [name for name, each in zip(names, found, strict=True) if not each]:
-        return names, None, f"hold times, but there is none in {quoted(timeless)}"
+        return rests, None, f"hold times, but there is none in {quoted(timeless)}"
     if max(map(len, found)) > 1 or any(map(_BETWEEN_NUMBERS.search, names)):
         return names, None, "hold more than one time"
     amounts = [amount for [(_, amount)] in found]
     if all(amount.number <= 0 for amount in amounts) and all("-" in name for name in names):
         amounts = [Amount(abs(number), unit) for number, unit in amounts]  # As in "Day-1".
-    rests = [f"{each.string[: each.start()]}\0{each.string[each.end() :]}" for [(each, _)] in found]
     times = in_one_unit(amounts)
     if _has_dots_between_words([mention for [(mention, _)] in found]):
         parted = [name.replace(".", "_") for name in names]
         rests, times, _ = cut_times(parted, has_replicates=has_replicates)
         return rests, times, "hold full stops that may be decimal points, or only part the words"
     return rests, times, "" if times else "mix units that do not convert"
+
+
+def written_times(names: list[str]) -> list[str]:
+    """The time in each name that has just one, as it is written there; to start a draft with."""
+    found = _marked_times(names) or [[]] * len(names)
+    return [each[0][0][0] if len(each) == 1 else "" for each in found]
 
 
 def _has_dots_between_words(times: list[re.Match[str]]) -> bool:

@@ -12,7 +12,7 @@ from string import ascii_lowercase
 
 from biotempo.core.phrases import quoted
 from biotempo.io.courses.design import SampleDesign
-from biotempo.io.courses.groups import Labels, follows_time, spans
+from biotempo.io.courses.groups import SampleLabels, follows_time, spans
 from biotempo.io.courses.name_times import END, START, cut_times
 from biotempo.io.courses.times import RANK_WORDS, Times
 
@@ -74,7 +74,7 @@ def without_file_ending(name: str) -> str:
     return _FILE_ENDING.sub("", name[-_LONGEST_NAME:])
 
 
-def _cut_marks(names: list[str]) -> tuple[list[str], dict[str, Labels], list[str]]:
+def _cut_marks(names: list[str]) -> tuple[list[str], dict[str, SampleLabels], list[str]]:
     """Cut out "r2", "donor3" or "female", if every name has one."""
     labels, doubts = {}, []
     for role, mark in _MARKS.items():
@@ -141,7 +141,7 @@ def _doubts_on(words: list[list[str]], times: Times, *, has_replicates: bool) ->
     return []
 
 
-def _describe(names: list[str], times: Times, labels: dict[str, Labels]) -> str:
+def _describe(names: list[str], times: Times, labels: dict[str, SampleLabels]) -> str:
     shown = int(times.numbers.argmax())
     reading = [f"{times.name} {times.numbers[shown]:g} {times.unit}".removesuffix(" unknown")]
     reading += [f"{role} {each[shown]!r}" for role, each in labels.items()]

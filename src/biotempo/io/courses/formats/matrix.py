@@ -36,7 +36,7 @@ _ROW_ROLES = ("condition", "replicate", *BLOCKS)
 # One fractional cell must not change how a table is read.
 _FEWEST_GROUPED = 3
 
-Texts = dict[int | None, NDArray[np.object_]]
+TextColumns = dict[int | None, NDArray[np.object_]]
 
 
 def read_features_by_samples(
@@ -91,13 +91,13 @@ def read_features_by_samples(
 
 def read_block(
     table: SourceTable, columns: list[int], names: Collection[int | None]
-) -> tuple[Floats, Texts]:
+) -> tuple[Floats, TextColumns]:
     """The numbers of some columns, rows x columns, and the text of others; without blank rows."""
     read = table.read(columns, {column for column in names if column is not None})
     refuse_too_large(table.name, len(read.numbers[columns[0]]), len(columns))
     values = np.column_stack([read.numbers[column] for column in columns])
     _refuse_grouped_thousands(table, columns, values)
-    texts: Texts = {column: cells.as_array() for column, cells in read.names.items()}
+    texts: TextColumns = {column: cells.as_array() for column, cells in read.names.items()}
     kept = np.any([~np.isnan(values).all(axis=1), *(each != "" for each in texts.values())], axis=0)
     if not kept.any():
         raise InputError(f"{table.name} has headers but no rows. Export it again.")
