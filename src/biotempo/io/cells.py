@@ -48,9 +48,9 @@ def is_fractional(cells: Iterable[str]) -> bool:
     return any(NUMBER.fullmatch(cell) and re.search(r"[.,]\d*[1-9]", cell) for cell in cells)
 
 
-def as_names(cells: pd.Series | NDArray[Any] | tuple[str, ...]) -> Labels:
+def as_names(cells: pd.Series | NDArray[Any] | list[str]) -> Labels:
     """Cells as text without surrounding spaces. An empty cell is the empty name."""
-    if isinstance(cells, tuple):
+    if isinstance(cells, list):
         values = list(dict.fromkeys(cells))
         places = {value: place for place, value in enumerate(values)}
         codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))

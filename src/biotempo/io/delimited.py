@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from copy import copy
 from io import BytesIO, TextIOWrapper
-from itertools import islice, pairwise, zip_longest
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -62,7 +62,7 @@ class DelimitedTable(SourceTable):
         """Convert some columns to numbers, and others to names."""
         if self.separator == " ":
             self._refuse_short_rows()
-        cells = self._columns_of_rows() or self._parse(numbers, names)
+        cells = self._split_small() or self._parse(numbers, names)
         texts = {column: cells[column] for column in numbers if not _is_parsed(cells[column])}
         if not (decimal := decimal_mark(list(texts.values()), self.separator)):
             cells_in_doubt = (
@@ -134,23 +134,26 @@ class DelimitedTable(SourceTable):
         return reader.line_num
 
     def _split_first_rows(self) -> None:
-        """Split the rows to preview; or all rows, if they are few and their quotes are sound."""
         self._first_rows: list[list[str]] = []
-        self._is_split = False
-        with suppress(csv.Error):
-            if len(self._content) <= _SMALL_BYTES:
-                self._first_rows, self._is_split = list(self._reader(strict=True)), True
-                return
         with suppress(csv.Error):
             self._first_rows += islice(self._reader(), self._preview_rows)
 
-    def _columns_of_rows(self) -> dict[int, Any] | None:
-        """Each column as text, if every row has been split and none is overlong."""
-        if not self._is_split or self._width > len(self.headers):
+    def _split_small(self) -> dict[int, Any] | None:
+        """Each column of a small table, as text. One with a fault is left to `_parse`."""
+        if len(self._content) > _SMALL_BYTES:
             return None
-        columns = [*zip_longest(*self._first_rows, fillvalue="")]
-        columns += [("",) * len(self._first_rows)] * (self._width - len(columns))
-        return dict(enumerate(columns))
+        # One flat list, since a list kept for each row would set the garbage collector to work.
+        width, cells = len(self.headers), list[str]()
+        try:
+            for row in self._reader(strict=True):
+                cells += row
+                if len(row) != width:
+                    if len(row) > width:
+                        return None
+                    cells += [""] * (width - len(row))
+        except csv.Error:
+            return None
+        return {column: cells[column::width] for column in range(width)}
 
     def _parse(self, numbers: Collection[int], names: Collection[int]) -> dict[int, Any]:
         """Each column as floats or short text where that can be trusted, and else as text."""
