@@ -276,27 +276,6 @@ def test_past_its_limit_the_viewer_keeps_the_edited_tracks_and_says_so(monkeypat
     assert "2 of the 5 tracks" in section.paragraphs[-1]
 
 
-def test_any_features_band_can_be_found(page):
-    bt.write_report(bt.estimate_bands(bt.simulate.responses(40, rng=0).course), "out")
-    visit(page)
-    expect(part(page, "count")).to_have_text("40 bands")
-    find(page, "gene0007")
-    first = picture(page)
-    find(page, "gene0031")
-    assert picture(page) != first
-
-
-def test_the_number_of_phases_starts_at_the_chosen_one_and_can_be_switched(page):
-    phases = bt.find_phases(bt.simulate.replicated_steps(rng=0).course)
-    bt.write_report(phases, "out")
-    visit(page)
-    count = len(phases.phases)
-    expect(part(page, "name")).to_have_text(f"{count} phases")
-    part(page, "previous").click()
-    expect(part(page, "status")).to_contain_text(f"--n-breaks {count - 2}")
-    assert part(page, "status").inner_text().count("|") == count - 2
-
-
 def test_a_map_names_its_points_on_hover_and_by_search(page):
     names = [f"point {number}" for number in range(60)]
     measures = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), names)

@@ -10,6 +10,7 @@ from biotempo.plot.style import MEASURED_COLOUR
 
 # Okabe and Ito's colours, without the yellow, which is faint on white.
 FEATURE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+VALUE_LABELS = {"none": "Value", "log2": "log2 value", "counts": "log2 normalised count"}
 DIVERGING = "RdBu_r"
 Z_LIMIT = 2.5
 MOST_TIME_LABELS = 8

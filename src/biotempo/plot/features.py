@@ -16,6 +16,7 @@ from biotempo.features.results import FeatureTests, Rhythms
 from biotempo.plot.courses import (
     FEATURE_COLOURS,
     MOST_TIME_LABELS,
+    VALUE_LABELS,
     Z_LIMIT,
     draw_matrix,
     time_label,
@@ -89,8 +90,7 @@ def feature_profile(course: TimeCourse, feature: str | int, *, ax: Axes | None =
     'gene0007'
     """
     row = _row_of(course, feature)
-    scale = {"none": "Value", "log2": "log2 value", "counts": "log2 normalised count"}
-    ax = labelled_axes(ax, time_label(course), scale[course.transform])
+    ax = labelled_axes(ax, time_label(course), VALUE_LABELS[course.transform])
     lines = []
     for name, (colour, dashes) in zip(course.conditions, cycle(LINE_STYLES)):
         by_time = course.select(name).by_time

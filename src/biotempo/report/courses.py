@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from biotempo.core.results import Table
 from biotempo.data.course import TimeCourse
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_names
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart
 
@@ -20,9 +21,13 @@ NOT_COMPARED = "Conditions are shown side by side. No difference between them wa
 
 @dataclass(frozen=True, eq=False)
 class CourseCondition(ABC):
-    """How a report names one condition. `number` counts the course's conditions from 1."""
+    """How a report names one condition.
+
+    `number` counts the course's conditions from 1. `title` is its name where there is little room.
+    """
 
     number: int = field(default=1, kw_only=True)
+    title: str = field(default="", kw_only=True)
 
     @property
     @abstractmethod
@@ -44,13 +49,21 @@ class CourseCondition(ABC):
 
     def chart(self, kind: str, caption: str, draw: Callable[..., Axes], title: str = "") -> Chart:
         """A figure that is titled with the condition's name."""
-        name = "" if self.name == "all" else short_name(self.name, 20)
 
         def titled(ax: Axes) -> Axes:
-            ax.set_title(": ".join(filter(None, (name, title))), parse_math=False)
+            ax.set_title(": ".join(filter(None, (self.title, title))), parse_math=False)
             return draw(ax=ax)
 
         return Chart(self.file_name(kind), self.about(caption), titled)
+
+
+Condition = TypeVar("Condition", bound=CourseCondition)
+
+
+def with_titles(conditions: Sequence[Condition]) -> list[Condition]:
+    """The conditions, with short names that tell them apart. An unnamed one has no title."""
+    titles = short_names((each.name for each in conditions), 20) | {"all": ""}
+    return [replace(each, title=titles[each.name]) for each in conditions]
 
 
 def stacked(tables: Mapping[str, Mapping[str, Table]]) -> dict[str, Table]:

@@ -22,10 +22,13 @@ def analyse(command: PhasesCommand, executor: Executor | None, progress: Progres
             phases, phase_networks(phases, **vars(command.networks)), number=number
         )
 
-    conditions, skipped = each_condition(read_course(command), of_condition)
-    return phases_report(conditions, skipped)
+    course = read_course(command)
+    conditions, skipped = each_condition(course, of_condition)
+    return phases_report(course, conditions, skipped)
 
 
 def report_on(phases: Phases, options: NetworkOptions, executor: Executor | None) -> Report:
     """The report on one condition's phases."""
-    return phases_report([ConditionPhases(phases, phase_networks(phases, **vars(options)))])
+    return phases_report(
+        phases.course, [ConditionPhases(phases, phase_networks(phases, **vars(options)))]
+    )

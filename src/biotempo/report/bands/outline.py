@@ -9,13 +9,13 @@ from biotempo.report.bands.condition import ConditionBands
 from biotempo.report.bands.methods import caveats, methods
 from biotempo.report.bands.tables import is_abridged, result_tables
 from biotempo.report.content import Report
-from biotempo.report.courses import merged_notes
-from biotempo.report.viewers.bands import bands_section
+from biotempo.report.courses import merged_notes, with_titles
+from biotempo.report.viewers.features import bands_section
 
 
 def bands_report(conditions: Sequence[ConditionBands]) -> Report:
     """Say what may lie between the measurements of each condition, and what to measure next."""
-    course = conditions[0].bands.course
+    course, conditions = conditions[0].course, with_titles(conditions)
     parts = (sections.chosen_bands, sections.next_times, sections.check, sections.solvers)
     files = result_tables(conditions)
     return Report(
@@ -24,8 +24,8 @@ def bands_report(conditions: Sequence[ConditionBands]) -> Report:
         answer=answer(conditions),
         findings=findings(conditions),
         sections=[
+            bands_section([each.bands for each in conditions], files["excluded"].frame),
             *(section for part in parts if (section := part(conditions))),
-            bands_section([each.bands for each in conditions]),
         ],
         excluded=files["excluded"],
         notes=[*course.notes, *merged_notes({c: list(_notes(c)) for c in conditions})],

@@ -45,7 +45,7 @@ def check(conditions: Sequence[ConditionBands]) -> Section | None:
     ]
     paragraph = (
         "Some measured times were withheld, and the bands were estimated again without them. "
-        "Those bands rest on fewer times than the ones below, so this checks the method on your "
+        "Those bands rest on fewer times than this report's, so this checks the method on your "
         "data, and not each band."
     )
     tables = _shown(conditions, "coverage")

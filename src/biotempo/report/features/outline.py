@@ -6,6 +6,7 @@ from pathlib import Path
 from biotempo.features import Differences
 from biotempo.report.content import Answer, Report
 from biotempo.report.features import findings, sections
+from biotempo.report.features.lookup import lookup
 from biotempo.report.features.methods import caveats, methods
 from biotempo.report.features.study import FeatureStudy
 from biotempo.report.features.tables import excluded_table, leading_table, saved_tables
@@ -15,6 +16,7 @@ def features_report(study: FeatureStudy) -> Report:
     """Answer the main question, and then show what else was found."""
     main, course, excluded = study.tests[0], study.check.course, excluded_table(study)
     parts = [
+        lookup(study, excluded.frame),
         *(sections.of_test(result, opens_report=result is main) for result in study.tests),
         sections.of_clusters(study.clusters),
         sections.of_samples(study.check),
@@ -26,7 +28,7 @@ def features_report(study: FeatureStudy) -> Report:
             findings.verdict(main),
             [*study.skipped, *findings.poor_samples(study.check), *findings.gaps(main)],
             leading_table(main),
-            next(iter(sections.charts_of(main)), None),
+            next(iter(sections.charts_of(main, opens_report=True)), None),
         ),
         findings=list(filter(None, _other_findings(study))),
         sections=[section for section in parts if section is not None],

@@ -10,7 +10,7 @@ from biotempo.report.content import Chart, Section
 from biotempo.report.features.findings import labels
 from biotempo.report.features.tables import leading_table, name_of
 
-FEATURES_DRAWN, MOST_CLUSTERS_DRAWN = 4, 12
+MOST_CLUSTERS_DRAWN = 12
 # With fewer significant features, one feature's own course shows more than a heatmap does.
 FEWEST_IN_HEATMAP = 10
 
@@ -34,23 +34,21 @@ INTRODUCTIONS: dict[type[FeatureTests], tuple[str, str]] = {
 }
 
 
-def charts_of(result: FeatureTests) -> list[Chart]:
+def charts_of(result: FeatureTests, *, opens_report: bool) -> list[Chart]:
     """The figures of a test, the most telling first."""
-    name, found = name_of(result), result.leading()
-    profiles = [
-        Chart(
-            f"{name}-feature-{place}",
-            f"{label}: points are samples, and lines join their means.",
-            partial(plot.feature_profile, result.course, row),
+    name, found, charts = name_of(result), result.leading(), []
+    has_heatmap = len(found) >= FEWEST_IN_HEATMAP
+    # The viewer shows any feature, so only the answer draws one.
+    if opens_report and len(found) and (isinstance(result, Differences) or not has_heatmap):
+        caption = f"{labels(found[:1])[0]}: points are samples, and lines join their means."
+        draw = partial(plot.feature_profile, result.course, found["row"].iloc[0])
+        charts.append(Chart(f"{name}-feature-1", caption, draw))
+    if has_heatmap:
+        caption = (
+            "The significant features, one a row, in the order of their peaks. Red is above a "
+            "feature's mean, and blue below it."
         )
-        for place, label, row in zip(
-            range(1, FEATURES_DRAWN + 1), labels(found), found["row"], strict=False
-        )
-    ]
-    caption = "The significant features, in the order of their peaks."
-    heatmap = Chart(f"{name}-heatmap", caption, partial(plot.feature_heatmap, result))
-    overview = [heatmap] if len(found) >= FEWEST_IN_HEATMAP else []
-    charts = [*profiles, *overview] if isinstance(result, Differences) else [*overview, *profiles]
+        charts.append(Chart(f"{name}-heatmap", caption, partial(plot.feature_heatmap, result)))
     if isinstance(result, Rhythms) and result.periodogram is not None:
         caption = "The evidence for each period. The line marks the one that was tested."
         charts.append(Chart("periodogram", caption, partial(plot.periodogram, result)))
@@ -60,7 +58,8 @@ def charts_of(result: FeatureTests) -> list[Chart]:
 def of_test(result: FeatureTests, *, opens_report: bool) -> Section | None:
     """A test's figures and leading features, but for those that open the report."""
     title, paragraph = INTRODUCTIONS[type(result)]
-    charts, table = charts_of(result)[opens_report:], leading_table(result)
+    charts = charts_of(result, opens_report=opens_report)[opens_report:]
+    table = leading_table(result)
     tables = [table] if table and not opens_report else []
     paragraphs = [paragraph] if len(result.course.conditions) > 1 else []
     return Section(title, paragraphs, charts=charts, tables=tables) if charts or tables else None

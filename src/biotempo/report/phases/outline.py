@@ -3,26 +3,30 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from biotempo.data.course import TimeCourse
 from biotempo.report.content import Report
-from biotempo.report.courses import merged_notes
+from biotempo.report.courses import merged_notes, with_titles
 from biotempo.report.phases import sections
 from biotempo.report.phases.answer import answer, findings
 from biotempo.report.phases.condition import ConditionPhases
+from biotempo.report.phases.lookup import lookup
 from biotempo.report.phases.methods import caveats, methods
 from biotempo.report.phases.tables import ranked_lists, result_tables
-from biotempo.report.viewers.phases import phases_section
 
 
-def phases_report(conditions: Sequence[ConditionPhases], skipped: Sequence[str] = ()) -> Report:
+def phases_report(
+    course: TimeCourse, conditions: Sequence[ConditionPhases], skipped: Sequence[str] = ()
+) -> Report:
     """Say what was found in each condition of one time course, and why any were `skipped`."""
-    course, tables = conditions[0].course, result_tables(conditions)
+    conditions = with_titles(conditions)
+    tables = result_tables(conditions)
     first_heatmap, *other_heatmaps = sections.heatmaps(conditions)
     cautions = merged_notes({each: list(_cautions(each)) for each in conditions})
     parts = [
-        sections.overview(conditions, other_heatmaps, tables),
+        lookup(course, conditions, tables["excluded"].frame),
         sections.drivers(conditions, tables["drivers"]),
+        sections.overview(conditions, other_heatmaps, tables),
         sections.networks(conditions, tables["networks"]),
-        phases_section([each.phases for each in conditions]),
     ]
     return Report(
         title="Phases of a time course",
@@ -31,7 +35,7 @@ def phases_report(conditions: Sequence[ConditionPhases], skipped: Sequence[str] 
         findings=list(findings(conditions)),
         sections=[section for section in parts if section is not None],
         excluded=tables["excluded"],
-        notes=course.notes,
+        notes=conditions[0].course.notes,
         caveats=list(caveats(conditions)),
         files=list(tables.values()),
         ranked_lists=[table for each in conditions for table in ranked_lists(each)],

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
+
 from biotempo import plot
 from biotempo.core.results import Table
 from biotempo.phases.division import COEXPRESSION
@@ -13,8 +15,8 @@ from biotempo.report.courses import MOST_CONDITIONS_DRAWN
 from biotempo.report.phases.condition import ConditionPhases
 from biotempo.report.phases.tables import for_page
 
-MOST_BREAKS_DRAWN = 4
 DRIVERS_LISTED = 5
+DRIVER_COLUMNS = ("condition", "break", "feature", "symbol", "difference", "p_adjusted")
 VIEWS: dict[View, str] = {"earlier": "Before", "later": "After"}
 
 
@@ -54,31 +56,27 @@ def overview(
 
 def drivers(conditions: Sequence[ConditionPhases], table: Table) -> Section | None:
     """The leading features of each break."""
-    if table.frame.empty:
-        return None
-    charts = [
-        each.chart(
-            f"drivers-break-{number}",
-            f"The leading features of break {number}, which is the dark line.",
-            partial(plot.driver_profiles, each.phases, number),
-            f"Break {number}",
-        )
-        for each in _divided(conditions)
-        for number in each.phases.breaks["break"][:MOST_BREAKS_DRAWN]
+    leaders = [
+        each.phases.leading_drivers(number).head(DRIVERS_LISTED).assign(condition=each.name)
+        for each in conditions
+        for number in each.phases.breaks["break"]
     ]
-    leaders = table.frame[table.frame["rank"] <= DRIVERS_LISTED]
-    leaders = leaders.drop(columns=["within_sd", "partner_score", "partner_rank"])
+    if not leaders:
+        return None
+    frame = pd.concat(leaders).filter(DRIVER_COLUMNS).dropna(axis=1, how="all")
     caption = (
-        f"The first {DRIVERS_LISTED} of each break, by level. A difference is later less earlier. "
-        "The adjusted p-value is for a change at any time."
+        f"The first {DRIVERS_LISTED} of each break; break 1 begins phase 2. A difference is the "
+        "later phase's mean minus the earlier one's. The adjusted p-value is for a change at any "
+        "time."
     )
     paragraph = (
-        "Features are ranked by their change of level against their variation within the two "
-        "phases. Where a break is mainly a change of co-expression, its figure shows those whose "
-        "correlations change most. GSEA reads each break's .rnk file as it is."
+        "These are the features that change most clearly at each break, against their variation "
+        "within its two phases. GSEA reads each break's .rnk file as it is."
     )
-    shown = for_page(replace(table, caption=caption, frame=leaders.dropna(axis=1, how="all")))
-    return Section("Drivers", [paragraph], charts=charts, tables=[shown])
+    if any((each.phases.breaks["kind"] == COEXPRESSION).any() for each in conditions):
+        paragraph += " At a change of co-expression, they are those whose correlations change most."
+    shown = for_page(replace(table, caption=caption, frame=frame))
+    return Section("Drivers", [paragraph], tables=[shown])
 
 
 def networks(conditions: Sequence[ConditionPhases], table: Table) -> Section | None:

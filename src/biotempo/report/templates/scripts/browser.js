@@ -58,17 +58,17 @@ export class Browser {
     this.part("order").append(new Option(label));
   }
 
-  /** Begin. `show(index, arrays)` draws an item, whose arrays are those of item `holder(index)`. */
-  start(show, holder = (index) => index) {
+  /** Begin. `show(index, arrays)` draws an item. */
+  start(show) {
     this.#show = async (index) => {
-      const arrays = await this.arrays.item(holder(index));
+      const arrays = await this.arrays.item(index);
       if (index !== this.current) return;
       show(index, arrays);
       this.part("name").textContent = this.data.names[index];
       this.part("detail").textContent = this.data.details[index];
     };
     this.root.hidden = false;
-    this.#find(this.data.first);
+    this.#find();
   }
 
   /** Search as if this had been typed, and come into view. */
@@ -78,7 +78,7 @@ export class Browser {
     this.root.scrollIntoView({ block: "nearest" });
   }
 
-  #find(wanted) {
+  #find() {
     const { names, details, orders, noun } = this.data;
     const query = this.part("search").value.trim().toLowerCase();
     const passes = this.#filters.get(this.part("order").value) ?? (() => true);
@@ -95,7 +95,7 @@ export class Browser {
       ? counted(names.length, noun)
       : `${this.#found.length.toLocaleString("en")} of ${counted(names.length, noun)}`;
     this.part("rows").style.height = `${this.#found.length * ROW_HEIGHT}px`;
-    this.select(wanted ?? this.#found[0] ?? NONE);
+    this.select(this.#found[0] ?? NONE);
   }
 
   #step(by) {

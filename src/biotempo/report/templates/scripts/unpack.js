@@ -8,9 +8,10 @@ export class PackedArrays {
     this.#packed = packed;
   }
 
-  /** One item's array from each series, by name. */
+  /** One item's array from each series, by name; null if it is past those that were packed. */
   async item(index) {
     const { series, starts, blocks } = this.#packed;
+    if (index >= starts.at(-1)) return null;
     const block = starts.findIndex((start) => start > index) - 1;
     if (block !== this.#latest.block) {
       const count = starts[block + 1] - starts[block];

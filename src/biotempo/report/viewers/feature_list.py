@@ -1,0 +1,70 @@
+"""The list beside the feature viewer: names, orders, and why any feature was left out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from biotempo.core.arrays import Floats, Integers
+from biotempo.data.course import TimeCourse
+from biotempo.report.viewers.listing import listing
+
+NO_ROOM = "this page has no room for it, though the tables have it"
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureList:
+    """What a report says about the features that its viewer shows.
+
+    `details` has a line for each feature, and `scores` an array for each order of the list.
+    `excluded` has the columns feature and reason, and may have condition.
+    """
+
+    details: Sequence[str]
+    scores: Mapping[str, Floats]
+    excluded: pd.DataFrame
+
+    def leading(self, count: int) -> Integers:
+        """The positions of those that lead the first order."""
+        return np.sort(np.argsort(-next(iter(self.scores.values())), kind="stable")[:count])
+
+    def listing(
+        self, course: TimeCourse, rows: Integers, drawn: Integers, conditions: int
+    ) -> dict[str, object]:
+        """Those of a course's `rows` that are `drawn`, and then all that only have a reason."""
+        identifiers = course.values.index[rows].to_numpy()
+        symbols = identifiers if course.symbols is None else course.symbols[rows]
+        is_plain = (symbols == "") | (symbols == identifiers)
+        names = np.where(is_plain, identifiers, symbols + " · " + identifiers)
+        reasons, crowded_out = self._reasons(conditions), np.delete(names, drawn)
+        absent = reasons[~reasons.index.isin(identifiers)]
+        own = reasons.reindex(identifiers[drawn], fill_value="")
+        codes, wordings = pd.factorize(pd.Series([*own, *[NO_ROOM] * len(crowded_out), *absent]))
+        others = len(codes) - len(drawn)
+        details = [self.details[at] for at in drawn] + ["left out"] * others
+        # NaN is sorted last.
+        scores = {
+            label: np.append(score[drawn], np.full(others, np.nan))
+            for label, score in self.scores.items()
+        }
+        return {
+            **listing("feature", [*names[drawn], *crowded_out, *absent.index], details, scores),
+            "reasons": wordings.tolist(),
+            "reasonOf": codes.tolist(),
+        }
+
+    def _reasons(self, conditions: int) -> "pd.Series[str]":
+        """For each name, why it was left out; and of which conditions, unless it was of all."""
+        places: dict[str, dict[str, list[str]]] = {}
+        table = self.excluded.reindex(columns=["feature", "reason", "condition"], fill_value="")
+        for name, reason, condition in table.drop_duplicates().to_numpy():
+            places.setdefault(name, {}).setdefault(reason, []).append(condition)
+        worded = {
+            name: "; ".join(
+                f"{reason} in {', '.join(own)}" if any(own) and len(own) < conditions else reason
+                for reason, own in reasons.items()
+            )
+            for name, reasons in places.items()
+        }
+        return pd.Series(worded, dtype=object)
