@@ -119,7 +119,7 @@ def speed(rng):
     table = pd.DataFrame(rows).T
     for name in ("biotempo", "biotempo, uncalibrated"):
         table[f"skchange / {name}"] = table["skchange"] / table[name]
-    print("Seconds, on runs and pauses in mixed noise; ours include estimating the noise")
+    print("Seconds, on runs and pauses in mixed noise; ours include learning the model")
     print(table.round(3).to_string())
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import matplotlib as mpl
+import pandas as pd
 import pytest
 
+import biotempo as bt
 from biotempo import parse_tracks, simulate, write_report
 from biotempo.report.transport import sections
 from biotempo.workflow.commands.transport import TransportReportOptions
@@ -61,10 +63,14 @@ def test_a_condition_without_runs_has_a_count_of_zero_and_no_mean(make_result):
     assert runs["speed"].to_dict() == {"moving": "0.833", "still": "–"}
 
 
-def test_the_stated_limit_is_that_of_the_tracks_that_move(make_result):
-    text = findings(make_result(conditions=("moving", "still")))
+def test_the_stated_limit_is_that_of_the_tracks_that_move():
+    moving = bt.simulate.runs_and_pauses(4, rng=0).tracks.table.assign(condition="moving")
+    still = bt.simulate.still(4, rng=1).tracks.table
+    still = still.assign(track="s" + still["track"].astype(str), condition="still")
+    tracks = bt.read_tracks(pd.concat([moving, still]), length_unit="um", time_unit="s")
+    text = findings(bt.parse_tracks(tracks))
     assert "hardest group of moving tracks, a run from rest of about" in text
-    assert "between runs of 1.5 s" in text  # 30 frames
+    assert "between runs of 1 s" in text  # 30 frames
     assert "too short for two such runs" not in text
 
 
