@@ -166,7 +166,7 @@ def one_size(name, rows, columns, seed):
 def sizes(rng):
     print("| tracer | rows x columns | seconds | peak MB |\n" + "|---" * 4 + "|")
     cases = [("trace_tip", 1000, 0), ("trace_tip", 10_000, 0)]
-    for case in [*cases, *(("trace_particles", side, side) for side in (300, 1000, 2000))]:
+    for case in [*cases, *(("trace_particles", side, side) for side in (300, 1000))]:
         print(in_new_process(one_size, *case, rng.integers(2**31)), flush=True)
 
 
