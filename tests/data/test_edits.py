@@ -19,6 +19,14 @@ def test_a_file_of_the_first_format_still_opens():
     assert Edits.read(SAVED) == EXAMPLE
 
 
+def test_states_outcomes_and_seeds_are_read_and_written_as_saved(tmp_path):
+    saved = SAVED.with_name("edits-format-1-states.json")
+    edit = Edit("a", states={4: "shortening", 1.5: "growth"}, outcomes={4: "seed"}, seed=0)
+    assert Edits.read(saved) == Edits([edit])
+    Edits([edit]).write(tmp_path / "edits.json")
+    assert (tmp_path / "edits.json").read_text() == saved.read_text()
+
+
 def test_what_is_written_is_the_saved_example(tmp_path):
     EXAMPLE.write(tmp_path / "edits.json")
     assert (tmp_path / "edits.json").read_text("utf-8") == SAVED.read_text("utf-8")
@@ -46,6 +54,8 @@ def with_tracks(text):
         (with_tracks('{"track": "a", "vertices": 3}'), "'a', vertices must be a list"),
         (with_tracks('{"track": "a", "vertices": ""}'), "'a', vertices must be a list"),
         (with_tracks('{"track": "a", "vertices": [NaN]}'), "'a', vertices must be a list"),
+        (with_tracks('{"track": "a", "states": ["run"]}'), "'a', states must be a list of pairs"),
+        (with_tracks('{"track": "a", "seed": "low"}'), "'a', seed must be a length"),
         (with_tracks('{"track": "1"}, {"track": 1}'), "'1' is edited 2 times"),
     ],
 )

@@ -80,11 +80,55 @@ def test_intervals_cover_the_truth_when_vertices_are_a_frame_off():
     )
 
 
-def test_excluding_a_track_is_the_same_as_never_having_it(tracks):
-    parsed = bt.parse_tracks(tracks, edits=Edits([Edit("goes", exclude=True)]))
-    without = bt.read_tracks(tracks.table.query("track != 'goes'"), length_unit="um", time_unit="s")
-    pd.testing.assert_frame_equal(parsed.segments, bt.parse_tracks(without).segments)
-    assert parsed.excluded.to_numpy().tolist() == [["goes", "excluded by hand"]]
+def assert_others_unchanged(before, after, names, tables):
+    for table in tables:
+        old, new = (getattr(result, table) for result in (before, after))
+        others = (each[~each["track"].isin(names)].reset_index(drop=True) for each in (old, new))
+        pd.testing.assert_frame_equal(*others, rtol=1e-9)
+
+
+@pytest.mark.parametrize("method", ["kalman", "merge"])
+def test_edits_leave_every_other_cargo_track_as_it_was(method):
+    tracks = bt.simulate.runs_and_pauses(6, noise=bt.simulate.MIXED, rng=0).tracks
+    edits = Edits([Edit("t0000", exclude=True), Edit("t0002", vertices=[1], states={2: "pause"})])
+    before, after = (bt.parse_tracks(tracks, method=method, edits=each) for each in (None, edits))
+    assert_others_unchanged(before, after, ["t0000", "t0002"], ["segments", "runs"])
+    assert after.excluded.to_numpy().tolist() == [["t0000", "excluded by hand"]]
+    assert "t0000" not in after.segments["track"].tolist()
+
+
+def test_edits_leave_every_other_microtubule_as_it_was():
+    tracks = bt.simulate.dynamic_instability(8, rng=0).tracks
+    edits = Edits(
+        [Edit("t0000", exclude=True), Edit("t0001", vertices=[]), Edit("t0002", seed=3.0)]
+    )
+    before, after = (bt.microtubule_events(tracks, edits=each) for each in (None, edits))
+    assert before.events["rescue_probability"].between(0.001, 0.999).any()
+    names = [edit.track for edit in edits.tracks]
+    assert_others_unchanged(before, after, names, ["events", "microtubules"])
+
+
+def test_a_state_set_by_hand_overrules_the_model_and_the_pause_speed(tracks):
+    edits = Edits([Edit("stops", states={5: "diffusive"}), Edit("sits", states={5: "run"})])
+    parsed = bt.parse_tracks(tracks, edits=edits)
+    kinds = parsed.runs.groupby("track", observed=True)["kind"].agg(" ".join).to_dict()
+    assert kinds == {"stops": "diffusive pause", "sits": "forward", "goes": "forward"}
+    assert set(parsed.expected["track"]) == {"goes"}
+    assert parsed.diagnostics["diffusion_coefficient"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"states": {5: "growth"}}, "'growth' is none of run, pause, diffusive"),
+        ({"states": {25: "run"}}, "25 does not lie within one segment"),
+        ({"states": {4: "run", 5: "pause"}}, "the segment at 5 has two states"),
+        ({"seed": 0}, "only microtubules"),
+    ],
+)
+def test_an_edit_that_cannot_be_applied_is_refused(tracks, keys, cause):
+    with pytest.raises(InputError, match=f"track 'stops'.*{cause}"):
+        bt.parse_tracks(tracks, edits=Edits([Edit("stops", **keys)]))
 
 
 def test_every_edit_that_no_longer_matches_is_named(tracks):
@@ -124,6 +168,59 @@ def test_a_microtubules_vertices_are_shared_among_its_pieces(histories):
     assert found.vertices["time"].tolist() == pytest.approx([0, 100, 120, 148, 250, 301, 320, 398])
     assert found.events["rate"][:2].tolist() == pytest.approx([3, -12], rel=0.02)
     assert found.excluded.to_numpy().tolist() == [["a", "excluded by hand"]]
+
+
+@pytest.fixture(scope="module")
+def falls():
+    """A fall of 0.4 um at 100 s, under the cut-off, and one of 4 um and a wait at 200 s."""
+    path = ([0, 100, 110, 200, 220, 280, 400], [2, 7, 6.6, 11, 7, 7, 13])
+    return tracks_of({"a": path}, times=np.arange(0.0, 400, 2), column="length")
+
+
+def corrected(falls, **keys):
+    return bt.microtubule_events(falls, edits=Edits([Edit("a", **keys)]))
+
+
+@pytest.mark.parametrize(
+    "keys", [{"vertices": [101, 110, 200, 220, 280]}, {"states": {105: "shortening"}}]
+)
+def test_a_catastrophe_drawn_by_hand_counts_though_it_fails_a_cut_off(falls, keys):
+    def count(found):
+        return found.per_condition.set_index("measure").at["catastrophe_frequency", "count"]
+
+    assert (count(corrected(falls)), count(corrected(falls, **keys))) == (1, 2)
+
+
+def test_moving_one_vertex_does_not_promote_a_small_fall_elsewhere(falls):
+    first, second, *_ = corrected(falls).vertices["time"][1:]
+    found = corrected(falls, vertices=[first, second, 201, 220, 280])
+    assert found.transitions["kind"].tolist() == ["catastrophe", "rescue"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "outcome"),
+    [
+        ({"outcomes": {210: "seed"}}, "seed"),
+        ({"seed": 6.8}, "seed"),
+        ({"seed": 6.8, "outcomes": {210: "rescue"}}, "rescue"),
+    ],
+)
+def test_a_turn_ends_as_it_is_said_to_and_so_does_the_wait_after_it(falls, keys, outcome):
+    found = corrected(falls, **keys)
+    assert found.transitions["kind"].tolist() == ["catastrophe", outcome]
+    [wait] = found.events.query("start < 250 < end")["at_seed"]
+    assert wait == (outcome == "seed")
+
+
+def test_an_outcome_needs_a_turn(falls):
+    with pytest.raises(InputError, match="50 does not lie within one shortening"):
+        corrected(falls, outcomes={50: "rescue"})
+
+
+def test_a_corrected_microtubule_counts_however_far_its_points_scatter(falls):
+    found = corrected(falls, vertices=[])
+    assert found.microtubules["scatter"].item() > found.settings.cutoffs.scatter_length
+    assert found.excluded.empty
 
 
 @pytest.mark.parametrize(

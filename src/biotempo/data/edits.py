@@ -1,13 +1,14 @@
 """A user's corrections to tracks, and the file that holds them.
 
 The file is a stored format: every later release must open what this one writes. Keys may be added,
-with defaults; any other change needs a new `FORMAT_VERSION`, and must still read the older ones.
+with defaults, since a release refuses those that it does not know. Any other change needs a new
+`FORMAT_VERSION`, and must still read the older ones.
 """
 
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
 from numbers import Real
 from os import PathLike
@@ -19,6 +20,8 @@ from biotempo.core.version import __version__
 
 FORMAT_VERSION = 1
 REMEDY = "Download the edits from the report again."
+
+Choices: TypeAlias = tuple[tuple[float, str], ...]
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,14 @@ class Edit:
     vertices
         Every time at which its velocity changes, in the time unit of the tables. Its first and
         last points are not listed. With None, the changes are found automatically.
+    states
+        Pairs of a time and the state of the segment that holds it, or a mapping of them. Cargo:
+        "run", "pause" or "diffusive". Microtubules: "growth", "shortening", "attenuation" or
+        "unclassified". No cut-off overrules them.
+    outcomes
+        The same for how a shortening event ends: in a "rescue", or at the "seed".
+    seed
+        The length at a microtubule's seed, in um, as in the table of its points.
     checksum
         Of the track's points when the edit was made. With None, they are not checked.
     """
@@ -42,6 +53,9 @@ class Edit:
     _: KW_ONLY
     exclude: bool = False
     vertices: tuple[float, ...] | None = None
+    states: Choices | None = None
+    outcomes: Choices | None = None
+    seed: float | None = None
     checksum: str | None = None
 
     def __post_init__(self) -> None:
@@ -53,9 +67,21 @@ class Edit:
         if self.vertices is not None:
             is_list = isinstance(self.vertices, Iterable) and not isinstance(self.vertices, str)
             times: list[Any] = list(self.vertices) if is_list else [None]
-            if not all(map(_is_time, times)):
+            if not all(map(_is_number, times)):
                 raise self._refusal("vertices must be a list of times, such as [1.5, 4]")
             object.__setattr__(self, "vertices", tuple(sorted(map(float, times))))
+        for key in ("states", "outcomes"):
+            object.__setattr__(self, key, self._choices(key))
+        if self.seed is not None:
+            if not _is_number(self.seed):
+                raise self._refusal("seed must be a length in um, such as 1.5")
+            object.__setattr__(self, "seed", float(self.seed))
+
+    @property
+    def corrects(self) -> bool:
+        """Whether it keeps the track, and changes something about it."""
+        parts = self.vertices, self.states, self.outcomes, self.seed
+        return not self.exclude and any(part is not None for part in parts)
 
     def as_stored(self) -> dict[str, object]:
         """The keys that the file holds."""
@@ -64,6 +90,15 @@ class Edit:
             for key, value in vars(self).items()
             if value is not None and value is not False
         }
+
+    def _choices(self, key: str) -> Choices | None:
+        given = getattr(self, key)
+        if given is None:
+            return None
+        pairs = list(given.items()) if isinstance(given, Mapping) else given
+        if not isinstance(pairs, list | tuple) or not all(map(_is_choice, pairs)):
+            raise self._refusal(f"{key} must be a list of pairs, each a time and a name in quotes")
+        return tuple(sorted((float(time), name) for time, name in pairs)) or None
 
     def _refusal(self, rule: str) -> InputError:
         return InputError(f"In the edit of track {self.track!r}, {rule}.")
@@ -137,7 +172,14 @@ def as_edits(given: EditsLike) -> Edits:
     return given or NO_EDITS
 
 
-def _is_time(value: object) -> bool:
+def _is_choice(pair: object) -> bool:
+    match pair:
+        case [time, str()]:
+            return _is_number(time)
+    return False
+
+
+def _is_number(value: object) -> bool:
     if isinstance(value, bool) or not isinstance(value, Real):
         return False
     # Not math.isfinite, which raises an error for a whole number beyond any float.

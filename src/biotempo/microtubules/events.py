@@ -4,6 +4,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
@@ -12,6 +13,7 @@ from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.microtubules import tables
 from biotempo.microtubules.ageing import ageing
+from biotempo.microtubules.by_hand import given_rescues, with_given_kinds, with_given_seeds
 from biotempo.microtubules.calibration import require_calibrated
 from biotempo.microtubules.dynamics import dynamics
 from biotempo.microtubules.jumps import Jumps
@@ -23,9 +25,9 @@ from biotempo.microtubules.residuals import Residuals
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.rules import events_of_segments, events_of_steps
 from biotempo.microtubules.seeds import find_seeds
-from biotempo.microtubules.segmentation import segment
+from biotempo.microtubules.segmentation import Segmented, segment
 from biotempo.microtubules.transitions import with_outcomes, with_sequels
-from biotempo.piecewise.corrections import Corrections
+from biotempo.piecewise.corrections import UNCORRECTED, Corrections
 from biotempo.states.design import TrackDesign
 from biotempo.states.measures import conventions
 from biotempo.states.pieces import source_of
@@ -63,28 +65,25 @@ def microtubule_events(
     2
     """
     settings = EventOptions(**options)
-    method, cutoffs = settings.method, settings.cutoffs
+    cutoffs = settings.cutoffs
     _require_valid(tracks)
     edits = as_edits(edits)
-    cut = segment(tracks, settings, Corrections.of(edits, tracks), executor, progress)
-    if method == "rules":
-        stretches = events_of_steps(cut.segments, cutoffs)
-    else:
-        jumps = Jumps.of(cut, cutoffs)
-        stretches = jumps.unclassified(events_of_segments(jumps.cancelled(cut.segments), cutoffs))
+    corrections = Corrections.of(edits, tracks)
+    automatic, cut = segment(tracks, settings, corrections, executor, progress)
+    ordered, line, residuals = _classified(cut, automatic, corrections, settings)
+    unedited = (
+        ordered if cut is automatic else _classified(automatic, automatic, UNCORRECTED, settings)[0]
+    )
 
-    track = cut.track_of(stretches)
-    longest_gaps = np.where(cut.histories.traced[track], cutoffs.gap_duration, 0.0)
-    ordered = with_sequels(with_censoring(stretches.assign(track=track), longest_gaps))
-    residuals = Residuals.of(cut, settings)
-    ordered["noise"] = residuals.around_ends(ordered)
     conditions = TrackDesign(tracks.labels).condition_of_track
-    seeds = find_seeds(ordered, cut.facts["zero"].to_numpy(), conditions, settings)
-    ordered = with_outcomes(ordered, seeds, cutoffs.seed_length)
+    seeds = find_seeds(ordered, unedited, cut.facts["zero"].to_numpy(), conditions, settings)
+    seeds = with_given_seeds(seeds, ordered, corrections)
+    rescues, corrected = given_rescues(ordered, corrections), corrections.corrected(len(tracks))
+    ordered = with_outcomes(ordered, seeds, cutoffs.seed_length, rescues, corrected)
     events = tables.events(ordered, tracks.labels)
     lifetimes = growth_lifetimes(ordered, seeds.levels + cutoffs.seed_length, tracks.labels)
 
-    microtubules = tables.microtubules(cut, settings, seeds.levels, residuals.scatter)
+    microtubules = tables.microtubules(cut, settings, seeds.levels, residuals.scatter, corrected)
     return MicrotubuleEvents(
         events=events,
         transitions=tables.transitions(events),
@@ -94,13 +93,32 @@ def microtubule_events(
         conventions=conventions(MEASURES),
         microtubules=microtubules,
         points=tables.points(cut),
-        vertices=tables.vertices(cut, stretches if method == "rules" else cut.segments),
+        vertices=tables.vertices(cut, line),
         excluded=tables.excluded(cut, microtubules),
         notes=assumptions(cut, microtubules, events, settings),
         tracks=tracks,
         settings=settings,
         edits=edits,
     )
+
+
+def _classified(
+    cut: Segmented, automatic: Segmented, corrections: Corrections, settings: EventOptions
+) -> tuple[pd.DataFrame, pd.DataFrame, Residuals]:
+    """The events in order, the straight segments that they are made of, and the residuals."""
+    cutoffs = settings.cutoffs
+    if settings.method == "rules":
+        line = stretches = events_of_steps(cut.segments, cutoffs)
+    else:
+        line, jumps = cut.segments, Jumps.of(automatic, cutoffs)
+        stretches = jumps.unclassified(events_of_segments(jumps.cancelled(line), cutoffs))
+    stretches = with_given_kinds(stretches, line, automatic, corrections, cutoffs)
+
+    track = cut.track_of(stretches)
+    longest_gaps = np.where(cut.histories.traced[track], cutoffs.gap_duration, 0.0)
+    ordered = with_sequels(with_censoring(stretches.assign(track=track), longest_gaps))
+    residuals = Residuals.of(cut, settings)
+    return ordered.assign(noise=residuals.around_ends(ordered)), line, residuals
 
 
 def _require_valid(tracks: Tracks) -> None:

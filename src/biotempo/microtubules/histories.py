@@ -32,12 +32,17 @@ class Histories(Pieces):
         return _segments(piece, self.time, self.along, rows, np.nan, np.nan)
 
     def fitted(self, pieces: Flags, knots: Mapping[int, Floats], fitter: Fitter) -> pd.DataFrame:
-        """The chosen pieces, as the segments that the engine fits. Too short ones have none."""
+        """The chosen pieces, as the segments that the engine fits. Too short ones have none.
+
+        With `knots`, it learns from the same pieces, but fits only those that have them.
+        """
         pieces = pieces & (self.sizes >= MIN_POINTS)
+        wanted = np.isin(np.arange(len(pieces)), list(knots)) if knots else pieces
         if not pieces.any():
             return self.steps(pieces)
         table = self.tracks.table[[*LABELS, "time"]].assign(x=self.along)
-        fit = replace(self, tracks=replace(self.tracks, table=table)).fit(pieces, knots, fitter)
+        flat = replace(self, tracks=replace(self.tracks, table=table))
+        fit = flat.fit(pieces, knots, fitter, wanted)
         piece = self.names(pieces).get_indexer(pd.Index(fit.vertices["track"]))
         return _segments(
             piece,

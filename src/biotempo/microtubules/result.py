@@ -49,7 +49,8 @@ class MicrotubuleEvents(Result):
         One row an analysed track: track, condition, replicate, method, points, observed (time,
         without gaps), direction (what it rests on), mirrored, doubtful (the direction is an
         assumption), seed_level (the length at the seed; NaN if none is known), scatter (the
-        median distance of its points from a fit) and reliable (that is within the cut-off).
+        median distance of its points from a fit) and reliable (that is within the cut-off, or
+        the track was corrected by hand).
     points
         One row a measurement: track, piece (numbered anew after each gap), time, length.
     vertices

@@ -54,27 +54,42 @@ class SeedEvidence(NamedTuple):
 
 
 def find_seeds(
-    events: pd.DataFrame, zeros: Integers, conditions: Integers, settings: EventOptions
+    events: pd.DataFrame,
+    automatic: pd.DataFrame,
+    zeros: Integers,
+    conditions: Integers,
+    settings: EventOptions,
 ) -> SeedEvidence:
-    """Weigh events that have a trough and its noise, given each track's zero and condition."""
+    """Weigh events that have a trough and its noise, given each track's zero and condition.
+
+    What the tracks share is learned from the `automatic` events, which no edit has touched.
+    """
     reached = np.full(len(events), np.nan)
     if settings.seeds != "auto":
         level = 0.0 if settings.seeds == "zero" else np.nan
         return SeedEvidence(np.full(len(zeros), level), reached)
 
-    # Where a traced line ends in a fall and another follows, the fall is taken to have stopped.
-    is_stop = (events["kind"] == SHORTENING) & (events["following"] != SHORTENING)
-    is_stop &= events["track"].duplicated(keep="last")
-    batch = _Batch.of(events, is_stop.to_numpy(), zeros, conditions, settings)
+    batch = _Batch.of(automatic, zeros, conditions, settings)
     belief = batch.belief(batch.first_guess())
     for _ in range(MOST_ROUNDS):
-        belief, before = batch.belief(batch.estimates(belief)), belief
+        learned = batch.estimates(belief)
+        belief, before = batch.belief(learned), belief
         if np.abs(belief.returned - before.returned).max(initial=0) < TOLERANCE:
             break
+    if events is not automatic:
+        batch = _Batch.of(events, zeros, conditions, settings)
+        belief = batch.belief(learned)
 
     is_near = batch.heights <= settings.cutoffs.seed_length
-    reached[is_stop] = np.where(is_near, belief.seeds[batch.track], belief.returns).sum(axis=(1, 2))
+    chances = np.where(is_near, belief.seeds[batch.track], belief.returns)
+    reached[_is_stop(events)] = chances.sum(axis=(1, 2))
     return SeedEvidence(batch.likeliest_levels(belief), reached)
+
+
+def _is_stop(events: pd.DataFrame) -> Flags:
+    # Where a traced line ends in a fall and another follows, the fall is taken to have stopped.
+    is_stop = (events["kind"] == SHORTENING) & (events["following"] != SHORTENING)
+    return (is_stop & events["track"].duplicated(keep="last")).to_numpy()
 
 
 class _Parameters(NamedTuple):
@@ -118,14 +133,9 @@ class _Batch:
 
     @classmethod
     def of(
-        cls,
-        events: pd.DataFrame,
-        is_stop: Flags,
-        zeros: Integers,
-        conditions: Integers,
-        settings: EventOptions,
+        cls, events: pd.DataFrame, zeros: Integers, conditions: Integers, settings: EventOptions
     ) -> Self:
-        count, track = len(zeros), events["track"].to_numpy()
+        count, track, is_stop = len(zeros), events["track"].to_numpy(), _is_stop(events)
         start, trough = events["start_length"], events["trough"]
         edge = np.fmin(start.where(events["cut_start"]), trough.where(events["cut_end"] & ~is_stop))
         first, edge, lowest, noise = (

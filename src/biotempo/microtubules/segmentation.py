@@ -1,7 +1,7 @@
 """From tracks to straight segments in which growth rises."""
 
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +16,7 @@ from biotempo.microtubules.options import EventOptions
 from biotempo.microtubules.seeds import ARBITRARY, LENGTH, STATED
 from biotempo.microtubules.tips import along_microtubules, is_length
 from biotempo.piecewise import fit_tracks
-from biotempo.piecewise.corrections import Corrections
+from biotempo.piecewise.corrections import BY_HAND, Corrections
 from biotempo.piecewise.groups import MIN_POINTS
 from biotempo.states.pieces import Pieces, require_usable
 
@@ -49,15 +49,18 @@ def segment(
     corrections: Corrections,
     executor: Executor | None,
     progress: Progress | None,
-) -> Segmented:
-    """Cut each usable track into fitted segments, traced legs or single steps, and orient it."""
+) -> tuple[Segmented, Segmented]:
+    """Cut each usable track into fitted segments, traced legs or single steps, and orient it.
+
+    Returns that without the corrections, and with them. If there are none, the two are one object.
+    """
     by_steps = settings.method == "rules"
     along, seeded = along_microtubules(tracks)
     stated = stated_directions(tracks, seeded, settings.direction)
     pieces = Pieces.of(tracks, all_traced=settings.method == "traced")
     histories = Histories(tracks, pieces.traced, pieces.starts, along)
     track, traced = histories.track_of_piece, histories.traced
-    faults = histories.faults(corrections, 2 if by_steps else MIN_POINTS)
+    faults = histories.faults(2 if by_steps else MIN_POINTS)
     is_flat = ~histories.varies(along) & ~(traced[track] & histories.varies(histories.time))
     faults = np.where((faults == "") & is_flat, "its position never changes", faults)
     usable = faults == ""
@@ -65,11 +68,10 @@ def segment(
 
     # The published rules need no fit, but raw steps are too noisy to show the slower way.
     to_fit = usable & ~traced[track] & ((stated["sign"] == 0).to_numpy()[track] | (not by_steps))
-    fitted = histories.fitted(
-        to_fit, knots, partial(fit_tracks, executor=executor, progress=progress)
+    fitter = partial(fit_tracks, executor=executor, progress=progress)
+    segments = _in_order(
+        histories.steps(usable & traced[track]), histories.fitted(to_fit, {}, fitter)
     )
-    parts = [histories.steps(usable & traced[track]), fitted]
-    segments = pd.concat(parts).sort_values("piece", kind="stable", ignore_index=True)
     facts = inferred_directions(
         stated, tracks, segments, track[segments["piece"].to_numpy()], settings.cutoffs
     ).assign(
@@ -78,8 +80,24 @@ def segment(
 
     reasons = histories.reasons(faults)
     facts["reason"] = np.where((reasons == "") & (facts["sign"] == 0), CONFLICT, reasons)
-    require_usable(tracks, facts["reason"].to_numpy(), "microtubule")
-    return _upright(Segmented(histories, histories.steps(usable) if by_steps else segments, facts))
+    raw = Segmented(histories, histories.steps(usable) if by_steps else segments, facts)
+    reasons = np.where(corrections.left_out(len(tracks)), BY_HAND, facts["reason"])
+    require_usable(tracks, reasons, "microtubule")
+    automatic = _upright(raw)
+    if not corrections.excluded and not corrections.edits:
+        return automatic, automatic
+
+    for place, edit in corrections.edits.items():
+        if reasons[place]:
+            raise corrections.refusal(edit.track, f"it is left out ({reasons[place]})")
+    if knots:
+        others = segments[~segments["piece"].isin(list(knots))]
+        raw = replace(raw, segments=_in_order(others, histories.fitted(to_fit, knots, fitter)))
+    return automatic, _upright(replace(raw, facts=facts.assign(reason=reasons)))
+
+
+def _in_order(*segments: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat(segments).sort_values("piece", kind="stable", ignore_index=True)
 
 
 def _upright(raw: Segmented) -> Segmented:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats, Integers, starts_of
+from biotempo.core.arrays import Flags, Floats, Integers, starts_of
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import KINDS, MINUTE
 from biotempo.microtubules.direction import DOUBTFUL
@@ -50,9 +50,9 @@ def transitions(events: pd.DataFrame) -> pd.DataFrame:
 
 
 def microtubules(
-    cut: Segmented, settings: EventOptions, seed_levels: Floats, scatter: Floats
+    cut: Segmented, settings: EventOptions, seed_levels: Floats, scatter: Floats, corrected: Flags
 ) -> pd.DataFrame:
-    """How each track that is used was treated."""
+    """How each track that is used was treated. One that was `corrected` by hand is believed."""
     tracks, facts, method = cut.histories.tracks, cut.facts, settings.method
     table = tracks.labels.assign(
         method=np.where(facts["traced"] & (method == "fit"), "traced", method),
@@ -64,7 +64,7 @@ def microtubules(
         doubtful=facts["basis"].isin(DOUBTFUL),
         seed_level=seed_levels,
         scatter=scatter,
-        reliable=~(scatter > (settings.cutoffs.scatter_length or np.inf)),
+        reliable=corrected | ~(scatter > (settings.cutoffs.scatter_length or np.inf)),
     )
     return table[cut.kept].reset_index(drop=True)
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import starts_of
+from biotempo.core.arrays import Flags, Integers, starts_of
 from biotempo.microtubules.cutoffs import ATTENUATION, GROWTH, SHORTENING, UNCLASSIFIED
 from biotempo.microtubules.seeds import SeedEvidence
+from biotempo.piecewise.corrections import AUTOMATIC
 
 # A turn is a rescue at odds of 2 to 1. It is ruled out only at 9 to 1 against, since those in
 # between are to widen the interval.
@@ -26,16 +27,26 @@ def with_sequels(events: pd.DataFrame) -> pd.DataFrame:
     return events.assign(following=following, trough=trough)
 
 
-def with_outcomes(events: pd.DataFrame, seeds: SeedEvidence, reach: float) -> pd.DataFrame:
-    """Say how each event ends, and whether it is a wait at the seed, or within `reach` of it."""
+def with_outcomes(
+    events: pd.DataFrame, seeds: SeedEvidence, reach: float, given: Integers, corrected: Flags
+) -> pd.DataFrame:
+    """Say how each event ends, and whether it is a wait at the seed, or within `reach` of it.
+
+    Rescues may be `given` by hand. On a track that was `corrected`, every catastrophe counts.
+    """
     kind, following = events["kind"].to_numpy(), events["following"].to_numpy()
     top = seeds.levels[events["track"].to_numpy()] + reach
     middle = (events["start_length"] + events["end_length"]).to_numpy() / 2
-    at_seed = ((kind == ATTENUATION) | (kind == UNCLASSIFIED)) & (middle <= top)
+    # A wait lies wherever the fall before it is said to have ended.
+    before = np.roll(given, 1)
+    at_seed = np.where(before == AUTOMATIC, middle <= top, before == 0)
+    at_seed &= (kind == ATTENUATION) | (kind == UNCLASSIFIED)
+    at_seed &= ~(corrected[events["track"].to_numpy()] & (following == SHORTENING))
 
     is_fall = kind == SHORTENING
     is_down = (events["trough"] <= top) | (np.roll(at_seed, -1) & ~events["cut_end"])
     rescued = 1 - np.where(np.isnan(seeds.reached), is_down, np.minimum(seeds.reached, 1))
+    rescued = np.where(given == AUTOMATIC, rescued, given)
     outcomes = {
         "": kind == UNCLASSIFIED,
         "seed": is_fall & (rescued < UNLIKELY),

@@ -1,6 +1,6 @@
 """Which tracks can be fitted, which share their noise, and which calibration serves them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -28,11 +28,15 @@ RESTLESS = 5
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Tracks of one condition and frame interval, by their places in the batch."""
+    """Tracks of one condition and frame interval, by their places in the batch.
+
+    The `members` are fitted. What they share is learned from `everyone`, excluded by hand or not.
+    """
 
     condition: str
     interval: float
     members: Integers
+    everyone: Integers
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,7 @@ class Sorted:
 
     def informative(self, group: Group) -> Batch:
         """The tracks of a group that its model is learned from."""
-        return self.batch.take(group.members[self.shows_noise[group.members]])
+        return self.batch.take(group.everyone[self.shows_noise[group.everyone]])
 
 
 def sort_tracks(
@@ -58,12 +62,10 @@ def sort_tracks(
     batch = Batch.of(tracks)
     intervals, shortest, moves = survey.screen(batch.times, batch.positions, batch.offsets)
     names, conditions = tracks.labels["track"].to_numpy(), tracks.labels["condition"].to_numpy()
-    left_out = corrections.left_out(len(batch))
-    shows_noise = moves & (batch.sizes >= MIN_POINTS) & (shortest > 0) & ~left_out
+    shows_noise = moves & (batch.sizes >= MIN_POINTS) & (shortest > 0)
     # Short and frozen tracks are judged by the noise of the others in their condition.
     can_borrow = pd.Index(conditions).isin(pd.unique(conditions[shows_noise])) & (not still)
     faults = {
-        BY_HAND: left_out,
         f"fewer than {FEWEST_POINTS} points": batch.sizes < FEWEST_POINTS,
         f"fewer than {MIN_POINTS} points": (batch.sizes < MIN_POINTS) & ~can_borrow,
         "two points at one time": shortest == 0,
@@ -85,7 +87,14 @@ def sort_tracks(
         _see_through_gaps(chosen, intervals, shortest, batch.sizes)
         _join_informative(chosen, intervals, shows_noise)
         groups += _by_interval(condition, chosen, intervals)
-    excluded = pd.DataFrame({"track": names[~usable], "reason": reasons[~usable]}, dtype=object)
+    reasons = np.where(corrections.left_out(len(batch)), BY_HAND, reasons)
+    kept = reasons == ""
+    groups = [
+        replace(group, members=group.everyone[kept[group.everyone]])
+        for group in groups
+        if kept[group.everyone].any()
+    ]
+    excluded = pd.DataFrame({"track": names[~kept], "reason": reasons[~kept]}, dtype=object)
     return Sorted(tracks, batch, intervals, groups, excluded, shows_noise)
 
 
@@ -121,8 +130,8 @@ def _by_interval(condition: str, chosen: Flags, intervals: Floats) -> list[Group
     ordered = intervals[members]
     breaks = np.flatnonzero(ordered[1:] > SAME_INTERVAL * ordered[:-1]) + 1
     return [
-        Group(condition, float(np.median(intervals[part])), np.sort(part))
-        for part in np.split(members, breaks)
+        Group(condition, float(np.median(intervals[part])), part, part)
+        for part in map(np.sort, np.split(members, breaks))
     ]
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from biotempo.core.arrays import Flags, Floats, Integers, starts_of
 from biotempo.data.tracks import LABELS
 from biotempo.piecewise import Fit
-from biotempo.piecewise.corrections import Corrections
+from biotempo.piecewise.corrections import BY_HAND, Corrections
 from biotempo.piecewise.groups import FEWEST_POINTS
 from biotempo.states.pieces import Fitter, Pieces, require_usable
 
@@ -26,16 +26,18 @@ def fit_paths(pieces: Pieces, corrections: Corrections, fitter: Fitter) -> Fit:
     A track's diagnostics are those of its longest piece.
     """
     tracks, is_traced = pieces.tracks, pieces.traced[pieces.track_of_piece]
-    faults = pieces.faults(corrections, FEWEST_POINTS).astype(object)
+    faults = pieces.faults(FEWEST_POINTS).astype(object)
     faults[(faults == "") & ~pieces.varies(pieces.time)] = "two points at one time"
-    filmed, clicked = (faults == "") & ~is_traced, (faults == "") & is_traced
+    filmed = (faults == "") & ~is_traced
+    faults[corrections.left_out(len(tracks))[pieces.track_of_piece]] = BY_HAND
+    wanted, clicked = (faults == "") & filmed, (faults == "") & is_traced
     knots, names = pieces.knots(corrections, filmed), pieces.names(filmed)
     require_usable(tracks, pieces.reasons(faults), "track")
 
     fit = _no_fit(tracks.labels)
     parts = [_legs(pieces, clicked)] if clicked.any() else []
-    if filmed.any():
-        fit = pieces.fit(filmed, knots, fitter)
+    if wanted.any():
+        fit = pieces.fit(filmed, knots, fitter, wanted)
         refused = fit.excluded.iloc[len(tracks.excluded) :]
         faults[names.get_indexer(pd.Index(refused["track"]))] = refused["reason"]
         parts.insert(0, _with_pieces(fit, names))

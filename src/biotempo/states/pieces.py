@@ -18,7 +18,7 @@ from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.data.sampling import FEWEST_IN_GAP, line_starts
 from biotempo.piecewise import Fit
-from biotempo.piecewise.corrections import BY_HAND, Corrections
+from biotempo.piecewise.corrections import Corrections
 
 # As `fit_tracks`, given tracks and `corrections=`.
 Fitter = Callable[..., Fit]
@@ -74,13 +74,12 @@ class Pieces:
         """Which pieces have more than one value, given one for each point."""
         return np.maximum.reduceat(values, self.starts) > np.minimum.reduceat(values, self.starts)
 
-    def faults(self, corrections: Corrections, least_points: int) -> NDArray[np.str_]:
+    def faults(self, least_points: int) -> NDArray[np.str_]:
         """Why each piece cannot be used, or "". Only a tracing may have two points at one time."""
         repeats = np.diff(self.time, prepend=np.nan) == 0
         repeats[self.starts] = False
         is_traced = self.traced[self.track_of_piece]
         faults = {
-            BY_HAND: corrections.left_out(len(self.tracks))[self.track_of_piece],
             "only one vertex": is_traced & (self.sizes < 2),
             f"fewer than {least_points} points in a row": ~is_traced & (self.sizes < least_points),
             "two points at one time": ~is_traced & np.logical_or.reduceat(repeats, self.starts),
@@ -117,8 +116,8 @@ class Pieces:
         index: pd.Index = pd.Index(names)
         return index
 
-    def fit(self, chosen: Flags, knots: Mapping[int, Floats], fitter: Fitter) -> Fit:
-        """Fit each chosen piece as a track of its own, under its name in `names`."""
+    def fit(self, chosen: Flags, knots: Mapping[int, Floats], fitter: Fitter, wanted: Flags) -> Fit:
+        """Learn from the chosen pieces, and fit the `wanted` ones, under their `names`."""
         tracks, places = self.tracks, np.cumsum(chosen) - 1
         if len(chosen) > len(tracks) or not chosen.all():
             rows = chosen[self.piece_of_point]
@@ -132,7 +131,8 @@ class Pieces:
                 .reset_index(drop=True),
             )
         given = {int(places[piece]): times for piece, times in knots.items()}
-        return fitter(tracks, corrections=Corrections(knots=given))
+        unwanted = tuple(places[chosen & ~wanted].tolist())
+        return fitter(tracks, corrections=Corrections(unwanted, given))
 
     def tracing_notes(self, noun: str, all_traced: bool) -> list[str]:
         """How many tracks were taken as traced unasked, or look filmed though said to be traced."""

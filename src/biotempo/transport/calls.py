@@ -5,11 +5,13 @@ import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.piecewise.along import EXPECTED, STATE_NAMES
+from biotempo.piecewise.corrections import Corrections
 from biotempo.states.spells import changes
 from biotempo.transport.runs import (
     DIFFUSES,
     DIFFUSIVE,
     DIRECTIONS,
+    MOTIONS,
     PAUSE,
     PAUSES,
     RUNS,
@@ -39,6 +41,13 @@ def call_states(segments: pd.DataFrame, pause_speed: float, edited: Flags) -> In
     moves = (running > 0.5) | (is_believed & (edited | np.isnan(diffusing)))
     fast = np.abs(segments["velocity"].to_numpy()) >= pause_speed
     return np.select([moves & fast, diffuses], [RUNS, DIFFUSES], PAUSES)
+
+
+def given_states(segments: pd.DataFrame, track: Integers, corrections: Corrections) -> Integers:
+    """The state that was set by hand for each segment, given the place of its track."""
+    for key in ("outcomes", "seed"):
+        corrections.refuse_any(key, "only microtubules have that")
+    return corrections.choices("states", MOTIONS, segments, track, "segment")
 
 
 def with_probabilities(segments: pd.DataFrame, states: Integers) -> pd.DataFrame:
@@ -92,12 +101,14 @@ def with_diffusion(
     """Add each track's mean coefficient, and whether it mostly diffuses and never runs."""
     track = track_index(segments)
     duration = segments["duration"].to_numpy()
-    spent = duration * (states == DIFFUSES)
+    diffusing = np.bincount(track, duration * (states == DIFFUSES))
+    # A segment that is diffusive only by hand has no coefficient.
+    spent = duration * segments["diffusion_coefficient"].notna().to_numpy()
     coefficient, error = segments[COEFFICIENTS].fillna(0).to_numpy().T
     time = np.bincount(track, spent)
     weight = 1 / np.where(time > 0, time, np.nan)
     return diagnostics.assign(
-        diffusive=(time > np.bincount(track, duration) / 2)
+        diffusive=(diffusing > np.bincount(track, duration) / 2)
         & (np.bincount(track, states == RUNS) == 0),
         diffusion_coefficient=np.bincount(track, spent * coefficient) * weight,
         diffusion_coefficient_se=np.sqrt(np.bincount(track, (spent * error) ** 2)) * weight,

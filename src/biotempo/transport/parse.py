@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from biotempo.core.batches import Progress
@@ -11,13 +12,14 @@ from biotempo.core.options import takes
 from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.piecewise import Fit, fit_tracks
-from biotempo.piecewise.corrections import Corrections
+from biotempo.piecewise.corrections import AUTOMATIC, Corrections
 from biotempo.piecewise.kinds import Repertoire
 from biotempo.states.paths import fit_paths
 from biotempo.states.pieces import Pieces
 from biotempo.transport.calls import (
     call_states,
     expected_totals,
+    given_states,
     with_diffusion,
     with_probabilities,
 )
@@ -126,14 +128,18 @@ def parse_tracks(
     corrections = Corrections.of(edits, tracks)
     fit = fit_paths(pieces, corrections, fitter)
 
-    edited = (
-        fit.segments["track"].isin(tracks.labels["track"].iloc[list(corrections.knots)]).to_numpy()
+    track = pd.Index(tracks.labels["track"]).get_indexer(pd.Index(fit.segments["track"]))
+    edited, given = (
+        corrections.corrected(len(tracks))[track],
+        given_states(fit.segments, track, corrections),
     )
-    states = call_states(fit.segments, threshold or 0.0, edited)
+    states = call_states(fit.segments, threshold or 0.0, np.isin(track, list(corrections.knots)))
+    states = np.where(given == AUTOMATIC, states, given)
     segments = with_probabilities(with_rms(fit.segments, fit.points), states)
     diagnostics = with_diffusion(fit.diagnostics, segments, states)
     signs = orientation.signs(fit, states == RUNS)
     if threshold is None:
+        corrections.refuse_any("states", "runs and pauses were skipped for want of units")
         segments = segments.drop(columns="probability")
         runs, expected = no_runs(segments), None
     else:

@@ -52,11 +52,12 @@ def fit_by_merging(
     """
     with executor_or_threads(executor) as workers:
         prepared = prepare(tracks, calibration, workers, corrections)
-        batches = [prepared.data.batch.take(group.members) for group in prepared.data.groups]
+        take, groups = prepared.data.batch.take, prepared.data.groups
+        batches = [take(group.members) for group in groups]
         jobs = [
-            partial(curves_for, lengths_of(batch, noise.interval), noise, still)
-            for batch, noise, still in zip(
-                batches, prepared.noises, prepared.calibrations, strict=True
+            partial(curves_for, lengths_of(take(group.everyone), noise.interval), noise, still)
+            for group, noise, still in zip(
+                groups, prepared.noises, prepared.calibrations, strict=True
             )
         ]
         choosers = list(
