@@ -43,8 +43,7 @@ def find(page, name):
 
 
 def column(page, place):
-    texts = part(page, "stretches").locator(f"td:nth-child({place})").all_inner_texts()
-    return [float(re.search(r"-?[\d.]+", text.replace("−", "-"))[0]) for text in texts]
+    return [float(re.search(r"-?[\d.]+", text.replace("−", "-"))[0]) for text in texts(page, place)]
 
 
 def download(page):
@@ -115,7 +114,7 @@ def test_move_a_vertex_exclude_a_track_download_rerun_and_see_the_numbers_change
     assert segments("stops")["velocity (um/s)"].tolist() == pytest.approx(previewed, abs=0.06)
 
     page.reload()
-    expect(page.locator("#findings")).to_contain_text("1 track was excluded and 1 track was given")
+    expect(page.locator("#findings")).to_contain_text("1 track was excluded and 1 track was corr")
     find(page, "stops")
     assert column(page, 1) == pytest.approx([0, moved], abs=0.01)
     expect(part(page, "pending")).to_be_hidden()
@@ -246,6 +245,62 @@ def test_a_microtubule_with_a_gap_is_edited_piece_by_piece(page):
     assert download(page)["a"]["vertices"] == pytest.approx([100, 120, 324], abs=0.5)
     assert main([*arguments, "--edits", "edits.json"]) == 0
     assert 324 in pd.read_csv("out/tables/vertices.csv")["time (s)"].round(6).tolist()
+
+
+def texts(page, place):
+    return part(page, "stretches").locator(f"td:nth-child({place})").all_inner_texts()
+
+
+def choose_segment(page, number):
+    part(page, "chart").focus()
+    for key in "." * number:
+        page.keyboard.press(key)
+
+
+def test_the_previewed_states_of_cargo_are_those_of_the_rerun(page):
+    run_cargo()
+    visit(page)
+    find(page, "stops")
+    page.keyboard.press("a")
+    page.keyboard.press("a")
+    assert texts(page, 4) == ["run", "run", "pause", "pause"]
+    choose_segment(page, 2)
+    part(page, "state").select_option("diffusive")
+    choose_segment(page, 2)
+    part(page, "state").select_option("run")
+    assert texts(page, 4) == ["run", "diffusive", "pause", "run"]
+    download(page)
+    rerun()
+    kinds = segments("stops")["kind"].replace({"forward": "run", "backward": "run"})
+    assert kinds.tolist() == texts(page, 4)
+
+
+def test_the_previewed_turns_of_a_microtubule_are_those_of_the_rerun(page):
+    # The first fall is under the cut-off.
+    time = np.arange(0, 500, 2)
+    length = np.interp(time, [0, 100, 110, 200, 220, 300, 315, 500], [2, 7, 6.6, 11, 5, 9, 5, 14])
+    length += np.random.default_rng(0).normal(0, 0.01, len(time))
+    pd.DataFrame({"track": "a", "time": time, "length": length}).to_csv("mt.csv", index=False)
+    arguments = ["microtubules", "mt.csv", "-o", "out", *UNITS]
+    assert main(arguments) == 0
+    visit(page)
+    assert texts(page, 5).count("catastrophe") == 2
+    choose_segment(page, 2)
+    part(page, "state").select_option("shortening")
+    assert texts(page, 5)[:2] == ["catastrophe", "undecided"]
+    part(page, "seed").press_sequentially("5.0")
+    part(page, "seed").press("Enter")
+    choose_segment(page, 4)
+    part(page, "outcome").select_option("rescue")
+    previewed = texts(page, 4), texts(page, 5)
+    assert previewed[1][1::2] == ["rescue", "seed", "rescue"]
+
+    download(page)
+    assert main([*arguments, "--edits", "edits.json"]) == 0
+    page.reload()
+    expect(part(page, "status")).to_have_text("Corrected by hand.")
+    assert (texts(page, 4), texts(page, 5)) == previewed
+    expect(part(page, "pending")).to_be_hidden()
 
 
 def test_packed_arrays_come_back_to_their_precision(page, monkeypatch):

@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 
 from biotempo.microtubules import MicrotubuleEvents
-from biotempo.microtubules.cutoffs import MINUTE
+from biotempo.microtubules.cutoffs import KINDS, MINUTE
 from biotempo.plot.labels import UnitLabels
 from biotempo.plot.microtubules import EVENT_COLOURS
 from biotempo.plot.selection import states_of
 from biotempo.plot.style import STATE_COLOURS
 from biotempo.transport import ParsedTracks
+from biotempo.transport.runs import ANY_RUN, MOTIONS, PAUSE
+
+TURNS = ("catastrophe", "rescue", "seed", "doubtful")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +26,19 @@ class Fits:
     Attributes
     ----------
     points, vertices
-        time and value. A row of NaN parts the pieces of a track.
+        time and value. A row of NaN parts the pieces of a track. Vertices may have x and y.
     stretches
-        start, end, rate, rate_se and kind.
+        start, end, rate, rate_se, kind and turn (how it ends, as a place in `TURNS`, or -1).
     facts
-        One row a fitted track: residual, remark, and editable (its vertices may be changed).
+        One row a fitted track: residual, remark, seed_level, and editable (its vertices may be
+        changed).
     colours
         Of each kind of stretch.
     value_label, rate_label, rate_factor
         What a value is, and a rate: its change in one unit of time, times the factor.
+    rules
+        What the page needs for a preview: the `states` that may be set; the states `byRate` below,
+        between and above two `rateLimits`; and the `seedReach`, if there are seeds.
     """
 
     points: pd.DataFrame
@@ -42,6 +49,7 @@ class Fits:
     value_label: str
     rate_label: str
     rate_factor: float
+    rules: Mapping[str, object]
 
     @classmethod
     def of_cargo(cls, parsed: ParsedTracks) -> Self:
@@ -53,25 +61,32 @@ class Fits:
         remark = np.where(facts["track"].isin(parsed.diffusive_tracks), "diffusive", "")
         fitted = segments["track"][segments["velocity_se"].notna()]
         names = {"velocity": "rate", "velocity_se": "rate_se"}
+        slow = parsed.settings.pause_speed
+        rules: dict[str, object] = {"states": [], "byRate": ["fit"], "rateLimits": []}
+        if slow is not None:
+            by_rate = [ANY_RUN, PAUSE, ANY_RUN]
+            rules = {"states": MOTIONS, "byRate": by_rate, "rateLimits": [-slow, slow]}
         return cls(
             _parted(parsed.points, "distance"),
             _parted(parsed.vertices, "distance"),
-            segments.assign(kind=states_of(segments)).rename(columns=names),
-            facts.assign(remark=remark, editable=facts["track"].isin(fitted)),
+            segments.assign(kind=states_of(segments), turn=-1).rename(columns=names),
+            facts.assign(remark=remark, seed_level=np.nan, editable=facts["track"].isin(fitted)),
             STATE_COLOURS,
             f"Distance along path ({units.length})",
             f"velocity ({units.speed})",
             1,
+            rules,
         )
 
     @classmethod
     def of_microtubules(cls, found: MicrotubuleEvents) -> Self:
         """A track's residual is the median over its points."""
-        facts = found.microtubules
+        facts, events, cutoffs = found.microtubules, found.events, found.settings.cutoffs
+        turns = pd.Index(TURNS).get_indexer(pd.Index(events["outcome"].mask(events["at_seed"])))
         return cls(
             _parted(found.points, "length"),
             _parted(found.vertices, "length"),
-            found.events,
+            events.assign(turn=turns),
             facts.assign(
                 residual=facts["scatter"],
                 remark=np.where(facts["doubtful"], "doubtful direction", ""),
@@ -81,6 +96,12 @@ class Fits:
             "Length (µm)",
             "rate (µm/min)",
             MINUTE,
+            {
+                "states": KINDS,
+                "byRate": ["shortening", "attenuation", "growth"],
+                "rateLimits": [-cutoffs.shortening_rate, cutoffs.growth_rate],
+                "seedReach": cutoffs.seed_length,
+            },
         )
 
 

@@ -12,7 +12,7 @@ from biotempo.microtubules import MicrotubuleEvents
 from biotempo.piecewise.corrections import ROUNDING, checksums
 from biotempo.plot.labels import UnitLabels
 from biotempo.report.content import Section, Viewer
-from biotempo.report.viewers.fits import Fits
+from biotempo.report.viewers.fits import TURNS, Fits
 from biotempo.report.viewers.listing import detail, listing
 from biotempo.report.viewers.packing import COARSE, EXACT, FINE, Series, packed
 from biotempo.report.wording import quantity
@@ -26,8 +26,9 @@ MOST_POINTS = 12_000_000
 TIME_PRECISION = ROUNDING / 10
 INTRODUCTION = (
     "A vertex is a time at which the rate changes. Drag one sideways to move it, or double-click "
-    "to add or remove one; its height is always fitted to the points. Corrections are kept in this "
-    "browser, and change the report once you download them and run the analysis again."
+    "to add or remove one; its height is always fitted to the points. Click a segment to set its "
+    "state. Corrections are kept in this browser, and change the report once you download them "
+    "and run the analysis again."
 )
 
 
@@ -41,9 +42,7 @@ def tracks_section(result: Result) -> Section:
     facts = _facts(result, fits)
     sums = checksums(tracks)
     shown = facts[_within_limit(facts)]
-    colours = {
-        k: colour for k, colour in fits.colours.items() if fits.stretches["kind"].eq(k).any()
-    }
+    kinds = list(fits.stretches["kind"].unique())
     scores = {
         "Worst residuals first": shown["residual"].to_numpy(float),
         "Most mobile first": shown["span"].to_numpy(float),
@@ -51,13 +50,17 @@ def tracks_section(result: Result) -> Section:
     }
     content = {
         **listing("track", shown["track"], _details(shown, units), scores),
-        "arrays": packed(_series(tracks, fits, pd.Index(shown["track"]), list(colours))),
-        "colours": list(colours.items()),
+        "arrays": packed(_series(tracks, fits, pd.Index(shown["track"]), kinds)),
+        **fits.rules,
+        "kinds": kinds,
+        "turns": TURNS,
+        "colours": list(fits.colours.items()),
         "labels": vars(units) | {"value": fits.value_label, "rate": fits.rate_label},
         "rateFactor": fits.rate_factor,
         "dimensions": len(tracks.axes),
         "editable": shown["editable"].eq(True).astype(int).tolist(),
         "reasons": shown["reason"].tolist(),
+        "seeds": [None if np.isnan(level) else level for level in shown["seed_level"]],
         "checksums": [sums[place] for place in shown.index],
         "command": "transport" if is_cargo else "microtubules",
         "formatVersion": FORMAT_VERSION,
@@ -76,7 +79,9 @@ def _facts(result: Result, fits: Fits) -> pd.DataFrame:
     """One row for each track that was read, fitted or not."""
     labels = result.tracks.labels
     names = labels["track"]
-    facts = fits.facts.set_index("track")[["residual", "remark", "editable"]].reindex(names)
+    facts = fits.facts.set_index("track").reindex(names)[
+        ["residual", "remark", "seed_level", "editable"]
+    ]
     values = fits.vertices.groupby("track", observed=True)["value"]
     reasons = dict(zip(result.excluded["track"], result.excluded["reason"], strict=True))
     return labels.join(facts.reset_index(drop=True)).assign(
@@ -123,12 +128,16 @@ def _series(tracks: Tracks, fits: Fits, names: pd.Index, kinds: list[str]) -> di
             for name, precision in bits.items()
         }
 
-    return (
+    series = (
         of(points, time=_time_bits(tracks), value=FINE)
         | of(fits.vertices, "vertex_", time=EXACT, value=EXACT)
-        | of(stretches, start=EXACT, end=EXACT, rate=EXACT, rate_se=EXACT, kind=FINE)
-        | (of(tracks.table, x=COARSE, y=COARSE) if "y" in tracks.axes else {})
+        | of(stretches, start=EXACT, end=EXACT, rate=EXACT, rate_se=EXACT, kind=FINE, turn=FINE)
     )
+    if "y" in tracks.axes:
+        series |= of(tracks.table, "plane_", time=FINE, x=COARSE, y=COARSE)
+    if "y" in fits.vertices:
+        series |= of(fits.vertices, "vertex_", x=FINE, y=FINE)
+    return series
 
 
 def _time_bits(tracks: Tracks) -> int:

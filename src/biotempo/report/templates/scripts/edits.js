@@ -11,7 +11,9 @@ export const FILE_NAME = "edits.json";
 
 /** An edit without its track, with only the keys that say something, in one order. */
 function essence({ track: _track, checksum: _checksum, ...edit } = {}) {
-  const says = ([, value]) => (value ?? false) !== false;
+  // No vertices is one straight segment, but no states is no decision.
+  const says = ([key, value]) =>
+    (value ?? false) !== false && (key === "vertices" || value.length !== 0);
   return Object.fromEntries(Object.entries(edit).filter(says).sort(([a], [b]) => a < b ? -1 : 1));
 }
 

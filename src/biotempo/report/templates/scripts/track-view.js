@@ -2,9 +2,10 @@
 
 import { Chart, extent, INK, MEASURED, padded } from "biotempo/chart.js";
 import { decimalsFor, element, fillKey, fixed } from "biotempo/elements.js";
-import { legsOf } from "biotempo/track.js";
+import { UNDECIDED } from "biotempo/outlook.js";
 
-const PREVIEW = "#882255";
+const MARKS = { catastrophe: "▼", rescue: "▲", seed: "■", doubtful: "◆", [UNDECIDED]: "?" };
+const CHOSEN = "#fbe9c6";
 const MOST_ROWS = 200;
 const MOST_DOTS = 1000;
 
@@ -12,28 +13,30 @@ export class TrackView {
   #browser;
   #plane = null;
   #track;
-  /** What is drawn over the track: a previewed line, the handles, and the chosen one's place. */
-  #state = { preview: null, handles: [], chosen: -1 };
+  #colours;
+  /** The outlook, the vertices' handles, the chosen one's place, and the chosen leg. */
+  #state;
 
   constructor(browser) {
     this.#browser = browser;
     const { colours, dimensions } = browser.data;
-    fillKey(browser.part("key"), [["measured", MEASURED], ...colours, ["preview", PREVIEW]]);
+    this.#colours = new Map(colours);
     browser.part("plane").hidden = dimensions < 2;
     if (dimensions > 1) this.#plane = new Chart(browser.part("plane"));
   }
 
-  show(track) {
+  show(track, state) {
     const { labels, dimensions } = this.#browser.data;
     const unfitted = `${dimensions > 1 ? "Distance from start" : "As read"} (${labels.length})`;
     this.#track = track;
-    this.#state = { preview: null, handles: [], chosen: -1 };
+    this.#state = state;
     this.#browser.chart.show({
       xRange: padded(extent(track.time)),
       yRange: (view) =>
         padded(
           extent(track.value, track.time, view),
           extent(track.fit.values, track.fit.times, view),
+          [this.#state.outlook.seed],
         ),
       xLabel: `Time (${labels.time})`,
       yLabel: track.fit.times.length ? labels.value : unfitted,
@@ -45,30 +48,56 @@ export class TrackView {
   update(state) {
     this.#state = state;
     this.#browser.chart.draw();
+    this.#plane?.draw();
+    this.#fillKey();
     this.#fillTable();
   }
 
   #paint(chart) {
-    const { time, value, fit, stretches } = this.#track;
-    const { preview, handles, chosen } = this.#state;
+    const { time, value } = this.#track;
+    const { outlook, handles, chosen, leg } = this.#state;
     const [left, right] = chart.view;
+    if (leg) chart.line([leg.start, leg.end], [leg.from, leg.to], CHOSEN, 18);
     chart.line(time, value, MEASURED, 0.7);
     if (time.filter((at) => at >= left && at <= right).length <= MOST_DOTS) {
       chart.dots(time, value, MEASURED, 1.4);
     }
-    chart.pen.globalAlpha = preview ? 0.3 : 1;
-    let at = 0;
-    for (const { start, end, from, to } of legsOf(fit)) {
-      while (at < stretches.length - 1 && stretches[at].end < (start + end) / 2) at++;
-      const [, colour] = this.#browser.data.colours[stretches[at].kind];
-      chart.line([start, end], [from, to], colour, 2.2);
+    const seed = outlook.seed ?? NaN;
+    chart.line(chart.view, [seed, seed], this.#colours.get("at seed"), 1.2, [2, 3]);
+    for (const { start, end, from, to, kind } of outlook.legs) {
+      const dashes = outlook.isRedrawn ? [6, 3] : [];
+      chart.line([start, end], [from, to], this.#colours.get(kind), 2.2, dashes);
     }
-    chart.pen.globalAlpha = 1;
-    if (preview) chart.line(preview.times, preview.values, PREVIEW, 2.2, [6, 3]);
     handles.forEach(([x, y], i) => chart.dots([x], [y], i === chosen ? INK : "white", 4.5, INK));
+    Object.assign(chart.pen, { fillStyle: INK, textAlign: "left" });
+    for (const { end, turn } of outlook.turns) {
+      const { to } = outlook.legs.find((leg) => Math.abs(leg.end - end) < this.#track.frame / 100);
+      chart.pen.fillText(MARKS[turn], chart.x(end) + 8, chart.y(to));
+    }
   }
 
-  #showPlane({ x, y }, unit) {
+  /** The measured path in pale colours, and over it the fit, if that has an x and a y. */
+  #paintPlane(chart) {
+    const { plane_time: times, plane_x: x, plane_y: y, vertex_x, vertex_y } = this.#track;
+    const { outlook, leg: chosen } = this.#state;
+    const hasFit = vertex_x && !outlook.isRedrawn;
+    const within = ({ start, end }) => {
+      const [first, last] = [start, end].map((time) => times.findIndex((at) => at >= time));
+      return [x, y].map((values) => values.subarray(first, last + 1 || undefined));
+    };
+    if (chosen) chart.line(...within(chosen), CHOSEN, 12);
+    chart.line(x, y, MEASURED, 0.3);
+    chart.pen.globalAlpha = hasFit ? 0.45 : 1;
+    for (const leg of outlook.legs) chart.line(...within(leg), this.#colours.get(leg.kind));
+    chart.pen.globalAlpha = 1;
+    for (const { first, kind } of hasFit ? outlook.legs : []) {
+      const ends = [vertex_x, vertex_y].map((values) => values.subarray(first, first + 2));
+      chart.line(...ends, this.#colours.get(kind), 2.4);
+    }
+    chart.dots([x[0]], [y[0]], "white", 4, INK);
+  }
+
+  #showPlane({ plane_x: x, plane_y: y }, unit) {
     const [width, height] = this.#plane.size;
     const [across, up] = [padded(extent(x)), padded(extent(y))];
     const scale = Math.max((across[1] - across[0]) / width, (up[1] - up[0]) / height);
@@ -82,30 +111,38 @@ export class TrackView {
       },
       xLabel: `x (${unit}); a circle marks the start`,
       yLabel: `y (${unit})`,
-      paint: (chart) => {
-        chart.line(x, y, MEASURED);
-        chart.dots([x[0]], [y[0]], "white", 4, INK);
-      },
+      paint: (chart) => this.#paintPlane(chart),
     });
   }
 
+  #fillKey() {
+    const { legs, turns, seed } = this.#state.outlook;
+    const marks = Object.entries(MARKS).filter(([name]) => turns.some(({ turn }) => turn === name));
+    fillKey(this.#browser.part("key"), [
+      ["measured", MEASURED],
+      ...[...this.#colours].filter(([name]) => legs.some(({ kind }) => kind === name)),
+      ...seed === null ? [] : [["seed level", this.#colours.get("at seed")]],
+      ...marks.map(([name, mark]) => [`${mark} ${name}`, "transparent"]),
+    ]);
+  }
+
   #fillTable() {
-    const { labels, colours, rateFactor } = this.#browser.data;
-    const { preview } = this.#state;
+    const { labels } = this.#browser.data;
+    const { isPreview, legs, turns } = this.#state.outlook;
     const decimals = decimalsFor(this.#track.frame, 2);
-    const stretches = preview ? legsOf(preview) : this.#track.stretches;
-    const rows = stretches.slice(0, MOST_ROWS).map((
-      { start, end, from, to, rate, error, kind },
-    ) => [
-      fixed(start, decimals),
-      fixed(end, decimals),
-      preview ? `≈ ${measured(rateFactor * (to - from) / (end - start))}` : measured(rate, error),
-      preview ? "preview" : colours[kind][0],
+    const stretches = isPreview ? legs : this.#track.stretches;
+    const rows = stretches.slice(0, MOST_ROWS).map((span) => [
+      fixed(span.start, decimals),
+      fixed(span.end, decimals),
+      `${isPreview ? "≈ " : ""}${measured(span.rate, span.error)}`,
+      span.kind,
+      turns.find(({ end }) => Math.abs(end - span.end) < this.#track.frame / 100)?.turn ?? "",
     ]);
     if (stretches.length > MOST_ROWS) rows.push(["…", "", "", "more in the tables"]);
     const hasErrors = stretches.some(({ error }) => error > 0);
     const rate = hasErrors ? `${labels.rate} ± s.e.` : labels.rate;
     const heads = [`start (${labels.time})`, `end (${labels.time})`, rate, "state"];
+    if (turns.length) heads.push("ends in");
     const row = (tag, texts) =>
       element(
         "tr",

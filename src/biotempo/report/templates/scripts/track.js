@@ -10,9 +10,19 @@ function runsOf(values) {
 }
 
 export class Track {
-  constructor(arrays, isEditable) {
+  constructor(arrays, data, index) {
     Object.assign(this, arrays);
-    this.isEditable = isEditable;
+    this.isEditable = Boolean(data.editable[index]);
+    this.seed = data.seeds[index];
+    /** The report's segments or events. */
+    this.stretches = Array.from(this.start, (start, i) => ({
+      start,
+      end: this.end[i],
+      rate: this.rate[i],
+      error: this.rate_se[i],
+      kind: data.kinds[Math.round(this.kind[i])],
+      turn: data.turns[Math.round(this.turn[i])],
+    }));
     this.frame = frameOf(this.time) ?? 1;
     const lines = runsOf(this.vertex_time).map((run) => this.vertex_time.subarray(...run));
     /** The unbroken stretches of points that have a fit. */
@@ -22,7 +32,7 @@ export class Track {
     }).filter(({ times }) => lines.some((line) => Math.abs(line[0] - times[0]) < this.frame / 2));
     const inner = lines.flatMap((line) => [...line.slice(1, -1)]);
     /** The times of the vertices that the report has, less any that an edit could not hold. */
-    this.vertices = isEditable ? this.placeable(inner.map((time) => this.rounded(time))) : [];
+    this.vertices = this.isEditable ? this.placeable(inner.map((time) => this.rounded(time))) : [];
   }
 
   /** A time to a thousandth of a frame or so, which keeps the file readable. */
@@ -50,24 +60,30 @@ export class Track {
     return { times, values };
   }
 
-  /** The report's segments or events. */
-  get stretches() {
-    return Array.from(this.start, (start, i) => ({
-      start,
-      end: this.end[i],
-      rate: this.rate[i],
-      error: this.rate_se[i],
-      kind: Math.round(this.kind[i]),
-    }));
+  /** The legs of the report's line, each with the kind of the stretch that it lies in. */
+  get legs() {
+    return legsOf(this.fit).map((leg) => {
+      const { kind } = spanAt(this.stretches, leg.middle) ?? this.stretches[0];
+      return { ...leg, kind };
+    });
   }
 }
 
-/** The straight legs of a line. */
+/** The one of some spans that holds a time. */
+export function spanAt(spans, time) {
+  return spans.find(({ start, end }) => start <= time && time < end);
+}
+
+/** The straight legs of a line. `first` is the place of a leg's first vertex. */
 export function legsOf({ times, values }) {
-  return Array.from(times, (start, i) => ({
+  let piece = 0;
+  return Array.from(times, (start, first) => ({
+    first,
+    piece: piece += Number.isNaN(start),
     start,
-    end: times[i + 1],
-    from: values[i],
-    to: values[i + 1],
+    middle: (start + times[first + 1]) / 2,
+    end: times[first + 1],
+    from: values[first],
+    to: values[first + 1],
   })).filter(({ start, end }) => end >= start);
 }

@@ -2,7 +2,8 @@
 
 import { Edits, FILE_NAME } from "biotempo/edits.js";
 import { counted, element } from "biotempo/elements.js";
-import { legsOf, Track } from "biotempo/track.js";
+import { choiceIn, Outlook } from "biotempo/outlook.js";
+import { spanAt, Track } from "biotempo/track.js";
 import { TrackView } from "biotempo/track-view.js";
 
 // In pixels: how near to a vertex a click or a touch must be, and how far it must go to be a drag.
@@ -21,8 +22,11 @@ class Editor {
   #view;
   #index;
   #track = null;
+  #outlook;
   #handles = [];
   #chosen = -1;
+  /** A time within the chosen leg. */
+  #cursor = NaN;
   #history = [];
 
   constructor(browser) {
@@ -30,8 +34,8 @@ class Editor {
     this.#edits = new Edits(browser.data, () => this.#track && this.#refresh());
     this.#view = new TrackView(browser);
     browser.badge = (index) => {
-      const { exclude, vertices } = this.#edits.of(browser.data.names[index]);
-      return exclude ? "excluded" : vertices ? "edited" : "";
+      const edit = this.#edits.of(browser.data.names[index]);
+      return edit.exclude ? "excluded" : Object.keys(edit).length ? "edited" : "";
     };
     browser.filter("Only edited tracks", browser.badge);
     browser.chart.listen((event) => this.#grab(event));
@@ -45,8 +49,19 @@ class Editor {
     browser.action(null, ["Shift+ArrowRight"], () => this.#nudge(1));
     browser.action("add", ["a"], () => this.#add(this.#middleOfLongestLeg()));
     browser.action("remove", ["Delete", "Backspace"], () => this.#remove());
-    browser.action("exclude", ["x"], () => this.#change({ exclude: !this.#edit.exclude }));
-    browser.action("restore", ["r"], () => this.#change({ exclude: false, vertices: null }));
+    browser.action(null, [","], () => this.#chooseLeg(-1));
+    browser.action(null, ["."], () => this.#chooseLeg(1));
+    browser.action("exclude", ["x"], () => {
+      this.#replace({ ...this.#edit, exclude: !this.#edit.exclude });
+    });
+    browser.action("restore", ["r"], () => this.#replace({}));
+    browser.part("state").onchange = ({ target }) => this.#decide("states", this.#leg, target);
+    browser.part("outcome").onchange = ({ target }) => this.#decide("outcomes", this.#fall, target);
+    browser.part("state").append(...browser.data.states.map((state) => new Option(state)));
+    browser.part("seed").onchange = ({ target }) => {
+      this.#correct({ seed: target.value === "" ? null : target.valueAsNumber });
+    };
+    browser.part("seed").onkeydown = (event) => event.stopPropagation();
     browser.action("undo", ["u"], () => this.#undo());
     browser.action("download", [], () => this.#edits.download());
     browser.action("discard", [], () => this.#discard());
@@ -56,9 +71,9 @@ class Editor {
 
   open(index, arrays) {
     this.#index = index;
-    this.#track = new Track(arrays, Boolean(this.#browser.data.editable[index]));
-    this.#chosen = -1;
-    this.#view.show(this.#track);
+    this.#track = new Track(arrays, this.#browser.data, index);
+    [this.#chosen, this.#cursor] = [-1, NaN];
+    this.#view.show(this.#track, { outlook: this.#outlookOf(this.#drawn), handles: [] });
     this.#refresh();
   }
 
@@ -70,18 +85,55 @@ class Editor {
     return this.#edits.of(this.#name);
   }
 
+  /** The edit behind what is drawn. The automatic fit is unknown once a run has replaced it. */
+  get #drawn() {
+    const { exclude: _, ...corrections } = this.#edit;
+    const { exclude: __, ...shown } = this.#edits.shown(this.#name);
+    return Object.keys(corrections).length ? corrections : shown;
+  }
+
   get #vertices() {
-    return this.#edit.vertices ?? this.#track.vertices;
+    return this.#drawn.vertices ?? this.#track.vertices;
+  }
+
+  get #leg() {
+    return this.#edit.exclude ? undefined : spanAt(this.#outlook.legs, this.#cursor);
+  }
+
+  get #fall() {
+    return this.#leg && spanAt(this.#outlook.falls, this.#cursor);
   }
 
   get #isEditable() {
     return this.#track.isEditable && !this.#edit.exclude;
   }
 
-  #change(changes, isNewStep = true) {
+  #outlookOf(edit) {
+    return new Outlook(this.#browser.data, this.#track, edit, this.#edits.shown(this.#name));
+  }
+
+  #replace(edit, isNewStep = true) {
     if (isNewStep) this.#history.push([this.#index, this.#edit]);
-    this.#edits.set(this.#name, { ...this.#edit, ...changes });
+    this.#edits.set(this.#name, edit);
     this.#refresh();
+  }
+
+  /** Change what is drawn. An outcome goes with the fall that it was about. */
+  #correct(changes, isNewStep = true) {
+    const edit = { ...this.#drawn, ...changes };
+    const outcomes = this.#outlookOf(edit).falls.map((fall) => choiceIn(fall, edit.outcomes));
+    this.#replace({ ...edit, outcomes: outcomes.filter(Boolean) }, isNewStep);
+  }
+
+  #redraw(vertices, isNewStep) {
+    this.#correct({ vertices, states: this.#outlook.statesThrough(vertices) }, isNewStep);
+  }
+
+  /** Give a span the state or the outcome that a menu shows. */
+  #decide(key, span, { value }) {
+    const pairs = (this.#drawn[key] ?? []).filter(([time]) => !spanAt([span], time));
+    if (value) pairs.push([this.#track.rounded(span.middle), value]);
+    this.#correct({ [key]: pairs.sort(([a], [b]) => a - b) });
   }
 
   /** Put a vertex among the others, if there is room for it. */
@@ -90,7 +142,7 @@ class Editor {
     const vertices = [...others, vertex].sort((a, b) => a - b);
     if (this.#track.placeable(vertices).length < vertices.length) return false;
     this.#chosen = vertices.indexOf(vertex);
-    this.#change({ vertices }, isNewStep);
+    this.#redraw(vertices, isNewStep);
     return true;
   }
 
@@ -112,14 +164,23 @@ class Editor {
     if (!this.#handles[this.#chosen]) return;
     const vertices = this.#vertices.toSpliced(this.#chosen, 1);
     this.#chosen = -1;
-    this.#change({ vertices });
+    this.#redraw(vertices);
   }
 
   #choose(by) {
     if (!this.#handles.length) return;
-    const { chart } = this.#browser;
     this.#chosen = Math.min(Math.max(this.#chosen + by, 0), this.#handles.length - 1);
-    const [time] = this.#handles[this.#chosen];
+    this.#reveal(this.#handles[this.#chosen][0]);
+  }
+
+  #chooseLeg(by) {
+    const legs = this.#outlook.legs.filter(({ start, end }) => end > start);
+    this.#cursor = legs[legs.indexOf(this.#leg) + by]?.middle ?? this.#cursor;
+    this.#reveal(this.#cursor);
+  }
+
+  #reveal(time) {
+    const { chart } = this.#browser;
     const [left, right] = chart.view;
     if (time < left || time > right) chart.pan(time - (left + right) / 2);
     this.#refresh();
@@ -151,6 +212,7 @@ class Editor {
 
   #grab(event) {
     this.#chosen = this.#handleAt(event);
+    this.#cursor = this.#chosen < 0 ? this.#browser.chart.valueAt(event.offsetX) : NaN;
     this.#refresh();
     if (this.#chosen < 0) return null;
     let hasMoved = false;
@@ -163,40 +225,48 @@ class Editor {
   #middleOfLongestLeg() {
     if (!this.#isEditable) return NaN;
     const [left, right] = this.#browser.chart.view;
-    const [start, end] = legsOf(this.#track.preview(this.#vertices))
+    const [start, end] = this.#outlook.legs
       .map((leg) => [Math.max(leg.start, left), Math.min(leg.end, right)])
       .reduce((best, leg) => leg[1] - leg[0] > best[1] - best[0] ? leg : best);
     return (start + end) / 2;
   }
 
   #refresh(warning = "") {
-    const { vertices } = this.#edit;
-    const isNew = vertices && `${vertices}` !== `${this.#edits.shown(this.#name).vertices}`;
-    const preview = this.#isEditable && isNew ? this.#track.preview(vertices) : null;
-    const legs = this.#isEditable ? legsOf(preview ?? this.#track.fit) : [];
+    const outlook = this.#outlook = this.#outlookOf(this.#drawn);
     this.#handles = (this.#isEditable ? this.#vertices : []).map((time) => {
-      const { start, end, from, to } = legs.find((leg) => leg.end >= time);
+      const { start, end, from, to } = outlook.legs.find((leg) => leg.end >= time);
       return [time, from + (to - from) * (time - start) / (end - start)];
     });
-    this.#view.update({ preview, handles: this.#handles, chosen: this.#chosen });
-    this.#browser.part("status").textContent = warning || this.#status(preview);
+    this.#view.update({ outlook, handles: this.#handles, chosen: this.#chosen, leg: this.#leg });
+    this.#browser.part("status").textContent = warning || this.#status();
+    this.#refreshChoices();
     this.#refreshControls();
     this.#browser.drawList();
   }
 
-  #status(preview) {
+  #status() {
     const reason = this.#browser.data.reasons[this.#index];
-    const { exclude, vertices } = this.#edit;
+    const isCorrected = Object.keys(this.#edit).length;
     if (this.#edits.isPending(this.#name)) {
-      if (exclude) return "The next run will leave this track out.";
-      if (preview) {
-        return "A preview. The next run allows for the noise, and gives errors and states.";
-      }
-      return `The next run will fit this track ${vertices ? "by your vertices" : "automatically"}.`;
+      if (this.#edit.exclude) return "The next run will leave this track out.";
+      if (!isCorrected) return "The next run will fit this track automatically.";
+      const counts = reason ? ", and count this track although it was left out" : "";
+      return `A preview. The next run will keep these states${counts}.`;
     }
     if (reason) return `Left out: ${reason}.`;
-    if (vertices) return "Fitted through vertices that were set by hand.";
+    if (isCorrected) return "Corrected by hand.";
     return this.#track.isEditable ? "" : "This line is no fit, so its vertices cannot be changed.";
+  }
+
+  #refreshChoices() {
+    const [state, outcome, seed] = ["state", "outcome", "seed"].map((n) => this.#browser.part(n));
+    state.disabled = !this.#leg;
+    state.value = this.#leg?.state ?? "";
+    outcome.disabled = !this.#fall;
+    outcome.value = (this.#fall && choiceIn(this.#fall, this.#drawn.outcomes)?.[1]) ?? "";
+    seed.disabled = Boolean(this.#edit.exclude) || !this.#outlook.legs.length;
+    seed.value = this.#edit.seed ?? "";
+    seed.placeholder = this.#outlook.seed?.toFixed(2) ?? "unknown";
   }
 
   #refreshControls() {
