@@ -73,13 +73,14 @@ def diffusion_terms(parsed: ParsedTracks) -> dict[str, Floats]:
     segments = parsed.segments
     track = track_index(segments)
     coefficient = segments["diffusion_coefficient"].to_numpy()
-    diffuses = ~np.isnan(coefficient) & (segments.get("kind", DIFFUSIVE) == DIFFUSIVE)
-    time = np.where(diffuses, segments["duration"], 0)
+    has_coefficient = ~np.isnan(coefficient)
+    # A segment that is diffusive only by hand has none.
+    diffuses = segments["kind"].eq(DIFFUSIVE).to_numpy() if "kind" in segments else has_coefficient
+    duration: Floats = segments["duration"].to_numpy()
+    time = duration * (diffuses & has_coefficient)
     return {
         "time_diffusing": sums(track, time),
         "spread": sums(track, time * np.nan_to_num(coefficient)),
         "diffuses": np.sign(sums(track, time)),
-        "mostly_diffuses": np.rint(
-            sums(track, time) / sums(track, segments["duration"].to_numpy())
-        ),
+        "mostly_diffuses": np.rint(sums(track, duration * diffuses) / sums(track, duration)),
     }
