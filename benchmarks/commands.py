@@ -16,12 +16,14 @@ STAGES = Path(__file__).with_name("stages.py").resolve()
 FILES = {
     "transport": (inputs.cargo, inputs.track_file),
     "microtubules": (inputs.experiment, inputs.track_file),
+    "comets": (inputs.cargo, inputs.track_file),
     "features": (inputs.responses, inputs.course_file),
     "phases": (inputs.phased_course, inputs.course_file),
     "bands": (inputs.responses, inputs.course_file),
     "map": (inputs.points, lambda table, path: table.to_csv(path, index=False)),
     "inspect": (inputs.cargo, inputs.track_file),
 }
+IMPORTS = "import numba, pandas, scipy.stats, matplotlib.pyplot"
 WITHOUT_INPUT = ("demo", "help")
 COMMANDS = (*FILES, *WITHOUT_INPUT)
 
@@ -40,7 +42,12 @@ def measure(name, scale, with_peers):
         run = partial(python, STAGES, *arguments, cwd=folder)
         if "Compiling" in (finished := run()).stderr:
             finished = run()
-    return row | json.loads(finished.stdout)
+    row |= json.loads(finished.stdout)
+    if with_peers:
+        row["peer's time over ours"] = (
+            f"imports {process_seconds('-c', IMPORTS) / row['seconds']:.2g}"
+        )
+    return row
 
 
 def measure_help(with_peers):

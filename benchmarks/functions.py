@@ -5,12 +5,14 @@ imported only after biotempo's memory has been measured.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import inputs
+import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from timing import ONE_THREAD, peak_megabytes, seconds
@@ -130,6 +132,28 @@ def suggesting(scale, _):
     return Case(data, partial(bt.suggest_times, data, count=3))
 
 
+def of_course(function, scale, _):
+    data = inputs.responses(scale)
+    return Case(data, partial(function, data))
+
+
+def comparing_courses(scale, _):
+    data = inputs.responses(scale)
+    is_mutant = data.samples["replicate"] == data.samples["replicate"].iloc[0]
+    data = replace(data, samples=data.samples.assign(condition=np.where(is_mutant, "b", "a")))
+    return Case(data, partial(bt.compare_courses, data, control="a"))
+
+
+def tracing(function, simulate, scale, _):
+    image = simulate(points=round(600 * scale), rng=7).kymograph
+    return Case(image, partial(function, image))
+
+
+def comets(scale, _):
+    data = inputs.cargo(scale)
+    return Case(data, partial(bt.comet_dynamics, data))
+
+
 FUNCTIONS = {
     "read_tracks": partial(reading, bt.read_tracks, inputs.cargo, inputs.track_file),
     "read_time_course": partial(reading, bt.read_time_course, inputs.responses, inputs.course_file),
@@ -147,6 +171,14 @@ FUNCTIONS = {
     "microtubule_agreement": agreement,
     "compare": comparing,
     "sammon": mapping,
+    "trace_tip": partial(tracing, bt.trace_tip, bt.simulate.microtubule_kymograph),
+    "trace_particles": partial(tracing, bt.trace_particles, bt.simulate.cargo_kymograph),
+    "comet_dynamics": comets,
+    "find_changes": partial(of_course, bt.find_changes),
+    "compare_courses": comparing_courses,
+    "find_rhythms": partial(of_course, partial(bt.find_rhythms, period=12)),
+    "cluster_features": partial(of_course, bt.cluster_features),
+    "check_samples": partial(of_course, bt.check_samples),
     "find_phases": phasing,
     "phase_networks": networks,
     "estimate_bands": banding,

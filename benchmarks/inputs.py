@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo import simulate
+from biotempo.data.kymograph import Kymograph
 
 
 def cargo(scale):
@@ -60,6 +61,8 @@ def course_file(course, path):
 
 
 def size_of(data):
+    if isinstance(data, Kymograph):
+        return "{:,} frames × {:,} pixels".format(*data.image.shape)
     if hasattr(data, "samples"):
         return "{:,} features x {} samples".format(*data.values.shape)
     if hasattr(data, "table"):

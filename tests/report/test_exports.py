@@ -61,7 +61,7 @@ def test_a_table_too_long_for_a_sheet_is_left_out_and_said_to_be(tmp_path):
     long = Table("points", "Points.", pd.DataFrame({"x": np.zeros(2**20)}))
     book = sheets([long, TABLE], tmp_path)
     assert list(book) == ["contents", "names"]
-    assert "Too large" in book["contents"][1][3]
+    assert "Not in this workbook" in book["contents"][1][3]
     assert "tables/points.csv" in book["contents"][1][3]
 
 

@@ -21,6 +21,7 @@ class Table:
     caption: str
     frame: pd.DataFrame
     units: Mapping[str, str] = field(default_factory=dict)
+    in_workbook: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +38,14 @@ class Saved:
         For each unit, the columns that are in it, parted by spaces.
     name
         That of its file, if not the field's.
+    in_workbook
+        False for a table of every point, which is slow to write there and seldom wanted.
     """
 
     caption: str
     columns: Mapping[str, str] = field(default_factory=dict)
     name: str | None = None
+    in_workbook: bool = True
 
 
 PART = Saved("")
@@ -70,8 +74,12 @@ class Result(Summarised):
                 tables |= value._tables(unit_names)
                 continue
             saved: Saved = get_args(each.type)[1]
-            name, frame = saved.name or each.name, value.reset_index(drop=value.index.name is None)
-            tables[name] = Table(name, saved.caption, frame, units_of(saved.columns, unit_names))
+            name, frame = (
+                saved.name or each.name,
+                value.reset_index() if value.index.name else value,
+            )
+            units = units_of(saved.columns, unit_names)
+            tables[name] = Table(name, saved.caption, frame, units, saved.in_workbook)
         return tables
 
 

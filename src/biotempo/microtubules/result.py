@@ -109,6 +109,7 @@ class MicrotubuleEvents(Result):
         Saved(
             "Each measured point, as a length that rises with growth.",
             {"s": "time", "µm": "length"},
+            in_workbook=False,
         ),
     ]
     vertices: Annotated[

@@ -23,7 +23,11 @@ NARROWEST, WIDEST = 11, 40
 
 def fits_a_sheet(table: Table) -> bool:
     """Whether a table goes in the workbook. A larger one is left out, rather than cut."""
-    return table.frame.size <= MOST_CELLS and table.frame.shape[1] <= MOST_COLUMNS
+    return (
+        table.in_workbook
+        and table.frame.size <= MOST_CELLS
+        and table.frame.shape[1] <= MOST_COLUMNS
+    )
 
 
 def write_workbook(tables: Sequence[Table], file: Path) -> None:
@@ -50,7 +54,7 @@ def _contents(tables: Sequence[Table]) -> Table:
         name, caption = _sheet_name(table.name, number), table.caption
         if not fits_a_sheet(table):
             name = ""
-            caption = f"Too large for this workbook; see tables/{table.name}.csv. {caption}"
+            caption = f"Not in this workbook; see tables/{table.name}.csv. {caption}"
         rows.append((table.name, name, len(table.frame), caption))
     frame = pd.DataFrame(rows, columns=["table", "sheet", "rows", "what it holds"])
     return Table(CONTENTS, "The tables of this workbook.", frame)

@@ -138,6 +138,7 @@ class ParsedTracks(Result):
         Saved(
             "Each measured point, with its measured and fitted distance along the path.",
             {TIME: "time", LENGTH: "x y z distance fitted_distance"},
+            in_workbook=False,
         ),
     ]
     noise: Annotated[

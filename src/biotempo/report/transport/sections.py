@@ -14,7 +14,8 @@ from biotempo.report.content import Chart, Section
 from biotempo.report.wording import quantity
 from biotempo.transport import ParsedTracks
 
-MOST_TRACKS_DRAWN = 20
+# Examples for a paper. The viewer shows every track.
+MOST_TRACKS_DRAWN = 2
 
 
 def most_mobile(parsed: ParsedTracks) -> "pd.Series[float]":
