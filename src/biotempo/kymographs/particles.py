@@ -85,6 +85,9 @@ def _in_noise_units(image: Singles, light: Singles, width: float) -> tuple[Singl
     smooth = blurred(image, width)
     background = background_of(smooth - light, width)
     noise = noise_of(smooth - light - background, background)
+    # At either side the filter sees the same pixels twice, and so averages less noise away.
+    mirrored = np.exp(-(((np.arange(image.shape[1]) + 0.5) / width) ** 2))
+    noise *= np.sqrt(1 + mirrored + mirrored[::-1])
     # A few photons in the dark are far likelier than a normal law says. Allow for one more.
     noise += quantum(image) / (width * (2 * np.pi) ** 0.5)
     return (smooth - background) / noise, noise
