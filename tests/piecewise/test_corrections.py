@@ -7,6 +7,8 @@ import pytest
 import biotempo as bt
 from biotempo import Edit, Edits, InputError
 from biotempo.piecewise.corrections import checksums
+from biotempo.report.content import Report
+from biotempo.report.corrections import with_corrections
 
 TIMES = np.arange(200) / 10
 
@@ -210,6 +212,16 @@ def test_a_turn_ends_as_it_is_said_to_and_so_does_the_wait_after_it(falls, keys,
     assert found.transitions["kind"].tolist() == ["catastrophe", outcome]
     [wait] = found.events.query("start < 250 < end")["at_seed"]
     assert wait == (outcome == "seed")
+
+
+def test_the_report_lists_what_was_applied_and_nothing_else(falls):
+    blank = Report("Title", [], [], [], None, [], [], [], "")
+    assert with_corrections(blank, corrected(falls, states=[])).findings == []
+    report = with_corrections(blank, corrected(falls, states={105: "shortening"}, seed=0))
+    assert report.findings[0].startswith("By hand, 1 track was corrected.")
+    assert report.files[0].frame.to_numpy().tolist() == [
+        ["a", "corrected", "shortening at 105", "0"]
+    ]
 
 
 def test_an_outcome_needs_a_turn(falls):

@@ -95,7 +95,7 @@ def microtubule_events(
         points=tables.points(cut),
         vertices=tables.vertices(cut, line),
         excluded=tables.excluded(cut, microtubules),
-        notes=assumptions(cut, microtubules, events, settings),
+        notes=assumptions(cut, microtubules, events, settings, edits),
         tracks=tracks,
         settings=settings,
         edits=edits,

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from biotempo.data import Edits
 from biotempo.microtubules.brief_falls import BRIEF_FRAMES, is_brief_fall
 from biotempo.microtubules.options import EventOptions
 from biotempo.microtubules.segmentation import Segmented
@@ -11,11 +12,17 @@ BRIEF_SHARE = 0.2
 
 
 def assumptions(
-    cut: Segmented, microtubules: pd.DataFrame, events: pd.DataFrame, settings: EventOptions
+    cut: Segmented,
+    microtubules: pd.DataFrame,
+    events: pd.DataFrame,
+    settings: EventOptions,
+    edits: Edits,
 ) -> tuple[str, ...]:
     """A sentence for each assumption that touched any microtubule."""
     total = len(microtubules)
     overlaps = events["start"] < events.groupby("track", sort=False)["end"].shift()
+    seeded = [edit.track for edit in edits.tracks if edit.seed is not None]
+    inferred = microtubules["seed_level"].mask(microtubules["track"].astype(str).isin(seeded))
     cases = [
         (
             (~microtubules["reliable"]).sum(),
@@ -32,7 +39,7 @@ def assumptions(
             "each one's seed (columns seed_x, seed_y), or for one coordinate `direction=`",
         ),
         (
-            (microtubules["seed_level"].notna() & (microtubules["seed_level"] != 0)).sum(),
+            (inferred.notna() & (inferred != 0)).sum(),
             "stop shortening at a level other than zero that is probably their seed. "
             "With `seeds='none'`, regrowth from there counts as rescue",
         ),

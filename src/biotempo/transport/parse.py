@@ -136,6 +136,7 @@ def parse_tracks(
     states = call_states(fit.segments, threshold or 0.0, np.isin(track, list(corrections.knots)))
     states = np.where(given == AUTOMATIC, states, given)
     segments = with_probabilities(with_rms(fit.segments, fit.points), states)
+    segments.loc[given != AUTOMATIC, "probability"] = np.nan
     diagnostics = with_diffusion(fit.diagnostics, segments, states)
     signs = orientation.signs(fit, states == RUNS)
     if threshold is None:

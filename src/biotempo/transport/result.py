@@ -63,7 +63,7 @@ class ParsedTracks(Result):
         velocity_se, displacement (signed), start_se (of the time of the change; NaN at a track's
         start), points, piece (numbered anew after each gap, and for each clicked line), rms (of
         the points about the line, along the path), kind (a direction, "pause" or "diffusive") and
-        probability (of that state, on average over the segment; NaN where no model weighed it),
+        probability (of that state, on average over the segment; NaN where no model chose it),
         both absent when runs were skipped, and for diffusive segments diffusion_coefficient and
         diffusion_coefficient_se.
     runs

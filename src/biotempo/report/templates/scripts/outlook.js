@@ -42,8 +42,8 @@ export class Outlook {
     if (!this.#data.states.length) return null;
     return legsOf(this.#track.preview(vertices)).map((leg) => {
       const old = spanAt(this.legs, leg.middle);
-      const moved = Math.abs(leg.start - old.start) + Math.abs(leg.end - old.end);
-      const isLike = moved < this.#track.frame / 100 || this.#byRate(leg) === this.#byRate(old);
+      const isSame = ["start", "end"].every((end) => this.#track.coincide(leg[end], old[end]));
+      const isLike = isSame || this.#byRate(leg) === this.#byRate(old);
       return [this.#track.rounded(leg.middle), isLike ? old.state : this.#byRate(leg)];
     });
   }
@@ -88,8 +88,9 @@ export class Outlook {
     }).filter(({ turn }) => turn);
   }
 
+  /** The heights of a redrawn line are too rough to say whether a fall reached the seed. */
   #bySeed(fall, next) {
-    if ((this.#edit.seed ?? null) === null) return null;
+    if (this.isRedrawn || (this.#edit.seed ?? null) === null) return null;
     const wait = next?.state === "attenuation" ? (next.from + next.to) / 2 : Infinity;
     const lowest = Math.min(fall.to, next?.from ?? Infinity, wait);
     return lowest <= this.seed + this.#data.seedReach ? "seed" : next && "rescue";

@@ -71,7 +71,7 @@ export class TrackView {
     handles.forEach(([x, y], i) => chart.dots([x], [y], i === chosen ? INK : "white", 4.5, INK));
     Object.assign(chart.pen, { fillStyle: INK, textAlign: "left" });
     for (const { end, turn } of outlook.turns) {
-      const { to } = outlook.legs.find((leg) => Math.abs(leg.end - end) < this.#track.frame / 100);
+      const { to } = outlook.legs.find((leg) => this.#track.coincide(leg.end, end));
       chart.pen.fillText(MARKS[turn], chart.x(end) + 8, chart.y(to));
     }
   }
@@ -136,13 +136,13 @@ export class TrackView {
       fixed(span.end, decimals),
       `${isPreview ? "≈ " : ""}${measured(span.rate, span.error)}`,
       span.kind,
-      turns.find(({ end }) => Math.abs(end - span.end) < this.#track.frame / 100)?.turn ?? "",
+      turns.find(({ end }) => this.#track.coincide(end, span.end))?.turn ?? "",
     ]);
-    if (stretches.length > MOST_ROWS) rows.push(["…", "", "", "more in the tables"]);
+    if (stretches.length > MOST_ROWS) rows.push(["…", "", "", "more in the tables", ""]);
     const hasErrors = stretches.some(({ error }) => error > 0);
     const rate = hasErrors ? `${labels.rate} ± s.e.` : labels.rate;
-    const heads = [`start (${labels.time})`, `end (${labels.time})`, rate, "state"];
-    if (turns.length) heads.push("ends in");
+    const endsIn = turns.length ? "ends in" : "";
+    const heads = [`start (${labels.time})`, `end (${labels.time})`, rate, "state", endsIn];
     const row = (tag, texts) =>
       element(
         "tr",

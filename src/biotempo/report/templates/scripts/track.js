@@ -24,6 +24,8 @@ export class Track {
       turn: data.turns[Math.round(this.turn[i])],
     }));
     this.frame = frameOf(this.time) ?? 1;
+    /** The legs of the report's line. */
+    this.legs = legsOf(this.fit).map((leg) => ({ ...leg, kind: this.#stretchOf(leg).kind }));
     const lines = runsOf(this.vertex_time).map((run) => this.vertex_time.subarray(...run));
     /** The unbroken stretches of points that have a fit. */
     this.pieces = runsOf(this.time).map((run) => {
@@ -60,12 +62,15 @@ export class Track {
     return { times, values };
   }
 
-  /** The legs of the report's line, each with the kind of the stretch that it lies in. */
-  get legs() {
-    return legsOf(this.fit).map((leg) => {
-      const { kind } = spanAt(this.stretches, leg.middle) ?? this.stretches[0];
-      return { ...leg, kind };
-    });
+  /** Whether two times are one, but for rounding. */
+  coincide(one, other) {
+    return Math.abs(one - other) < this.frame / 100;
+  }
+
+  /** The stretch that a leg lies in. A traced one may take no time. */
+  #stretchOf({ start, middle, end }) {
+    const isSame = (other) => this.coincide(other.start, start) && this.coincide(other.end, end);
+    return this.stretches.find(isSame) ?? spanAt(this.stretches, middle) ?? this.stretches.at(-1);
   }
 }
 

@@ -1,9 +1,9 @@
 // The viewer of tracks: turns clicks, drags and keys into edits.
 
-import { Edits, FILE_NAME } from "biotempo/edits.js";
-import { counted, element } from "biotempo/elements.js";
+import { Edits } from "biotempo/edits.js";
 import { choiceIn, Outlook } from "biotempo/outlook.js";
 import { spanAt, Track } from "biotempo/track.js";
+import { TrackControls } from "biotempo/track-controls.js";
 import { TrackView } from "biotempo/track-view.js";
 
 // In pixels: how near to a vertex a click or a touch must be, and how far it must go to be a drag.
@@ -20,6 +20,7 @@ class Editor {
   #browser;
   #edits;
   #view;
+  #controls;
   #index;
   #track = null;
   #outlook;
@@ -33,6 +34,7 @@ class Editor {
     this.#browser = browser;
     this.#edits = new Edits(browser.data, () => this.#track && this.#refresh());
     this.#view = new TrackView(browser);
+    this.#controls = new TrackControls(browser, this.#edits, () => this.#refresh());
     browser.badge = (index) => {
       const edit = this.#edits.of(browser.data.names[index]);
       return edit.exclude ? "excluded" : Object.keys(edit).length ? "edited" : "";
@@ -57,16 +59,12 @@ class Editor {
     browser.action("restore", ["r"], () => this.#replace({}));
     browser.part("state").onchange = ({ target }) => this.#decide("states", this.#leg, target);
     browser.part("outcome").onchange = ({ target }) => this.#decide("outcomes", this.#fall, target);
-    browser.part("state").append(...browser.data.states.map((state) => new Option(state)));
     browser.part("seed").onchange = ({ target }) => {
       this.#correct({ seed: target.value === "" ? null : target.valueAsNumber });
     };
-    browser.part("seed").onkeydown = (event) => event.stopPropagation();
     browser.action("undo", ["u"], () => this.#undo());
     browser.action("download", [], () => this.#edits.download());
     browser.action("discard", [], () => this.#discard());
-    browser.part("command").textContent =
-      `biotempo ${browser.data.command} --config settings.toml --edits ${FILE_NAME}`;
   }
 
   open(index, arrays) {
@@ -238,72 +236,10 @@ class Editor {
       return [time, from + (to - from) * (time - start) / (end - start)];
     });
     this.#view.update({ outlook, handles: this.#handles, chosen: this.#chosen, leg: this.#leg });
-    this.#browser.part("status").textContent = warning || this.#status();
-    this.#refreshChoices();
-    this.#refreshControls();
+    const { length: undo } = this.#history;
+    const allowed = { add: this.#isEditable, remove: this.#handles[this.#chosen], undo };
+    const [index, leg, fall] = [this.#index, this.#leg, this.#fall];
+    this.#controls.update({ index, outlook, leg, fall, allowed, warning });
     this.#browser.drawList();
-  }
-
-  #status() {
-    const reason = this.#browser.data.reasons[this.#index];
-    const isCorrected = Object.keys(this.#edit).length;
-    if (this.#edits.isPending(this.#name)) {
-      if (this.#edit.exclude) return "The next run will leave this track out.";
-      if (!isCorrected) return "The next run will fit this track automatically.";
-      const counts = reason ? ", and count this track although it was left out" : "";
-      return `A preview. The next run will keep these states${counts}.`;
-    }
-    if (reason) return `Left out: ${reason}.`;
-    if (isCorrected) return "Corrected by hand.";
-    return this.#track.isEditable ? "" : "This line is no fit, so its vertices cannot be changed.";
-  }
-
-  #refreshChoices() {
-    const [state, outcome, seed] = ["state", "outcome", "seed"].map((n) => this.#browser.part(n));
-    state.disabled = !this.#leg;
-    state.value = this.#leg?.state ?? "";
-    outcome.disabled = !this.#fall;
-    outcome.value = (this.#fall && choiceIn(this.#fall, this.#drawn.outcomes)?.[1]) ?? "";
-    seed.disabled = Boolean(this.#edit.exclude) || !this.#outlook.legs.length;
-    seed.value = this.#edit.seed ?? "";
-    seed.placeholder = this.#outlook.seed?.toFixed(2) ?? "unknown";
-  }
-
-  #refreshControls() {
-    const part = (name) => this.#browser.part(name);
-    const { pendingCount, isKept } = this.#edits;
-    const enabled = {
-      add: this.#isEditable,
-      remove: this.#handles[this.#chosen],
-      restore: Object.keys(this.#edit).length,
-      undo: this.#history.length,
-      download: pendingCount || this.#edits.isOutdated || this.#browser.data.applied.length,
-      discard: pendingCount,
-    };
-    for (const [name, isEnabled] of Object.entries(enabled)) {
-      // A button that is disabled under the focus would take the keys with it.
-      if (!isEnabled && document.activeElement === part(name)) part("chart").focus();
-      part(name).disabled = !isEnabled;
-    }
-    part("exclude").textContent = this.#edit.exclude ? "Include track" : "Exclude track";
-    part("chart").classList.toggle("excluded", Boolean(this.#edit.exclude));
-    part("pending").hidden = !pendingCount;
-    part("pending-count").textContent = counted(pendingCount, "track");
-    part("unkept").hidden = isKept;
-    part("outdated").hidden = !this.#edits.isOutdated;
-    part("offers").replaceChildren(...this.#edits.offers().map((offer) => this.#offer(offer)));
-  }
-
-  #offer(offer) {
-    const tracks = counted(offer.changes.length, "track");
-    const text = offer.place
-      ? `This browser holds changes to ${tracks} from the report ${decodeURI(offer.place)}. `
-      : `A later run decided otherwise about ${tracks}, so your earlier changes are set aside. `;
-    const onclick = () => {
-      this.#edits.accept(offer);
-      this.#refresh();
-    };
-    const button = element("button", { type: "button", onclick }, "Use them here");
-    return element("p", { className: "quiet" }, text, button);
   }
 }
