@@ -1,7 +1,7 @@
 """Retake the README's picture from a report of the demo.
 
     biotempo demo
-    python docs/_tools/screenshot.py biotempo-demo/transport/report.html
+    python docs/_tools/screenshot.py biotempo-demo/microtubules/report.html
 
 It needs the dev extra, and Chromium on the PATH.
 """
@@ -21,18 +21,18 @@ MARGIN = 16  # pixels
 
 
 def photograph(report: Path) -> Image.Image:
-    """The page's viewer, from its top to the foot of its chart's buttons."""
+    """The page's opening, from its title to the foot of its answer."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1200, "height": 700})
         page.goto(report.resolve().as_uri())
-        page.locator(".viewer [role=option]").first.wait_for()
-        top, foot = (page.locator(part).bounding_box() for part in (".viewer", ".viewer .stage"))
+        title = page.locator("h1").bounding_box()
+        answer = page.locator(".answer").bounding_box()
         frame = {
-            "x": top["x"] - MARGIN,
-            "y": top["y"] - MARGIN,
-            "width": top["width"] + 2 * MARGIN,
-            "height": foot["y"] + foot["height"] - top["y"] + MARGIN,
+            "x": answer["x"] - MARGIN,
+            "y": title["y"] - MARGIN,
+            "width": answer["width"] + 2 * MARGIN,
+            "height": answer["y"] + answer["height"] - title["y"] + 2 * MARGIN,
         }
         return Image.open(io.BytesIO(page.screenshot(full_page=True, clip=frame))).convert("RGB")
 
