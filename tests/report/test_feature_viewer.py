@@ -88,7 +88,7 @@ def test_a_driver_is_clicked_phases_are_switched_and_an_excluded_gene_says_why(p
 
     find(page, "half", "Sym38 · half")
     expect(part(page, "status")).to_contain_text("Left out: no values in mut.")
-    find(page, "empty", "empty")
+    find(page, "sym39", "Sym39 · empty")
     expect(part(page, "status")).to_have_text("Left out: no values.")
     expect(part(page, "chart")).to_be_hidden()
 

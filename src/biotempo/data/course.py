@@ -49,11 +49,13 @@ class TimeCourse(Summarised):
         Given errors of `values`, with their shape and on their scale, or None. NaN is not given.
     log_offset
         What was added to the scaled values before the log; 0 if nothing was, or no log was taken.
+    transform_details
+        The transform's other steps, as sentences for a methods paragraph.
     symbols
         The gene symbol of each row of `values`, where the source has them beside the features'
         names; else None. It is empty for a feature that has none.
     excluded
-        Features of the source that were left out: feature, reason.
+        Features of the source that were left out: feature, reason, and any symbol.
     sources
         The files that were read; empty for a data frame.
     notes
@@ -73,6 +75,7 @@ class TimeCourse(Summarised):
     notes: tuple[str, ...] = ()
     log_offset: float = 0.0
     symbols: NDArray[np.object_] | None = None
+    transform_details: tuple[str, ...] = ()
 
     @property
     def conditions(self) -> list[str]:
@@ -162,6 +165,8 @@ class TimeCourse(Summarised):
         if not unwanted.any():
             return self
         listed = pd.DataFrame({"feature": self.values.index[unwanted], "reason": reason})
+        if self.symbols is not None:
+            listed["symbol"] = self.symbols[unwanted]
         excluded = pd.concat([self.excluded, listed.astype(object)], ignore_index=True)
         return replace(self._cut(~unwanted, slice(None)), excluded=excluded)
 

@@ -14,6 +14,7 @@ from biotempo.data.course import TimeCourse
 from biotempo.plot.labels import short_names
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart
+from biotempo.report.wording import listed
 
 MOST_CONDITIONS_DRAWN = 8
 NOT_COMPARED = "Conditions are shown side by side. No difference between them was tested."
@@ -66,6 +67,16 @@ def with_titles(conditions: Sequence[Condition]) -> list[Condition]:
     return [replace(each, title=titles[each.name]) for each in conditions]
 
 
+def preparation(course: TimeCourse, excluded: pd.DataFrame) -> str:
+    """What was done to the values and which features were left out, for a methods paragraph."""
+    sentences = [course.transform_sentence, *course.transform_details]
+    counts = excluded.groupby("reason", sort=False)["feature"].nunique()
+    if len(counts):
+        reasons = [f"{reason} ({count:,})" for reason, count in counts.items()]
+        sentences.append(f"Features were left out for these reasons: {'; '.join(reasons)}.")
+    return " ".join(sentences)
+
+
 def stacked(tables: Mapping[str, Mapping[str, Table]]) -> dict[str, Table]:
     """From each condition's tables, one of each name, with a column of the conditions."""
     joined = {}
@@ -84,6 +95,17 @@ def without_unnamed_condition(table: Table) -> Table:
     if (table.frame["condition"] == "all").all():
         return replace(table, frame=table.frame.drop(columns="condition"))
     return table
+
+
+def merged_answers(answers: Mapping[Condition, str]) -> str:
+    """Each answer once, under the names of all the conditions that have it."""
+    holders: dict[str, list[str]] = {}
+    for condition, answer in answers.items():
+        holders.setdefault(answer, []).append(condition.name)
+    return " ".join(
+        answer if names == ["all"] else f"{listed(names)}: {answer}"
+        for answer, names in holders.items()
+    )
 
 
 def merged_notes(notes: Mapping[CourseCondition, Sequence[str]]) -> list[str]:

@@ -33,8 +33,7 @@ def analyse(command: BandsCommand, executor: Executor | None, progress: Progress
         return replace(_checked(bands, options, executor, progress), number=number)
 
     conditions, skipped = each_condition(read_course(command), of_condition)
-    report = bands_report(conditions)
-    return replace(report, findings=[*report.findings, *skipped])
+    return bands_report(conditions, skipped)
 
 
 def report_on(bands: Bands, options: BandsReportOptions, executor: Executor | None) -> Report:

@@ -64,6 +64,11 @@ def _log_counts(course: TimeCourse, source: str) -> TimeCourse:
         f"dropped {counted(int(is_faint.sum()), 'feature')} without {_DETECTED_COUNT} counts in "
         f"{_DETECTED_SAMPLES} samples, and took log2(count + 1). {_KEEP_GLOBAL_CHANGE}"
     )
+    scaled = _detailed(
+        scaled,
+        f"Library sizes were estimated by {method}. A feature was barely detected unless it had "
+        f"{_DETECTED_COUNT} scaled counts in at least {_DETECTED_SAMPLES} samples.",
+    )
     return _noted(_logged(scaled.exclude(is_faint, "barely detected"), 1.0, "counts"), note)
 
 
@@ -83,9 +88,12 @@ def _log_values(course: TimeCourse, source: str, *, is_scaled: bool) -> TimeCour
         f"Took {formula} of the values{floor}. To keep them as they are, give `transform='none'`."
     )
     varying = course.without_flat_features()
+    if negatives:
+        varying = _detailed(varying, "Negative values were first raised to 0.")
     if is_scaled:
         factors = _loadings(course.values, source)
-        varying = _scaled(varying, factors)
+        how = "Loadings were the median of ratios over the brighter half of the features."
+        varying = _detailed(_scaled(varying, factors), how)
         note = (
             f"Scaled each sample for its loading by the median of ratios ({_span(factors)}), and "
             f"took {formula}{floor}. {_KEEP_GLOBAL_CHANGE}"
@@ -98,6 +106,7 @@ def _without_dropouts(course: TimeCourse) -> TimeCourse:
     if len(table) < MANY_FEATURES or not (dropouts := count_dropouts(table.to_numpy())):
         return course
     note = f"Took {counted(dropouts, 'zero')} as not detected, since other values lie far above."
+    course = _detailed(course, "Zeros were treated as missing.")
     return _noted(replace(course, values=table.mask(table == 0)), note)
 
 
@@ -171,6 +180,10 @@ def _logged(course: TimeCourse, offset: float, transform: AppliedTransform) -> T
 
 def _span(factors: Floats) -> str:
     return f"factors {factors.min():.2f} to {factors.max():.2f}"
+
+
+def _detailed(course: TimeCourse, step: str) -> TimeCourse:
+    return replace(course, transform_details=(*course.transform_details, step))
 
 
 def _noted(course: TimeCourse, note: str) -> TimeCourse:

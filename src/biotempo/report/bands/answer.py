@@ -17,7 +17,7 @@ POOR_COVERAGE = 0.9
 FEW_POINTS = 30
 
 
-def answer(conditions: Sequence[ConditionBands]) -> Answer:
+def answer(conditions: Sequence[ConditionBands], skipped: Sequence[str]) -> Answer:
     """The next times, and the check of the bands over all conditions."""
     sentences = merged_notes({each: [_next(each, len(conditions) == 1)] for each in conditions})
     if len(sentences) > MOST_CONDITIONS_NAMED:
@@ -26,19 +26,15 @@ def answer(conditions: Sequence[ConditionBands]) -> Answer:
         points = sum(check["points"] for check in checks)
         held = sum(check["covered"] * check["points"] for check in checks) / points
         sentences.append(
-            f"The 95% bands held {percent(held)} of {counted(int(points), 'withheld mean')}."
+            f"As a check, some measurements were withheld: the 95% bands held {percent(held)} of "
+            f"{counted(int(points), 'withheld mean')}."
         )
     return Answer(
         " ".join(sentences),
-        caveats=merged_notes({each: list(_caveats(each)) for each in conditions}),
+        caveats=[*skipped, *merged_notes({each: list(_caveats(each)) for each in conditions})],
         table=suggestions_summary(conditions),
         chart=next(iter(uncertainty_charts(conditions)), None),
     )
-
-
-def findings(conditions: Sequence[ConditionBands]) -> list[str]:
-    """What has a band."""
-    return merged_notes({each: [_subject(each.bands)] for each in conditions})
 
 
 def _next(condition: ConditionBands, with_gain: bool) -> str:
@@ -70,10 +66,11 @@ def _caveats(condition: ConditionBands) -> Iterator[str]:
         yield f"The bands look too narrow: the 95% band held {percent(widest['covered'])}."
 
 
-def _subject(bands: Bands) -> str:
+def subject(bands: Bands) -> str:
+    """What has a band."""
     count = int(bands.measurements.usable[bands.rows].sum())
-    subject = counted(count, "feature")
+    what = counted(count, "feature")
     if bands.components is not None:
         share = percent(round(bands.components.explained["share"].sum(), 9))
-        subject = f"{counted(count, 'principal component')} ({share} of the variance)"
-    return f"Bands for {subject}, from {counted(len(bands.course.times), bands.course.time_name)}."
+        what = f"{counted(count, 'principal component')} ({share} of the variance)"
+    return f"Bands for {what}, from {counted(len(bands.course.times), bands.course.time_name)}."

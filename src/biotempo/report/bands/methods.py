@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+import pandas as pd
+
 from biotempo.bands import Bands
 from biotempo.bands.gp.model import TAIL_FREEDOM
 from biotempo.bands.inflexion.solvers import CONFIDENCE, CYCLES, STRATA
 from biotempo.core.version import __version__
 from biotempo.report.bands.condition import ConditionBands
-from biotempo.report.courses import NOT_COMPARED
+from biotempo.report.courses import NOT_COMPARED, preparation
 
 CRITERIA = {
-    "change": "to remove the most variance from Brownian bridges scaled to the local change",
+    "change": (
+        "to remove the most variance over the course, taking it to be a random walk between "
+        "measurements (a Brownian bridge) as large as the change there"
+    ),
     "width": "by the largest product of the features' 95% band widths",
     "area": "in the interval with the largest product of the features' 95% band areas",
 }
@@ -24,13 +29,13 @@ MEANINGS = {
 }
 
 
-def methods(conditions: Sequence[ConditionBands]) -> str:
+def methods(conditions: Sequence[ConditionBands], excluded: pd.DataFrame) -> str:
     """How the result was made, in words fit for a paper."""
     first = conditions[0].bands
     apart = ", each condition apart" if len(conditions) > 1 else ""
     sentences = [
         f"Bands were estimated with biotempo {__version__}{apart}.",
-        first.course.transform_sentence,
+        preparation(first.course, excluded),
     ]
     if first.components is not None:
         sentences.append("Samples were reduced to principal components of the centred features.")
@@ -55,8 +60,9 @@ def caveats(conditions: Sequence[ConditionBands]) -> Iterator[str]:
         "trace in the measured samples cannot be foreseen."
     )
     yield (
-        "Gains assume a random walk between measurements. They count noise as change, so real "
-        "gains are smaller; features with large values weigh most unless the values are logs."
+        "The uncertainty removed assumes a random walk between measurements. It counts noise as "
+        "change, so less is really removed; features with large values weigh most unless the "
+        "values are logs."
     )
     if len(conditions) > 1:
         yield NOT_COMPARED

@@ -1,6 +1,7 @@
 """The sections of the bands report. Each figure is drawn for every condition, side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,13 +16,17 @@ from biotempo.report.bands.tables import check_table
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Section
 from biotempo.report.courses import MOST_CONDITIONS_DRAWN, without_unnamed_condition
+from biotempo.report.wording import percent
 
 MOST_FEATURES_DRAWN, MOST_BANDS_DRAWN = 12, 24
 
 
 def uncertainty_charts(conditions: Sequence[ConditionBands]) -> list[Chart]:
     """Where the uncertainty lies, and the times that remove most of it."""
-    caption = "Uncertainty between the measurements (black), and the suggestions by rank."
+    caption = (
+        "How uncertain the course is between the measurements (black), now and after measuring at "
+        "the suggested points, of which 1 is the best."
+    )
     return [
         each.chart("uncertainty", caption, partial(plot.uncertainty, each.suggestions))
         for each in conditions[:MOST_CONDITIONS_DRAWN]
@@ -37,7 +42,7 @@ def next_times(conditions: Sequence[ConditionBands]) -> Section | None:
 
 def check(conditions: Sequence[ConditionBands]) -> Section | None:
     """How often the bands held the user's own withheld measurements."""
-    caption = "Coverage of withheld means. Bars should end near the orange lines."
+    caption = "How often each band held a withheld mean. Bars should end near the orange lines."
     charts = [
         each.chart("coverage", caption, partial(plot.coverage, each.coverage))
         for each in conditions[:MOST_CONDITIONS_DRAWN]
@@ -48,7 +53,7 @@ def check(conditions: Sequence[ConditionBands]) -> Section | None:
         "Those bands rest on fewer times than this report's, so this checks the method on your "
         "data, and not each band."
     )
-    tables = _shown(conditions, "coverage")
+    tables = [_in_percent(table) for table in _shown(conditions, "coverage")]
     return (
         Section("Do the bands hold?", [paragraph], charts=charts, tables=tables) if tables else None
     )
@@ -91,6 +96,17 @@ def solvers(conditions: Sequence[ConditionBands]) -> Section | None:
     caption = "The first guide point, by Monte Carlo and by direct integration."
     draw = partial(plot.guide_density, first.bands, position)
     return Section("The two solvers", charts=[first.chart("guide", caption, draw)])
+
+
+def _in_percent(coverage: Table) -> Table:
+    frame = coverage.frame
+    columns = {
+        "band": frame["band"].map("{}%".format),
+        "held": frame["covered"].map(percent),
+        "95% CI": frame["low"].map(percent) + " to " + frame["high"].map(percent),
+        "withheld means": frame["points"],
+    }
+    return replace(coverage, frame=frame.filter(["condition"]).assign(**columns))
 
 
 def _first_usable(bands: Bands, count: int) -> list[tuple[int, str, int]]:

@@ -43,8 +43,8 @@ def suggestions_summary(conditions: Sequence[ConditionBands]) -> Table | None:
             columns = {
                 "Rank": table["rank"],
                 label[0].upper() + label[1:]: each.suggestions.labels,
-                "Removes": table["gain"].map(percent),
-                "In all": table["gain"].cumsum().map(percent),
+                "Uncertainty removed": table["gain"].map(percent),
+                "Running total": table["gain"].cumsum().map(percent),
             }
             tables[each.name] = {"summary": Table("summary", caption, pd.DataFrame(columns))}
     return without_unnamed_condition(stacked(tables)["summary"]) if tables else None

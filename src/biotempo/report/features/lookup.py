@@ -26,6 +26,11 @@ def lookup(study: FeatureStudy, excluded: pd.DataFrame) -> Section:
         np.where(_least(test, "p_adjusted") <= test.settings.fdr, WORDS[type(test)][1], "")
         for test in study.tests
     ]
+    remarks += [
+        np.where(_least(test, "level_p_adjusted") <= test.settings.fdr, "other level", "")
+        for test in study.tests
+        if isinstance(test, Differences)
+    ]
     if study.clusters is not None:
         numbers = study.clusters.table["cluster"].astype("string")
         remarks.append(("cluster " + numbers).fillna("").to_numpy())

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from biotempo.core.version import __version__
 from biotempo.features import Differences, Rhythms
 from biotempo.features.design import blocks
 from biotempo.features.results import FeatureTests
+from biotempo.report.courses import preparation
 from biotempo.report.features.findings import period_of, rate
 from biotempo.report.features.study import FeatureStudy
 
@@ -19,7 +22,7 @@ MODELS = {
 }
 
 
-def methods(study: FeatureStudy) -> str:
+def methods(study: FeatureStudy, excluded: pd.DataFrame) -> str:
     """How the results were made, in words fit for a paper."""
     first, course = study.tests[0], study.check.course
     allowed = " and ".join(blocks(course.samples))
@@ -27,7 +30,7 @@ def methods(study: FeatureStudy) -> str:
     weighted = ", with precision weights for counts" * (course.transform == "counts")
     sentences = [
         f"The time course was analysed with biotempo {__version__}.",
-        course.transform_sentence,
+        preparation(course, excluded),
         f"Each feature was fitted with a linear model{blocked}{weighted}, and its variance was "
         "moderated toward a trend on abundance, after Smyth (2004).",
         *map(_question, study.tests),

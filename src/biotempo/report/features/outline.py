@@ -36,7 +36,7 @@ def features_report(study: FeatureStudy) -> Report:
         notes=[*course.notes, *dict.fromkeys(note for each in study.tests for note in each.notes)],
         caveats=list(caveats(study)),
         files=[*saved_tables(study), excluded],
-        methods=methods(study),
+        methods=methods(study, excluded.frame),
     )
 
 

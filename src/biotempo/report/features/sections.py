@@ -28,8 +28,7 @@ INTRODUCTIONS: dict[type[FeatureTests], tuple[str, str]] = {
     ),
     Rhythms: (
         "Rhythms",
-        "Amplitude is half the height from trough to peak. A feature that is significant in only "
-        "one condition need not differ between them.",
+        "A feature that cycles significantly in only one condition need not differ between them.",
     ),
 }
 

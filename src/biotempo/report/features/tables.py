@@ -50,8 +50,13 @@ def leading_table(result: FeatureTests) -> Table | None:
     count = len(result.significant)
     shown = f"The first {LISTED} of {count:,}" if count > LISTED else "All the"
     caption = f"{shown} significant results ({rate(result)})."
-    if not isinstance(result, Rhythms):
-        caption += f" Changes are measured from the first {result.course.time_name}."
+    since = f"since the first {result.course.time_name}"
+    if isinstance(result, Differences):
+        caption += f" A difference is the change {since}, minus that in {result.settings.control}."
+    elif isinstance(result, Changes):
+        caption += f" Changes are those {since}."
+    else:
+        caption += " Amplitude is half the height from trough to peak."
     units = {heading: units[column] for column, heading in headings.items() if column in units}
     return without_unnamed_condition(Table(f"leading_{name}", caption, frame, units))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from biotempo.data.course import TimeCourse
 from biotempo.report.content import Report
-from biotempo.report.courses import merged_notes, with_titles
+from biotempo.report.courses import merged_notes, with_titles, without_unnamed_condition
 from biotempo.report.phases import sections
 from biotempo.report.phases.answer import answer, findings
 from biotempo.report.phases.condition import ConditionPhases
@@ -25,7 +25,7 @@ def phases_report(
     parts = [
         lookup(course, conditions, tables["excluded"].frame),
         sections.drivers(conditions, tables["drivers"]),
-        sections.overview(conditions, other_heatmaps, tables),
+        sections.overview(conditions, other_heatmaps),
         sections.networks(conditions, tables["networks"]),
     ]
     return Report(
@@ -34,12 +34,12 @@ def phases_report(
         answer=answer(conditions, first_heatmap, [*skipped, *cautions]),
         findings=list(findings(conditions)),
         sections=[section for section in parts if section is not None],
-        excluded=tables["excluded"],
+        excluded=without_unnamed_condition(tables["excluded"]),
         notes=conditions[0].course.notes,
         caveats=list(caveats(conditions)),
         files=list(tables.values()),
         ranked_lists=[table for each in conditions for table in ranked_lists(each)],
-        methods=methods(conditions),
+        methods=methods(conditions, tables["excluded"].frame),
     )
 
 

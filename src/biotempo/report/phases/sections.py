@@ -1,6 +1,6 @@
 """The sections of the phases report. A figure is drawn only where there is something to see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,8 +22,8 @@ VIEWS: dict[View, str] = {"earlier": "Before", "later": "After"}
 
 def heatmaps(conditions: Sequence[ConditionPhases]) -> list[Chart]:
     """Of each condition that is divided, or else of the first."""
-    caption = "The most variable features in every sample."
-    breaks = " Letters are states. A line is a break, solid if it is abrupt."
+    caption = "The most variable features, one a row. Red is above a feature's mean."
+    breaks = " Lines part the phases, and are solid if the change is abrupt. Letters are states."
     return [
         each.chart(
             "heatmap",
@@ -34,23 +34,20 @@ def heatmaps(conditions: Sequence[ConditionPhases]) -> list[Chart]:
     ]
 
 
-def overview(
-    conditions: Sequence[ConditionPhases], heatmaps: Sequence[Chart], tables: Mapping[str, Table]
-) -> Section | None:
-    """The other conditions' heat maps, how alike the times are, and the breaks."""
+def overview(conditions: Sequence[ConditionPhases], heatmaps: Sequence[Chart]) -> Section | None:
+    """The other conditions' heat maps, and how alike the times are."""
     if not (divided := _divided(conditions)):
         return None
-    caption = "How alike the times are, with a box round each phase."
+    caption = "The correlation between each pair of times, with a box round each phase."
     charts = [
         each.chart("similarity", caption, partial(plot.time_similarity, each.phases))
         for each in divided
     ]
     is_cut = sum(len(each.phases.breaks) > 0 for each in conditions) > len(divided)
     return Section(
-        "Breaks",
+        "Do the phases stand apart?",
         [f"The first {MOST_CONDITIONS_DRAWN} conditions with phases are drawn."] * is_cut,
         charts=[*heatmaps, *charts],
-        tables=[for_page(tables["breaks"])],
     )
 
 

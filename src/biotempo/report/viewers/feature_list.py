@@ -1,10 +1,11 @@
 """The list beside the feature viewer: names, orders, and why any feature was left out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from biotempo.core.arrays import Floats, Integers
 from biotempo.data.course import TimeCourse
@@ -18,7 +19,7 @@ class FeatureList:
     """What a report says about the features that its viewer shows.
 
     `details` has a line for each feature, and `scores` an array for each order of the list.
-    `excluded` has the columns feature and reason, and may have condition.
+    `excluded` has the columns feature and reason, and may have symbol and condition.
     """
 
     details: Sequence[str]
@@ -34,11 +35,11 @@ class FeatureList:
     ) -> dict[str, object]:
         """Those of a course's `rows` that are `drawn`, and then all that only have a reason."""
         identifiers = course.values.index[rows].to_numpy()
-        symbols = identifiers if course.symbols is None else course.symbols[rows]
-        is_plain = (symbols == "") | (symbols == identifiers)
-        names = np.where(is_plain, identifiers, symbols + " · " + identifiers)
+        names = _named(identifiers, identifiers if course.symbols is None else course.symbols[rows])
         reasons, crowded_out = self._reasons(conditions), np.delete(names, drawn)
         absent = reasons[~reasons.index.isin(identifiers)]
+        symbols = self.excluded.reindex(columns=["feature", "symbol"]).groupby("feature").first()
+        missing = _named(absent.index, symbols["symbol"].reindex(absent.index))
         own = reasons.reindex(identifiers[drawn], fill_value="")
         codes, wordings = pd.factorize(pd.Series([*own, *[NO_ROOM] * len(crowded_out), *absent]))
         others = len(codes) - len(drawn)
@@ -49,7 +50,7 @@ class FeatureList:
             for label, score in self.scores.items()
         }
         return {
-            **listing("feature", [*names[drawn], *crowded_out, *absent.index], details, scores),
+            **listing("feature", [*names[drawn], *crowded_out, *missing], details, scores),
             "reasons": wordings.tolist(),
             "reasonOf": codes.tolist(),
         }
@@ -68,3 +69,12 @@ class FeatureList:
             for name, reasons in places.items()
         }
         return pd.Series(worded, dtype=object)
+
+
+def _named(identifiers: Iterable[str], symbols: Iterable[object]) -> NDArray[np.object_]:
+    """Each symbol before its identifier, where there is one."""
+    names = [
+        f"{symbol} · {name}" if isinstance(symbol, str) and symbol not in ("", name) else name
+        for name, symbol in zip(identifiers, symbols, strict=True)
+    ]
+    return np.array(names, dtype=object)

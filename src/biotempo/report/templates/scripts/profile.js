@@ -64,7 +64,7 @@ export class Profile {
       bands.length === 1 && `shaded: ${bands[0].region}% band`,
       divisions.length && "strips: phases",
       divisions.some(({ abrupt }) => abrupt.includes(true)) && "│ abrupt break",
-      isDashed && "┆ break, not shown to be abrupt",
+      isDashed && "┆ break that may be gradual",
     ].filter(Boolean);
   }
 
