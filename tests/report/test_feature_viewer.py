@@ -107,7 +107,7 @@ def test_the_band_on_hover_is_the_one_in_the_table(page):
 def test_past_its_limit_the_viewer_keeps_the_leading_features_and_says_so(monkeypatch):
     course = bt.simulate.responses(5, rng=0).course
     course = replace(course, values=course.values.set_axis(list("abcde")))
-    monkeypatch.setattr(features, "MOST_SAMPLES", 2 * len(course.samples))
+    monkeypatch.setattr(features, "MOST_VALUES", 2 * len(course.samples))
     listed = FeatureList([""] * 5, {"Best": np.array([0, 3, 1, 4, 2.0])}, course.excluded)
     section = features.course_section(course, listed)
     content = section.viewer.content

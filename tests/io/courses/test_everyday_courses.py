@@ -133,7 +133,7 @@ def test_maxquant_gives_one_block_without_decoys_or_zeros(read):
     course = read(table)
     np.testing.assert_array_equal(course.values, [[500, np.nan]])
     assert course.symbols.tolist() == ["Act1"]
-    assert course.excluded.to_numpy().tolist() == [["REV__P2", "a decoy"]]
+    assert course.excluded.to_numpy().tolist() == [["REV__P2", "a decoy", ""]]
     assert read(table, columns={"value": "iBAQ"}).values.to_numpy().tolist() == [[1, 2]]
 
 

@@ -29,10 +29,10 @@ from biotempo.report.viewers.listing import detail
 from biotempo.report.viewers.packing import Series, packed
 from biotempo.report.wording import number, percent
 
-# Bits across a feature's range. The page shows a sample to 5 figures of it, and a band to 3.
-SAMPLE_BITS, BAND_BITS = 18, 12
-# At up to 3 bytes a sample, and 2 a value of a band.
-MOST_SAMPLES, MOST_BAND_VALUES = 6_000_000, 20_000_000
+# Bits across a feature's range. The page shows a sample to 4 figures of it, and a band to 3.
+SAMPLE_BITS, BAND_BITS = 15, 11
+# At up to 2 bytes each.
+MOST_VALUES = 20_000_000
 # Points of a band in each interval: the most that fit. Multiples of three hold the guide points.
 STEPS = (12, 6, 3, 2)
 # Past this many values in all, finer steps are not worth the wait.
@@ -128,8 +128,9 @@ def _section(
             }
         ),
         "conditions": [
-            {"name": detail(name), "colour": colour, **each.layout(axis, steps)}
-            for each, name, colour in zip(conditions, names.values(), cycle(COLOURS))
+            {"name": detail(short), "fullName": detail(name), "colour": colour}
+            | each.layout(axis, steps)
+            for each, (name, short), colour in zip(conditions, names.items(), cycle(COLOURS))
         ],
         "regions": REGIONS,
         "places": _places(axis).tolist(),
@@ -139,6 +140,8 @@ def _section(
         "yLabel": "Score" if is_score else VALUE_LABELS[course.transform],
     }
     paragraph = "Search by name or symbol, or click one in a table. Point at the chart for values."
+    if is_score and len(conditions) > 1:
+        paragraph += " Each condition has its own components, so their scores do not compare."
     if room < len(rows):
         paragraph += f" The page has room for the first {room:,} features of the list."
     return Section("Look up a feature", [paragraph], viewer=Viewer("features", content))
@@ -165,8 +168,7 @@ def _room(conditions: Sequence[_Condition], count: int) -> tuple[int, int]:
 
     steps = next((n for n in STEPS if count * band_values(n) <= AMPLE_BAND_VALUES), STEPS[-1])
     samples = sum(len(each.course.samples) for each in conditions)
-    share = max(samples / MOST_SAMPLES, band_values(steps) / MOST_BAND_VALUES)
-    return steps, max(int(1 / share), 1)
+    return steps, max(MOST_VALUES // (samples + band_values(steps)), 1)
 
 
 def _places(axis: Axis, times: Floats | None = None) -> Floats:

@@ -39,7 +39,7 @@ function roundTicks([low, high], most) {
 
 /**
  * A scene says what to draw: {xRange, yRange(view), xLabel, yLabel, paint(chart)}, and optionally
- * xTicks and yTicks, as lists of [value, label].
+ * xTicks, as a list of [value, label], and headroom, the pixels to leave above yRange.
  */
 export class Chart {
   #scene = null;
@@ -131,15 +131,17 @@ export class Chart {
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
     pen.scale(devicePixelRatio, devicePixelRatio);
-    this.#yRange = this.#scene.yRange(this.view);
-    this.#drawAxes(this.#scene);
+    const [low, high] = this.#scene.yRange(this.view);
+    const share = 1 - (this.#scene.headroom ?? 0) / this.#pixels[1];
+    this.#yRange = [low, low + (high - low) / share];
+    this.#drawAxes(this.#scene, roundTicks([low, high], share * this.#pixels[1] / 35));
     pen.beginPath();
     pen.rect(MARGIN.left, MARGIN.top, ...this.#pixels);
     pen.clip();
     this.#scene.paint(this);
   }
 
-  #drawAxes({ xLabel, yLabel, xTicks, yTicks }) {
+  #drawAxes({ xLabel, yLabel, xTicks }, yTicks) {
     const { pen } = this;
     const [width, height] = this.#pixels;
     const bottom = MARGIN.top + height;
@@ -162,7 +164,7 @@ export class Chart {
     pen.fillText(xLabel, MARGIN.left + width / 2, bottom + 34, width);
 
     pen.textAlign = "right";
-    for (const [value, label] of yTicks ?? roundTicks(this.#yRange, height / 35)) {
+    for (const [value, label] of yTicks) {
       pen.moveTo(MARGIN.left, this.y(value));
       pen.lineTo(MARGIN.left - 4, this.y(value));
       pen.fillText(label, MARGIN.left - 7, this.y(value), MARGIN.left - 24);

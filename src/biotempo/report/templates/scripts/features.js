@@ -24,7 +24,9 @@ export function start(browser) {
     fillKey(browser.part("key"), profile.colours);
     const marks = profile.marks.map((mark) => element("li", { className: "mark" }, mark));
     browser.part("key").append(...marks);
-    chart.show(profile.scene);
+    const { scene } = profile;
+    chart.canvas.style.setProperty("--headroom", `${scene.headroom}px`);
+    chart.show(scene);
   }
 
   chart.listen();
@@ -44,7 +46,7 @@ function offerChoices(browser, redraw) {
   const counts = new Set(conditions.flatMap((own) => own.divisions.map((d) => d.spans.length)));
   const menus = {
     condition: conditions.length > 1 &&
-      [["All conditions", 0], ...conditions.map(({ name }, i) => [name, i + 1])],
+      [["All conditions", 0], ...conditions.map(({ fullName }, i) => [fullName, i + 1])],
     phases: counts.size > 1 && [
       ["Phases as found", 0],
       ...[...counts].sort((a, b) => a - b).map((count) => [counted(count, "phase"), count]),

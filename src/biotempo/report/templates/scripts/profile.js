@@ -17,10 +17,13 @@ export class Profile {
   #conditions;
   #divided;
   #range;
+  #packedWidth;
 
   /** `condition` counts from 1, and `phases` is their number; without them, all as found. */
   constructor(data, { samples, edges }, { condition, phases, spacing }) {
     [this.#data, this.#isEven, this.#phaseCount] = [data, Boolean(spacing), phases];
+    const [low, high] = padded(extent(samples), extent(edges));
+    this.#packedWidth = high - low;
     const [nextSamples, nextEdge] = [reader(samples), reader(edges)];
     const all = data.conditions.map((own) => {
       const values = nextSamples(own.sampled.length);
@@ -44,13 +47,13 @@ export class Profile {
 
   /** The key's labels with their colours. */
   get colours() {
-    const [{ name, colour, bands }, ...others] = this.#conditions;
-    if (others.length) return this.#conditions.map((own) => [own.name, own.colour]);
+    const [{ fullName, colour, bands }, ...others] = this.#conditions;
+    if (others.length) return this.#conditions.map((own) => [own.fullName, own.colour]);
     const shades = bands.map((
       { region },
       i,
     ) => [`${region}% band`, colour + ["93", "70", TINT][i]]);
-    return name ? [[name, colour], ...shades] : shades;
+    return fullName ? [[fullName, colour], ...shades] : shades;
   }
 
   /** The rest of the key. */
@@ -81,18 +84,16 @@ export class Profile {
   get scene() {
     const { times, scale, xLabel, yLabel } = this.#data;
     const remark = this.#isEven ? ", not to scale" : scale === "log" ? ", on a log scale" : "";
-    const [low, high] = this.#range;
-    const strips = Math.min(0.065 * this.#divided.length, 0.5);
     return {
       xRange: padded([this.#x(0), this.#x(times.length - 1)]),
-      yRange: () => [low, low + (high - low) / (1 - strips)],
+      yRange: () => this.#range,
+      headroom: STRIP * this.#divided.length,
       xTicks: remark ? times.map((label, rank) => [this.#x(rank), label]) : null,
       xLabel: xLabel + remark,
       yLabel,
       paint: (chart) => {
-        const top = chart.y(low + (high - low) / (1 - strips));
-        const height = Math.min(STRIP, (chart.y(high) - top) / this.#divided.length);
-        this.#divided.forEach((own, i) => this.#paintPhases(chart, own, top + i * height, height));
+        const top = chart.y(this.#range[1]) - STRIP * this.#divided.length;
+        this.#divided.forEach((own, i) => this.#paintPhases(chart, own, top + i * STRIP));
         for (const own of this.#conditions) this.#paintValues(chart, own);
       },
     };
@@ -117,7 +118,7 @@ export class Profile {
     else chart.line(xs, means, colour, 2);
   }
 
-  #paintPhases(chart, { name, colour, division: { spans, labels, abrupt } }, top, height) {
+  #paintPhases(chart, { name, colour, division: { spans, labels, abrupt } }, top) {
     const { pen } = chart;
     const breaks = spans.slice(1).map(([start], i) => (this.#x(spans[i][1]) + this.#x(start)) / 2);
     const [first, last] = padded([this.#x(spans[0][0]), this.#x(spans.at(-1)[1])]);
@@ -126,11 +127,11 @@ export class Profile {
     labels.forEach((label, i) => {
       const width = ends[i + 1] - ends[i];
       pen.fillStyle = colour + TINT;
-      pen.fillRect(ends[i] + 1, top, width - 2, height - 2);
+      pen.fillRect(ends[i] + 1, top, width - 2, STRIP - 2);
       pen.fillStyle = INK;
       const named = name ? `${name}: ${label}` : label;
       const text = pen.measureText(named).width < width - 6 ? named : label;
-      if (height > 11) pen.fillText(text, ends[i] + width / 2, top + height / 2, width);
+      pen.fillText(text, ends[i] + width / 2, top + STRIP / 2, width);
     });
     breaks.forEach((x, i) => chart.line([x, x], this.#range, colour, 1, abrupt[i] ? [] : [4, 4]));
   }
@@ -149,11 +150,11 @@ export class Profile {
   }
 
   #valuesOf({ name, measured, grid, bands, division }, rank) {
-    const range = this.#range[1] - this.#range[0];
+    const range = this.#packedWidth;
     // No more figures than survive the packing, of a band's edge or of a sample.
-    const shown = (value, figures = 5) => {
-      const step = 10 ** -decimalsFor(range, figures);
-      return fixed(Math.round(value / step) * step, decimalsFor(range, 3));
+    const shown = (value, figures = 4) => {
+      const decimals = Math.min(decimalsFor(range, figures), Math.max(decimalsFor(range, 3), 0));
+      return fixed(Math.round(value * 10 ** decimals) / 10 ** decimals, decimals);
     };
     const [values, at, band] = [measured.get(rank) ?? [], grid.indexOf(rank), bands.at(-1)];
     const listed = values.length > MOST_SAMPLES_LISTED
