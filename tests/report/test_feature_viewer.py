@@ -114,3 +114,12 @@ def test_past_its_limit_the_viewer_keeps_the_leading_features_and_says_so(monkey
     assert content["names"] == list("bdace")
     assert "no room" in content["reasons"][content["reasonOf"][2]]
     assert "first 2 features" in section.paragraphs[0]
+
+
+def test_a_reason_is_not_pinned_on_another_feature_of_the_same_name():
+    course = bt.simulate.responses(3, rng=0).course
+    course = replace(course, values=course.values.set_axis(["twin", "twin", "other"]))
+    course = course.exclude(np.array([True, False, False]), "constant")
+    section = features.course_section(course, FeatureList(["", ""], {}, course.excluded))
+    content = section.viewer.content
+    assert "features with this name" in content["reasons"][content["reasonOf"][0]]

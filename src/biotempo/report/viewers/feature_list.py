@@ -40,6 +40,9 @@ class FeatureList:
         absent = reasons[~reasons.index.isin(identifiers)]
         symbols = self.excluded.reindex(columns=["feature", "symbol"]).groupby("feature").first()
         missing = _named(absent.index, symbols["symbol"].reindex(absent.index))
+        every_name = pd.Index([*course.values.index, *course.excluded["feature"]])
+        is_shared = reasons.index.isin(every_name[every_name.duplicated()])
+        reasons = reasons.mask(is_shared, reasons + " (one or more of the features with this name)")
         own = reasons.reindex(identifiers[drawn], fill_value="")
         codes, wordings = pd.factorize(pd.Series([*own, *[NO_ROOM] * len(crowded_out), *absent]))
         others = len(codes) - len(drawn)
