@@ -128,7 +128,9 @@ class _Trial:
         """The trial after some rounds of expectation-maximisation."""
         trial = self
         for _ in range(rounds):
-            _, counts, sample = trial._weigh(trial.sample.points.copy(), learning=True)
+            # As bytes, since NumPy copies records a field at a time.
+            points = trial.sample.points.view(np.uint8).copy().view(trial.sample.points.dtype)
+            _, counts, sample = trial._weigh(points, learning=True)
             # On a track smoothed of nearly all white noise, single precision can give out.
             if not np.isfinite(sample.tracks["scale"]).all():
                 break
