@@ -30,8 +30,8 @@ class Fits:
     stretches
         start, end, rate, rate_se, kind and turn (how it ends, as a place in `TURNS`, or -1).
     facts
-        One row a fitted track: residual, remark, seed_level, and editable (its vertices may be
-        changed).
+        One row a fitted track: residual, remark, seed_level, longest_gap (across which one piece
+        continues another), and editable (its vertices may be changed).
     colours
         Of each kind of stretch.
     value_label, rate_label, rate_factor
@@ -70,7 +70,12 @@ class Fits:
             _parted(parsed.points, "distance"),
             _parted(parsed.vertices, "distance"),
             segments.assign(kind=states_of(segments), turn=-1).rename(columns=names),
-            facts.assign(remark=remark, seed_level=np.nan, editable=facts["track"].isin(fitted)),
+            facts.assign(
+                remark=remark,
+                seed_level=np.nan,
+                longest_gap=0,
+                editable=facts["track"].isin(fitted),
+            ),
             STATE_COLOURS,
             f"Distance along path ({units.length})",
             f"velocity ({units.speed})",
@@ -90,6 +95,7 @@ class Fits:
             facts.assign(
                 residual=facts["scatter"],
                 remark=np.where(facts["doubtful"], "doubtful direction", ""),
+                longest_gap=np.where(facts["method"] == "traced", cutoffs.gap_duration, 0),
                 editable=facts["method"] == "fit",
             ),
             EVENT_COLOURS,

@@ -61,6 +61,7 @@ def tracks_section(result: Result) -> Section:
         "editable": shown["editable"].eq(True).astype(int).tolist(),
         "reasons": shown["reason"].tolist(),
         "seeds": [None if np.isnan(level) else level for level in shown["seed_level"]],
+        "longestGaps": shown["longest_gap"].fillna(0).tolist(),
         "checksums": [sums[place] for place in shown.index],
         "command": "transport" if is_cargo else "microtubules",
         "formatVersion": FORMAT_VERSION,
@@ -79,9 +80,8 @@ def _facts(result: Result, fits: Fits) -> pd.DataFrame:
     """One row for each track that was read, fitted or not."""
     labels = result.tracks.labels
     names = labels["track"]
-    facts = fits.facts.set_index("track").reindex(names)[
-        ["residual", "remark", "seed_level", "editable"]
-    ]
+    columns = ["residual", "remark", "seed_level", "longest_gap", "editable"]
+    facts = fits.facts.set_index("track")[columns].reindex(names)
     values = fits.vertices.groupby("track", observed=True)["value"]
     reasons = dict(zip(result.excluded["track"], result.excluded["reason"], strict=True))
     return labels.join(facts.reset_index(drop=True)).assign(

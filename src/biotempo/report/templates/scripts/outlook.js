@@ -76,14 +76,17 @@ export class Outlook {
     }
     const classified = events.filter(({ state }) => state !== "unclassified");
     return classified.map((event, i) => {
-      const next = classified[i + 1]?.piece === event.piece ? classified[i + 1] : null;
+      const later = classified[i + 1];
+      const gap = Math.abs(later?.start - event.end) - this.#track.longestGap;
+      const isSeen = later?.piece === event.piece || gap < 0 || this.#track.coincide(gap, 0);
+      const next = isSeen ? later : null;
       if (next?.state === "shortening") {
         return { ...event, turn: event.state !== "shortening" && "catastrophe" };
       }
       if (event.state !== "shortening") return event;
       if (next) this.falls.push(event);
       const turn = choiceIn(event, this.#edit.outcomes)?.[1] ?? this.#bySeed(event, next) ??
-        spanAt(reported, event.middle)?.turn ?? (next && UNDECIDED);
+        spanAt(reported, event.middle)?.turn ?? UNDECIDED;
       return { ...event, turn };
     }).filter(({ turn }) => turn);
   }

@@ -14,6 +14,7 @@ export class Track {
     Object.assign(this, arrays);
     this.isEditable = Boolean(data.editable[index]);
     this.seed = data.seeds[index];
+    this.longestGap = data.longestGaps[index];
     /** The report's segments or events. */
     this.stretches = Array.from(this.start, (start, i) => ({
       start,
