@@ -60,7 +60,7 @@ def test_the_tip_posterior_is_that_of_the_full_transition_matrix():
         backward.insert(0, matrix @ (backward[0] * late))
     total = forward[-1].sum()
 
-    found = tip_motion.follow_tip(evidence, tip_motion.Motion(1, 1, 3), fineness=1)
+    found = tip_motion.follow_tip(evidence, tip_motion.TipMotion(1, 1, 3), fineness=1)
     assert found.log_likelihood == pytest.approx(np.log(total), abs=1e-3)
     expected = np.multiply(forward, backward) / total
     assert found.chances.reshape(12, 45) == pytest.approx(expected, abs=1e-3)

@@ -7,10 +7,10 @@ from biotempo.core.arrays import Floats, Singles
 from biotempo.kymographs.filters import NOISE_ROWS, quantum, row_means, running_medians, spread
 from biotempo.kymographs.lattice import Lattice
 from biotempo.kymographs.lines import Line
-from biotempo.kymographs.tip_motion import Motion, TipPosterior, follow_tip
+from biotempo.kymographs.tip_motion import TipMotion, TipPosterior, follow_tip
 
 # The first look allows for slow and for fast growth, loosely, on whole pixels.
-_GUESSES = (Motion(0.3, 0.55, 5), Motion(1.2, 1.0, 5))
+_GUESSES = (TipMotion(0.3, 0.55, 5), TipMotion(1.2, 1.0, 5))
 # A speck is under half as wide as this, in pixels. A stuck one stays for half of these rows.
 _SPECK, _STUCK_ROWS = 9, 101
 # An edge is sought at this scale in pixels, this many deviations high, and trusted up to a limit.
@@ -43,7 +43,7 @@ def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
     for _ in range(_REFITS):
         lattice.refit(posterior.beyond)
         growth, fall = posterior.speeds(_GUESSES[0])
-        motion = Motion(growth, max(_LEAST_SCATTER, growth / 2), fall)
+        motion = TipMotion(growth, max(_LEAST_SCATTER, growth / 2), fall)
         posterior = follow_tip(lattice.evidence(), motion, fineness=4)
     innermost = float(np.percentile(posterior.path, 1))
     seed = innermost if lattice.changes_at(innermost) else np.nan

@@ -15,7 +15,7 @@ _LEAST_LIKELIHOOD = 1e-6
 
 
 @dataclass(frozen=True)
-class Motion:
+class TipMotion:
     """In pixels a row: growth's mean step and its deviation, and the mean fall in shortening."""
 
     growth: float
@@ -53,7 +53,7 @@ class TipPosterior:
         passed = np.cumsum(chances, axis=1)[:, :: self.fineness]
         return np.asarray(1 - passed + chances[:, :: self.fineness] / 2, np.float32)
 
-    def speeds(self, guess: Motion) -> tuple[float, float]:
+    def speeds(self, guess: TipMotion) -> tuple[float, float]:
         """The mean step in growth and fall in shortening, with a guess that counts as one row."""
         modes = self.chances[1:, : tip.PAUSED].sum(axis=2)
         moved = np.diff(self.path) @ modes + [guess.growth, -guess.fall]
@@ -66,7 +66,7 @@ class TipPosterior:
         return np.asarray(sums / self.by_place.sum(axis=1, dtype=float))
 
 
-def follow_tip(evidence: Singles, motion: Motion, fineness: int) -> TipPosterior:
+def follow_tip(evidence: Singles, motion: TipMotion, fineness: int) -> TipPosterior:
     """The posterior of a tip that grows rightward, from its log likelihood at each pixel."""
     best = evidence.max(axis=1, keepdims=True)
     likelihood = np.exp(_subdivided(np.maximum(evidence - best, -30), fineness))

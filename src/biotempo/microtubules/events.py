@@ -21,7 +21,7 @@ from biotempo.microtubules.lifetimes import growth_lifetimes
 from biotempo.microtubules.measures import MEASURES
 from biotempo.microtubules.notes import assumptions
 from biotempo.microtubules.options import EventOptions
-from biotempo.microtubules.residuals import Residuals
+from biotempo.microtubules.residuals import FitResiduals
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.rules import events_of_segments, events_of_steps
 from biotempo.microtubules.seeds import find_seeds
@@ -104,7 +104,7 @@ def microtubule_events(
 
 def _classified(
     cut: Segmented, automatic: Segmented, corrections: Corrections, settings: EventOptions
-) -> tuple[pd.DataFrame, pd.DataFrame, Residuals]:
+) -> tuple[pd.DataFrame, pd.DataFrame, FitResiduals]:
     """The events in order, the straight segments that they are made of, and the residuals."""
     cutoffs = settings.cutoffs
     if settings.method == "rules":
@@ -117,7 +117,7 @@ def _classified(
     track = cut.track_of(stretches)
     longest_gaps = np.where(cut.histories.traced[track], cutoffs.gap_duration, 0.0)
     ordered = with_sequels(with_censoring(stretches.assign(track=track), longest_gaps))
-    residuals = Residuals.of(cut, settings)
+    residuals = FitResiduals.of(cut, settings)
     return ordered.assign(noise=residuals.around_ends(ordered)), line, residuals
 
 

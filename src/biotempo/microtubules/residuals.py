@@ -17,7 +17,7 @@ NEIGHBOURS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Residuals:
+class FitResiduals:
     """Each point's distance from the fit, or NaN. Pieces are laid `stride` apart in time."""
 
     histories: Histories
