@@ -48,6 +48,26 @@ def test_a_size_on_paper_is_no_scale(unit):
         bt.read_kymograph(imagej(unit=unit))
 
 
+def test_imagejs_placeholder_of_one_is_no_pixel_size():
+    file = imagej(resolution=(1, 1), unit="micron", finterval=2)
+    with pytest.raises(bt.InputError, match="pixel_size="):
+        bt.read_kymograph(file)
+    assert scales(bt.read_kymograph(file, pixel_size=0.1)) == (0.1, 2)
+
+
+@pytest.mark.parametrize(("rows_per_um", "is_noted"), [(10, True), (1, False)])
+def test_square_pixels_may_mean_that_reslice_stretched_time(rows_per_um, is_noted):
+    kymograph = bt.read_kymograph(imagej(resolution=(10, rows_per_um), unit="um", finterval=2))
+    assert ("Avoid interpolation" in kymograph.notes[-1]) == is_noted
+
+
+def test_a_movie_saved_frame_by_frame_is_not_read_as_its_first_frame():
+    for _ in range(3):
+        tifffile.imwrite("a.tif", PIXELS, append=True)
+    with pytest.raises(bt.InputError, match="movie or stack of 3"):
+        bt.read_kymograph("a.tif", **SCALE)
+
+
 def test_a_scale_that_conflicts_with_the_files_is_refused():
     with pytest.raises(bt.InputError, match="conflicts"):
         bt.read_kymograph(imagej(unit="um", yunit="sec"), pixel_size=0.2)

@@ -88,8 +88,8 @@ def _check_shape(shape: Sequence[int], axes: str, name: str) -> None:
         raise UnusableImageError(
             name,
             f"it is a movie or stack of {frames:,} images, not a kymograph",
-            "In Fiji, draw a line along the filament and choose Image > Stacks > Reslice, or "
-            "Analyze > Multi Kymograph.",
+            "In Fiji, draw a line along the filament and choose Analyze > Multi Kymograph, or "
+            "Image > Stacks > Reslice with 'Avoid interpolation' ticked.",
         )
     if rows * columns > MAX_PIXELS or math.prod(shape) > 2 * MOST_CHANNELS * MAX_PIXELS:
         raise UnusableImageError(
@@ -121,7 +121,9 @@ def _open_tiff(path: Path, name: str) -> Picture:
 
     with TiffFile(path) as file:
         series, page = file.series[0], file.pages.first
-        _check_shape(series.shape, series.axes, name)
+        # A movie that was saved frame by frame has a series for each.
+        alike = sum(each.shape == series.shape for each in file.series)
+        _check_shape((alike, *series.shape), ("T" if alike > 1 else "Q") + series.axes, name)
         if page.compression in TIFF.DECOMPRESSORS or len(file.pages) > 1:
             pixels = series.asarray()
         else:
@@ -160,6 +162,7 @@ def _ome_scales(file: "TiffFile") -> tuple[Spacing, Spacing, float | None]:
 
 def _spacing(size: float, unit: str) -> Spacing:
     unit = str(unit).replace("\\u00B5", "u")
-    # A pixel in mm or cm is a size on paper.
+    # A pixel in mm or cm is a size on paper, and ImageJ keeps a size of 1 until it is given one.
     length = LENGTH.size_of(unit) or 0
-    return Spacing(size * length * (length <= 1) or None, size * (TIME.size_of(unit) or 0) or None)
+    is_real = 0 < length <= 1 and size not in (0, 1)
+    return Spacing(size * length if is_real else None, size * (TIME.size_of(unit) or 0) or None)

@@ -18,6 +18,11 @@ from biotempo.io.tracks.calibration import Calibration
 
 # People round a scale to two or three digits.
 _TOLERANCE = 0.02
+_STRETCHED = (
+    "Its time axis is marked as a length. Check that it has a line for each frame of the movie: "
+    "Fiji's Reslice stretches time, and so slows every speed, unless 'Avoid interpolation' is "
+    "ticked."
+)
 
 
 @takes(KymographOptions)
@@ -76,7 +81,9 @@ def kymograph_of(
     dx, dx_origin = _agreed(space.length, given.pixel_size, given.pixel_size_origin, "um", name)
     dt, dt_origin = _agreed(interval, given.frame_interval, given.frame_interval_origin, "s", name)
     note = f"Pixels are {dx:g} um, from {dx_origin}, and frames {dt:g} s, from {dt_origin}."
-    return Kymograph(image, dx, dt, source, (note,))
+    # Reslice resamples time to make square pixels, and keeps the movie's frame interval.
+    may_be_stretched = time.length is not None and time.length == space.length
+    return Kymograph(image, dx, dt, source, (note, _STRETCHED) if may_be_stretched else (note,))
 
 
 def _channel(channels: NDArray[Any], number: int | None, name: str) -> NDArray[Any]:
