@@ -23,6 +23,8 @@ from biotempo.states.pieces import source_of
 from biotempo.states.summary import summarise
 
 DIRECTIONS = ("anterograde", "retrograde")
+# A spot this near to the side of an image is partly outside it.
+EDGE_PIXELS = 2
 MEASURES = {
     "comet_speed": Measure(
         *("mean", "speed", "comets", "comets", "um/min"),
@@ -58,7 +60,7 @@ class Comets(Result):
     ----------
     comets
         One row a comet: track, condition, replicate, start and lifetime (s), length (um), speed
-        (um/min), direction ("anterograde", "retrograde" or "") and censored (the film ended first).
+        (um/min), direction ("anterograde", "retrograde" or "") and censored (its end was not seen).
     per_replicate, per_condition, conventions
         As those of `MicrotubuleEvents`.
     excluded
@@ -114,7 +116,7 @@ def comet_dynamics(tracks: Tracks, **options: Any) -> Comets:
     outward, is_assumed = _outward(tracks, first, last, settings)
     comets = _measured(tracks, first, last).assign(
         direction=np.select([outward > 0, outward < 0], DIRECTIONS, ""),
-        censored=_outlast_the_film(tracks, last),
+        censored=_leave_the_image(tracks) if tracks.previews else _outlast_the_film(tracks, last),
     )
 
     faults = {
@@ -182,6 +184,18 @@ def _outward(
         return moves * tracks.table["polarity"].to_numpy(float)[first], False
     is_line = len(tracks.axes) == 1
     return moves if is_line else np.full(len(moves), np.nan), is_line
+
+
+def _leave_the_image(tracks: Tracks) -> Flags:
+    """Whether each comet was last seen in the last row of its kymograph, or at either side."""
+    images = [tracks.previews[file] for file in tracks.per_track["file"]]
+    left, right, bottom, _ = np.array([image.extent for image in images]).T
+    dx, dt = np.array([(image.pixel_size, image.frame_interval) for image in images]).T
+    points = tracks.table[["time", "x"]].to_numpy()
+    time, x = points[tracks.offsets[1:] - 1].T
+    step = abs(x - points[tracks.offsets[:-1], 1]) / np.diff(tracks.offsets)
+    at_side = np.minimum(x - left, right - x) < step + EDGE_PIXELS * dx
+    return np.asarray(at_side | (time > bottom - dt))
 
 
 def _outlast_the_film(tracks: Tracks, last: Integers) -> Flags:

@@ -14,7 +14,7 @@ from biotempo.report.wording import percent
 
 CAVEATS = (
     "Each track is taken for one whole comet. Where a tracker loses a comet, or it leaves the "
-    "field or the focus, lengths and lifetimes come out too short.",
+    "focus or a movie's field, lengths and lifetimes come out too short.",
 )
 
 
@@ -67,7 +67,7 @@ def _doubts(found: Comets) -> Iterator[str]:
 
 def _findings(found: Comets) -> Iterator[str]:
     censored = int(found.comets["censored"].sum())
-    yield f"Of {counted(len(found.comets), 'comet')}, {censored:,} lasted to the end of the film."
+    yield f"Of {counted(len(found.comets), 'comet')}, {censored:,} could not be seen to their end."
     if (found.comets["direction"] == "").all():
         yield "For the share that go each way, give `cell_body=` or `anterograde=`."
     if left_out := len(found.excluded):
@@ -79,6 +79,6 @@ def _methods(found: Comets) -> str:
         f"Comets were analysed with biotempo {__version__}. A comet's length was the distance from "
         "its first to its last point, along a line or parabola through its path, and its speed "
         f"that length over its lifetime. Tracks slower than {found.settings.least_speed:g} µm/min "
-        "were left out. Mean lengths and lifetimes are totals over the number of comets that ended "
-        f"before the film did. {measures.INTERVALS.format(units='tracks')}"
+        "were left out. Mean lengths and lifetimes are totals over the number of comets that were "
+        f"seen to end. {measures.INTERVALS.format(units='tracks')}"
     )
