@@ -98,6 +98,13 @@ def test_cargo_is_traced_and_parsed():
     assert "4 tracks traced on 1 kymograph" in Path("out/report.html").read_text(encoding="utf-8")
 
 
+def test_an_image_on_its_side_puts_the_answer_in_doubt(capsys):
+    write_image("a.tif")
+    tifffile.imwrite("a.tif", tifffile.imread("a.tif").T)
+    assert main(["microtubules", "a.tif", "-o", "out", *FLAGS]) == 0
+    assert "! Over 25% of the traced points are in doubt in 'a.tif'" in capsys.readouterr().out
+
+
 def test_an_image_without_a_scale_is_refused_and_can_be_inspected(capsys):
     write_image("a.tif")
     assert main(["microtubules", "a.tif", "-o", "out"]) == 2

@@ -51,6 +51,24 @@ def test_a_seed_is_given_only_where_the_image_shows_one():
     assert "seed_x" not in bt.trace_tip(kymograph(noisy(lattice(SAWTOOTH)))).table
 
 
+def test_comets_are_not_taken_for_a_lattice_but_a_bright_tip_on_one_is():
+    is_growing = np.gradient(SAWTOOTH) > 0
+    comets = sum(np.exp(-lag / 2) * lines(SAWTOOTH - lag) for lag in range(8)) * is_growing[:, None]
+    with pytest.raises(bt.InputError, match="no lattice behind them"):
+        bt.trace_tip(kymograph(noisy(comets)))
+    tracks = bt.trace_tip(kymograph(noisy(lattice(SAWTOOTH) + comets / 3)))
+    assert np.median(abs(paths_of(tracks)[0] - SAWTOOTH)) < 1.5
+
+
+def test_a_comet_that_outlasts_its_image_or_runs_off_it_is_censored():
+    def comet(start, end, x):
+        return np.where((ROWS >= start) & (ROWS < end), x + ROWS - start, np.nan)
+
+    image = noisy(lines(comet(10, 60, 10), comet(70, 130, 80), comet(160, 200, 10)))
+    found = bt.comet_dynamics(bt.trace_particles(kymograph(image)))
+    assert found.comets["censored"].tolist() == [False, True, True]
+
+
 def test_a_simulated_microtubule_gives_its_growth_rate_and_a_fair_precision():
     simulated = bt.simulate.microtubule_kymograph(growth_rate=3, rate_spread=0, rng=1)
     tracks = bt.trace_tip(simulated.kymograph)

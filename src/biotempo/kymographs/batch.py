@@ -27,7 +27,7 @@ from biotempo.io.tracks.design_sheet import DesignSheet, read_design_sheet
 from biotempo.io.tracks.reader import assemble
 from biotempo.io.tracks.recording import Recording
 from biotempo.kymographs.filters import standardised
-from biotempo.kymographs.lines import Line
+from biotempo.kymographs.lines import Line, UntraceableError
 from biotempo.kymographs.options import TracingOptions
 
 Images = Kymograph | PathLike | Iterable[PathLike]
@@ -99,7 +99,11 @@ def _trace_file(
 
 
 def _trace(kymograph: Kymograph, name: str, tracer: Tracer) -> _TracedImage:
-    if not (lines := tracer.find(standardised(kymograph.image))):
+    try:
+        lines = tracer.find(standardised(kymograph.image))
+    except UntraceableError as error:
+        raise UnusableImageError(name, *error.args) from None
+    if not lines:
         raise UnusableImageError(
             name,
             f"no {tracer.sought} stands out from the noise",

@@ -8,7 +8,7 @@ B is the background, A the lattice's contrast, and cover is 1 up to the tip and 
 import numpy as np
 from scipy import ndimage
 
-from biotempo.core.arrays import Singles
+from biotempo.core.arrays import Flags, Floats, Singles
 from biotempo.kymographs.filters import blurred, row_medians, spread
 
 # The standard deviation of the blur at the tip, in pixels.
@@ -19,6 +19,8 @@ _POOLING_ROWS, _FAINTEST_SHARE = 30, 0.3
 _NOISE_PIXELS = 5
 # A real lattice flickers and sways, so no pixel is trusted beyond this ratio of contrast to noise.
 _BEST_CONTRAST = 2.0
+# A comet's light has gone this many pixels behind the tip. A lattice keeps over this share of it.
+_COMET_LENGTH, _KEPT_SHARE = 10, 0.5
 _TINY = 1e-9
 
 
@@ -37,8 +39,8 @@ class Lattice:
             self._fit_columns(cover)
             self._fit_rows(cover)
         misfit = self._rest - self._gain * self._contrasts * cover
-        means = ndimage.uniform_filter1d(misfit, _NOISE_PIXELS, axis=1)
-        self.noise = _NOISE_PIXELS**0.5 * spread(means)
+        self._misfit = ndimage.uniform_filter1d(misfit, _NOISE_PIXELS, axis=1)
+        self.noise = _NOISE_PIXELS**0.5 * spread(self._misfit)
 
     def evidence(self) -> Singles:
         """The log likelihood of a tip at each pixel of each row."""
@@ -61,6 +63,24 @@ class Lattice:
         if not (len(inside) and len(outside)):
             return False
         return bool(abs(inside.mean() - outside.mean()) > self.contrast / 2)
+
+    def unexplained_rows(self) -> Flags:
+        """Those with more than a speck of light or dark that one lattice does not account for."""
+        misfit = ndimage.uniform_filter1d(self._misfit, _NOISE_PIXELS, axis=0)
+        is_wrong = abs(misfit) > (self.contrast + self.noise) / 2
+        return np.asarray(is_wrong.sum(axis=1) > _NOISE_PIXELS)
+
+    def is_comet(self, path: Floats) -> bool:
+        """Whether the columns that the tip lights up clearly go dark again once it has passed."""
+        behind = path[:, None] - np.arange(self._image.shape[1])
+        at_tip = (behind > _BLUR) & (behind < _COMET_LENGTH / 2)
+        zones = behind < -2 * _BLUR, at_tip, behind > _COMET_LENGTH
+        counts = np.array([zone.sum(axis=0) for zone in zones])
+        sums = np.array([self._rest.sum(axis=0, where=zone) for zone in zones])
+        weights = counts.min(axis=0)
+        total = max(weights.sum(), 1)
+        bare, tip, passed = sums / np.maximum(counts, 1) @ weights / total
+        return bool(passed - bare + 3 * self.noise / total**0.5 < _KEPT_SHARE * (tip - bare))
 
     def _fit_columns(self, cover: Singles) -> None:
         values, lattice = self._image - self._offset, self._gain * cover

@@ -7,6 +7,10 @@ import numpy as np
 from biotempo.core.arrays import Flags, Floats
 
 
+class UntraceableError(Exception):
+    """Raised with why an image gives no line, and the remedy."""
+
+
 @dataclass(frozen=True)
 class Line:
     """A path down an image, in pixels.

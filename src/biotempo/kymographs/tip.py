@@ -6,7 +6,7 @@ from scipy import ndimage
 from biotempo.core.arrays import Floats, Singles
 from biotempo.kymographs.filters import NOISE_ROWS, quantum, row_means, running_medians, spread
 from biotempo.kymographs.lattice import Lattice
-from biotempo.kymographs.lines import Line
+from biotempo.kymographs.lines import Line, UntraceableError
 from biotempo.kymographs.tip_motion import TipMotion, TipPosterior, follow_tip
 
 # The first look allows for slow and for fast growth, loosely, on whole pixels.
@@ -45,6 +45,11 @@ def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
         growth, fall = posterior.speeds(_GUESSES[0])
         motion = TipMotion(growth, max(_LEAST_SCATTER, growth / 2), fall)
         posterior = follow_tip(lattice.evidence(), motion, fineness=4)
+    if lattice.is_comet(posterior.path):
+        raise UntraceableError(
+            "it shows comets or particles, with little or no lattice behind them",
+            "Give the tubulin channel, or use `biotempo comets` or `trace_particles`.",
+        )
     innermost = float(np.percentile(posterior.path, 1))
     seed = innermost if lattice.changes_at(innermost) else np.nan
     origin = 0 if way == 1 else image.shape[1] - 1
@@ -53,7 +58,7 @@ def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
     leaps = (
         np.diff(posterior.path, prepend=posterior.path[0]) > motion.growth + _LEAP * motion.scatter
     )
-    doubtful = leaps | (posterior.errors > _DOUBTFUL_ERROR)
+    doubtful = leaps | (posterior.errors > _DOUBTFUL_ERROR) | lattice.unexplained_rows()
     return [Line(0, places, posterior.errors, doubtful, contrast, origin + way * seed, way)]
 
 

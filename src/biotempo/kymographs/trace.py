@@ -43,7 +43,7 @@ def trace_tip(
     Raises
     ------
     InputError
-        If no image shows a moving end, or one cannot be read.
+        If no image shows the moving end of a lattice, or one cannot be read.
 
     Examples
     --------

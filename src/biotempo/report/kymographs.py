@@ -1,5 +1,6 @@
 """What a report adds when its tracks were traced on kymographs."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +21,9 @@ MOST_DRAWN = 48
 # An image is pointed out if more than this share of its points are in doubt.
 DOUBTFUL_SHARE = 0.25
 _MEASURES = ["signal_to_noise", "precision", "doubtful_share"]
-_TIP_DOUBT = "its place is unsure by over a pixel, or the trace leaps to it"
+_TIP_DOUBT = (
+    "it is unsure by over a pixel, the trace leaps to it, or one lattice fits its row badly"
+)
 _PARTICLE_DOUBT = "the particle is unseen, or overlaps another and could be swapped with it"
 _TIP_METHOD = (
     "Tips were traced on kymographs as the posterior mean of a hidden Markov model of growth, "
@@ -54,6 +57,8 @@ def with_kymographs(report: Report, result: Analysed) -> Report:
     method = _TIP_METHOD if isinstance(result, MicrotubuleEvents) else _PARTICLE_METHOD
     return replace(
         report,
+        answer=report.answer
+        and replace(report.answer, caveats=[*report.answer.caveats, *_doubts(images)]),
         findings=[*report.findings, _finding(tracks, images)],
         sections=[*report.sections, _section(result, images)],
         files=[*report.files, saved, traces],
@@ -71,12 +76,20 @@ def _by_image(tracks: pd.DataFrame) -> pd.DataFrame:
 
 def _finding(tracks: pd.DataFrame, images: pd.DataFrame) -> str:
     doubt = np.average(tracks["doubtful_share"], weights=tracks["points"])
-    said = (
+    return (
         f"{counted(len(tracks), 'track')} traced on {counted(len(images), 'kymograph')}, typically "
         f"to {1000 * tracks['precision'].median():.0f} nm, with {doubt:.0%} of points in doubt."
     )
-    doubtful = images.index[images["doubtful_share"] > DOUBTFUL_SHARE].tolist()
-    return f"{said} Check the overlay of {quoted(doubtful)}." if any(doubtful) else said
+
+
+def _doubts(images: pd.DataFrame) -> Iterator[str]:
+    doubtful = images.index[images["doubtful_share"] > DOUBTFUL_SHARE]
+    if len(doubtful):
+        yield (
+            f"Over {DOUBTFUL_SHARE:.0%} of the traced points are in doubt in "
+            f"{quoted(doubtful.tolist()) if any(doubtful) else 'the kymograph'}. Look at the "
+            "overlays, and check that time runs down each image or as `time_runs=` says."
+        )
 
 
 def _section(result: Analysed, images: pd.DataFrame) -> Section:
