@@ -62,7 +62,7 @@ def test_comets_are_not_taken_for_a_lattice_but_a_bright_tip_on_one_is():
 
 def test_a_comet_that_outlasts_its_image_or_runs_off_it_is_censored():
     def comet(start, end, x):
-        return np.where((ROWS >= start) & (ROWS < end), x + ROWS - start, np.nan)
+        return np.where((start <= ROWS) & (end > ROWS), x + ROWS - start, np.nan)
 
     image = noisy(lines(comet(10, 60, 10), comet(70, 130, 80), comet(160, 200, 10)))
     found = bt.comet_dynamics(bt.trace_particles(kymograph(image)))
