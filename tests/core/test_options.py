@@ -71,3 +71,5 @@ def test_a_function_shows_the_options_that_it_takes():
 
     assert inspect.signature(analyse).parameters["method"].default == "a"
     assert "The data.\ncount\n    How many." in analyse.__doc__
+    with pytest.raises(TypeError, match=r"analyse has no option pared\. Did you mean paired"):
+        analyse([], pared=True)

@@ -72,7 +72,7 @@ def test_a_report_takes_the_options_of_its_command_and_refuses_others(tmp_path):
     assert (tmp_path / "figures" / "superplot-growth-rate.png").exists()
     with pytest.raises(InputError, match="does not take `max_nodes=`"):
         write_report(events, tmp_path, max_nodes=3)
-    with pytest.raises(InputError, match="no report on a Tracks"):
+    with pytest.raises(InputError, match="no report on the type Tracks"):
         write_report(tracks, tmp_path)
 
 

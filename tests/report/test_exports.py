@@ -1,5 +1,6 @@
 import csv
 import zipfile
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,9 +8,12 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
+from biotempo import sammon
 from biotempo.core.results import Table
 from biotempo.report import charts, workbook
 from biotempo.report.content import Chart
+from biotempo.report.maps import map_report
+from biotempo.report.page import write_page
 from biotempo.report.tables import write_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
@@ -92,3 +96,12 @@ def test_a_figure_has_three_formats_with_editable_text_and_is_the_same_each_time
     assert b"/Type3" not in files[".pdf"]
     assert int.from_bytes(files[".png"][16:20]) == 1320  # 4.4 inches at 300 to the inch
     assert saved() == files
+
+
+def test_captions_name_options_as_flags_on_the_page_and_in_the_workbook(tmp_path):
+    frame = pd.DataFrame({"track": ["a"], "reason": ["below `min_length=`"]})
+    table = Table("sheet", "Give it as `design=`.", frame)
+    report = replace(map_report(sammon([[0, 1], [1, 0]])), answer=None, sections=[])
+    write_page(replace(report, excluded=table, files=[table]), tmp_path / "report.html")
+    assert "=`" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert sheets([table], tmp_path)["contents"][1][3] == "Give it as --design."

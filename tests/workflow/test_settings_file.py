@@ -52,7 +52,7 @@ def test_what_is_written_is_read_back(tmp_path):
         ('format_version = 1\ncommand = "phases"', "is for biotempo phases"),
         ("format_version = 1\npause-speed = 1", "pause-speed. Did you mean pause_speed"),
         ("format_version = 1\nfiles = [3]", "files must be a list"),
-        ("format_version = 1\npause_speed = true", "pause_speed must be a number"),
+        ("format_version = 1\npause_speed = true", "pause_speed must be an amount"),
         ("format_version = 1\nmethod = 3", "method must be kalman, merge or traced"),
         ("format_version = 1\ncolumns = 3", "columns must be a header for each role"),
     ],

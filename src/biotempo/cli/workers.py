@@ -60,7 +60,7 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError as error:
         raise InputError("--scheduler needs Dask. Run: pip install distributed") from error
-    remedy = "Give the address that `dask scheduler` prints, such as tcp://head-node:8786."
+    remedy = "Give the address that the scheduler prints, such as tcp://head-node:8786."
     if not address.strip():
         raise InputError(f"--scheduler is empty. {remedy}")
     try:

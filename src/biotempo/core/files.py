@@ -7,6 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 
+def with_home(path: str | os.PathLike[str]) -> Path:
+    """A path with the home folder for a leading ~, which not every shell replaces.
+
+    Unlike `Path.expanduser`, it takes a name such as ~old.csv as it is.
+    """
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def expand_wildcards(paths: Iterable[Path]) -> tuple[Path, ...]:
     """Each path with * or ?, which Command Prompt passes on as it is, as the paths that it matches.
 
@@ -14,7 +22,7 @@ def expand_wildcards(paths: Iterable[Path]) -> tuple[Path, ...]:
     """
     expanded: list[Path] = []
     for path in paths:
-        pattern = os.path.expanduser(path)  # noqa: PTH111
+        pattern = str(with_home(path))
         is_pattern = ("*" in pattern or "?" in pattern) and not os.path.lexists(pattern)
         # Brackets are likelier to be part of a name, as in "cells [day 1]", than a pattern.
         found = glob.glob(pattern.replace("[", "[[]"), recursive=True) if is_pattern else []  # noqa: PTH207

@@ -7,7 +7,8 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
 
-from biotempo.core.units import Quantity
+from biotempo.core.files import with_home
+from biotempo.core.units import Quantity, is_quantity
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -20,7 +21,7 @@ _NOUNS: Mapping[object, str] = {
     float: "a number",
     str: "text",
     Path: "a path",
-    Quantity: "a number, or text with a unit",
+    Quantity: "an amount, such as 0.1um, 50ms or 100nm/s",
     tuple[float, ...]: "a list of numbers",
     tuple[str, ...]: "a list of names",
     tuple[Path, ...]: "a list of paths",
@@ -40,6 +41,7 @@ def described(kind: Any) -> str:
 
     Examples
     --------
+    >>> from typing import Literal
     >>> described(Literal["wide", "narrow"]), described(int | None)
     ('wide or narrow', 'a whole number')
     """
@@ -73,10 +75,17 @@ def _converter() -> "Converter":
     for kind, accepted in {int: Integral, float: Real, str: str | Real}.items():
         converter.register_structure_hook(kind, _only(accepted))
     converter.register_structure_hook(bool, lambda value, _: {True: True, False: False}[value])
-    converter.register_structure_hook(
-        Quantity, lambda value, _: value if isinstance(value, str) else _only(Real)(value, float)
-    )
+    converter.register_structure_hook(Path, lambda value, _: with_home(value))
+    converter.register_structure_hook(Quantity, _quantity)
     return converter
+
+
+def _quantity(value: object, _: Any) -> Quantity:
+    """Its unit is kept, since a bare number may be in those of data that is yet to be read."""
+    quantity: Quantity = value if isinstance(value, str) else _only(Real)(value, float)
+    if not is_quantity(quantity):
+        raise ValueError(value)
+    return quantity
 
 
 def _only(accepted: Any) -> Callable[[object, Any], Any]:

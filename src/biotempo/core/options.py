@@ -5,19 +5,20 @@ class's docstring gives its help, and rules from `core.rules` in `Annotated` lim
 A field that is itself `Options` stands for all the options in it.
 """
 
+import difflib
 import inspect
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import MISSING, dataclass, fields
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_args, get_origin
 
 from docstring_parser import numpydoc
 
 from biotempo.core.errors import InputError
 from biotempo.core.files import expand_wildcards
-from biotempo.core.option_types import converted, described, without_none
+from biotempo.core.option_types import converted, described
 from biotempo.core.rules import InUnit, OnlyWith, Within, Written
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -54,8 +55,6 @@ class Option:
     def checked(self, value: object) -> Any:
         """The value in its declared type. Raises ValueError if it has no such form."""
         value = converted(value, self.kind)
-        if value and without_none(self.kind) == tuple[Path, ...]:
-            return expand_wildcards(value)
         if unit := self.rule(InUnit):
             value = unit.number(value)
         if (limits := self.rule(Within)) and value is not None and value not in limits:
@@ -92,11 +91,12 @@ class Options:
         value = getattr(self, option.name)
         if not option.is_nested:
             try:
-                return option.checked(value)
+                value = option.checked(value)
             except ValueError:
                 raise InputError(
                     f"`{option.name}=` must be {option.expected}, not {value!r}."
                 ) from None
+            return expand_wildcards(value) if option.kind == tuple[Path, ...] else value
         if not isinstance(value, option.kind | None):
             raise InputError(f"`{option.name}=` must be a {option.kind.__name__}, not {value!r}.")
         return value or option.default
@@ -151,25 +151,47 @@ class Options:
 
 
 def takes(kind: type[Options]) -> Callable[[Function], Function]:
-    """Show the fields of `kind` in place of `**options`, in a function's signature and help."""
+    """Put the fields of `kind` in place of `**options`, in a function's signature and help."""
 
-    def documented(function: Function) -> Function:
-        signature = inspect.signature(function)
-        named = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-        added = [
-            inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
-            for option in kind.declared()
-        ]
-        function.__signature__ = signature.replace(parameters=[*named, *added])  # type: ignore[attr-defined]
-        entries = "".join(
-            f"\n{option.name}\n{textwrap.indent(option.help, '    ')}" for option in kind.declared()
-        )
-        before, title, rest = (inspect.getdoc(function) or "").partition("Parameters\n----------")
-        own, blank, after = rest.partition("\n\n")
-        function.__doc__ = before + title + own + entries + blank + after
-        return function
+    def with_options(function: Function) -> Function:
+        signature = _signature_with(function, kind.declared())
 
-    return documented
+        @wraps(function)
+        def checked(*arguments: Any, **given: Any) -> Any:
+            for name in given:
+                if name not in signature.parameters:
+                    remedy = nearest_option(name, signature.parameters)
+                    raise TypeError(f"{function.__name__} has no option {name}. {remedy}")
+            return function(*arguments, **given)
+
+        checked.__signature__ = signature  # type: ignore[attr-defined]
+        checked.__doc__ = _help_with(function, kind.declared())
+        return cast("Function", checked)
+
+    return with_options
+
+
+def nearest_option(unknown: str, names: Collection[str]) -> str:
+    """A sentence with the name that was probably meant, or else with all of them."""
+    near = difflib.get_close_matches(unknown, names, n=1)
+    return f"Did you mean {near[0]}?" if near else f"Use any of {', '.join(names)}."
+
+
+def _signature_with(function: Callable[..., Any], options: Collection[Option]) -> inspect.Signature:
+    signature = inspect.signature(function)
+    named = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
+    added = [
+        inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+        for option in options
+    ]
+    return signature.replace(parameters=[*named, *added])
+
+
+def _help_with(function: Callable[..., Any], options: Collection[Option]) -> str:
+    entries = "".join(f"\n{each.name}\n{textwrap.indent(each.help, '    ')}" for each in options)
+    before, title, rest = (inspect.getdoc(function) or "").partition("Parameters\n----------")
+    own, blank, after = rest.partition("\n\n")
+    return before + title + own + entries + blank + after
 
 
 @dataclass(frozen=True, kw_only=True)

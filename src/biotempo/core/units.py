@@ -151,6 +151,20 @@ def in_unit(value: Quantity, unit: str) -> float:
     return result
 
 
+def is_quantity(value: Quantity) -> bool:
+    """Whether this is a number of zero or more, with no unit or with known ones.
+
+    Examples
+    --------
+    >>> [is_quantity(value) for value in (2, "6 um/min", "-1", "0.1umm", "fast")]
+    [True, True, False, False, False]
+    """
+    if not (amount := _split_amount(value)):
+        return False
+    symbols = amount[1].split("/") if amount[1] else []
+    return all(LENGTH.find_unit(symbol) or TIME.find_unit(symbol) for symbol in symbols)
+
+
 def _parse_positive(value: Quantity, dimension: Dimension, unit: Unit) -> float:
     with suppress(ValueError):
         if number := in_unit(value, unit.symbol):

@@ -38,6 +38,7 @@ def write_page(report: Report, file: Path) -> None:
     )
     environment.filters.update(
         embedded=embedded,
+        as_flags=as_flags,
         cell=cell,
         counted=counted,
         references=references,

@@ -11,6 +11,7 @@ import pandas as pd
 from xlsxwriter import Workbook
 
 from biotempo.core.results import Table
+from biotempo.core.spelling import as_flags
 from biotempo.report.tables import headers
 
 WORKBOOK = "tables.xlsx"
@@ -51,7 +52,7 @@ def write_workbook(tables: Sequence[Table], file: Path) -> None:
 def _contents(tables: Sequence[Table]) -> Table:
     rows = []
     for number, table in enumerate(tables, start=1):
-        name, caption = _sheet_name(table.name, number), table.caption
+        name, caption = _sheet_name(table.name, number), as_flags(table.caption)
         if not fits_a_sheet(table):
             name = ""
             caption = f"Not in this workbook; see tables/{table.name}.csv. {caption}"

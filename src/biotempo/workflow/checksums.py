@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from biotempo.core.errors import InputError
-from biotempo.core.files import sha256
+from biotempo.core.files import sha256, with_home
 from biotempo.core.phrases import clauses
 
 
 def input_paths(values: Mapping[str, object]) -> list[Path]:
     """The files and folders among some settings, but for the output."""
     return [
-        item
+        with_home(item)
         for key, value in values.items()
         for item in (value if isinstance(value, tuple) else [value])
         if isinstance(item, Path) and key != "output"
@@ -44,11 +44,11 @@ def require_unchanged(paths: list[Path], recorded: Mapping[Path, str], config: P
 
 
 def _files(path: Path) -> Iterator[Path]:
-    path = path.expanduser().resolve()
+    path = path.resolve()
     if not path.is_dir():
         yield path
         return
-    # Only here, so that ``help=`` does not wait for pandas.
+    # Only here, so that `--help` does not wait for pandas.
     from biotempo.io.images import IMAGE_SUFFIXES
     from biotempo.io.sources import list_sources
     from biotempo.io.tracks.formats.imagej_roi import ROI_SUFFIXES

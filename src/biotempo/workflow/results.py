@@ -11,6 +11,7 @@ from biotempo.comparison.maps.result import SammonMap
 from biotempo.comparison.options import ComparisonOptions
 from biotempo.comparison.result import Comparison
 from biotempo.core.errors import InputError
+from biotempo.core.files import with_home
 from biotempo.core.notebook import Summarised
 from biotempo.core.options import Options
 from biotempo.core.results import Result
@@ -90,7 +91,7 @@ def write_report(
     name = type(result).__name__
     if type(result) not in REPORTERS:
         known = ", ".join(kind.__name__ for kind in REPORTERS)
-        raise InputError(f"There is no report on a {name}. Give one of {known}.")
+        raise InputError(f"There is no report on the type {name}. Give one of {known}.")
     kind, report_on = REPORTERS[type(result)]
     allowed = kind.options() | WritingOptions.options()
     if unknown := [option for option in options if option not in allowed]:
@@ -98,7 +99,7 @@ def write_report(
             f"The report on a {name} does not take `{unknown[0]}=`. It takes {', '.join(allowed)}."
         )
     formats = WritingOptions.of(options).figures
-    output = OutputFolder(Path(folder).expanduser(), tuple(map(Path, _inputs(result))))
+    output = OutputFolder(with_home(folder), tuple(map(Path, _inputs(result))))
     output.check([PAGE])
     output.replace(files_of(report_on(result, kind.of(options), executor), formats))
     return output.path / PAGE

@@ -4,7 +4,6 @@ It is a stored format: every later release must open what this one writes. Keys 
 defaults; any other change needs a new `FORMAT_VERSION`, and must still read the older ones.
 """
 
-import difflib
 import os
 import re
 import textwrap
@@ -16,7 +15,8 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from biotempo.core.errors import InputError
-from biotempo.core.options import Option
+from biotempo.core.files import with_home
+from biotempo.core.options import Option, nearest_option
 from biotempo.core.version import __version__
 from biotempo.workflow.commands.base import Command
 
@@ -86,10 +86,7 @@ def read_settings(file: Path, kind: type[Command]) -> dict[str, Any]:
             # An empty list is how the first release wrote one that was not set.
             values |= {key: _loaded(file, options[key], value)} if value != [] else {}
         elif key not in (*HEADER_KEYS, CHECKSUMS, *RETIRED_KEYS.get(kind.name, ())):
-            near = difflib.get_close_matches(key, options, n=1)
-            remedy = (
-                f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(options)}."
-            )
+            remedy = nearest_option(key, options)
             raise InputError(f"{file} has an unknown setting, {key}. {remedy}")
     return values
 
@@ -109,7 +106,7 @@ def _stored(value: object, folder: Path) -> object:
     if isinstance(value, Mapping):
         # TOML has no None, so an empty header stands for it.
         return {role: header or "" for role, header in value.items()}
-    return _path(value.resolve(), folder) if isinstance(value, Path) else value
+    return _path(with_home(value).resolve(), folder) if isinstance(value, Path) else value
 
 
 def _path(path: Path, folder: Path) -> str:
@@ -131,7 +128,7 @@ def _restored(value: object, folder: Path) -> object:
         return tuple(_restored(item, folder) for item in value)
     if isinstance(value, Mapping):
         return {role: header or None for role, header in value.items()}
-    return folder / value.expanduser() if isinstance(value, Path) else value
+    return folder / value if isinstance(value, Path) else value
 
 
 def _read_toml(file: Path) -> dict[str, Any]:

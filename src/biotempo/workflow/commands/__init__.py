@@ -1,6 +1,6 @@
 """Each command's settings: its input files, and the options of the functions that it calls.
 
-Nothing here imports a numerical library, so that ``help=`` and a mistyped option answer at once.
+Nothing here imports a numerical library, so that `--help` and a mistyped option answer at once.
 """
 
 from biotempo.workflow.commands.bands import BandsCommand
