@@ -7,7 +7,13 @@ from numpy.testing import assert_allclose
 from biotempo import simulate
 from biotempo.bands import estimate_bands, validate_bands
 from biotempo.bands.gp.bank import Bank, Correlation, correlations_for, steady_clock
-from biotempo.bands.gp.mixture import PRIOR_FREEDOM, Mixture, Series, learn_weights, likelihoods
+from biotempo.bands.gp.mixture import (
+    PRIOR_FREEDOM,
+    CentredMeans,
+    Mixture,
+    learn_weights,
+    likelihoods,
+)
 from biotempo.bands.measurements import Measurements
 
 POSITIONS = np.array([0, 0.1, 0.25, 0.5, 0.6, 0.85, 1])
@@ -51,7 +57,7 @@ def test_one_kernel_agrees_with_a_plain_gaussian_process(shape, cycles, correlat
     values[gaps] = np.nan
     kernel = Correlation(steady_clock, shape, 0.3, (0.1,), cycles)
     bank, one = Bank.of([kernel], POSITIONS, NOISINESS), np.ones((1, 1), np.float32)
-    series = Series(np.nan_to_num(values)[None], np.isnan(values)[None], np.zeros(1), 1.0)
+    series = CentredMeans(np.nan_to_num(values)[None], np.isnan(values)[None], np.zeros(1), 1.0)
 
     moments = Mixture(bank, series, one, one).moments(np.array([0]), *bank.weights_at(NEW))
     found = (*moments, *bank.evidence(series.centred, series.missing))
@@ -61,7 +67,7 @@ def test_one_kernel_agrees_with_a_plain_gaussian_process(shape, cycles, correlat
 
 
 def test_likelihoods_agree_with_integration_over_the_variance():
-    series = Series.of(np.random.default_rng(1).normal(size=(1, len(POSITIONS))))
+    series = CentredMeans.of(np.random.default_rng(1).normal(size=(1, len(POSITIONS))))
     noises, scales = (0.1, 0.7), np.array([0.05, 0.5])
     bank = Bank.of([Correlation(steady_clock, "smooth", 0.3, noises)], POSITIONS, NOISINESS)
     variances, half = np.geomspace(1e-4, 1e4, 2000), PRIOR_FREEDOM / 2
@@ -107,7 +113,7 @@ def test_a_time_with_a_larger_error_pulls_the_median_less(course_of):
 
 
 def test_a_mixtures_variance_includes_the_spread_of_its_members_means():
-    series = Series.of(np.array([[0.0, 3, 0, 3, 0, 3, 0]]))
+    series = CentredMeans.of(np.array([[0.0, 3, 0, 3, 0, 3, 0]]))
     noises = (0.02, 0.95)
     bank = Bank.of([Correlation(steady_clock, "rough", 0.3, noises)], POSITIONS, NOISINESS)
     mixture = Mixture(bank, series, np.float32([[0.5, 0.5]]), np.zeros((1, 2), np.float32))

@@ -13,7 +13,7 @@ from biotempo.bands.inflexion.model import PlausiblePaths
 from biotempo.bands.measurements import FEWEST_TIMES, Measurements, rows_named
 from biotempo.bands.notes import notes_on
 from biotempo.bands.options import BandOptions
-from biotempo.bands.result import Bands, Model
+from biotempo.bands.result import Bands, FittedBands
 from biotempo.core.batches import Progress, executor_or_threads
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
@@ -69,7 +69,7 @@ def fit_bands(
     usable = rows[measurements.usable[rows]]
     if not len(usable):
         raise InputError(f"The chosen features have {reason}. Give other `features=`.")
-    model: Model
+    model: FittedBands
     with executor_or_threads(executor) as pool:
         if settings.method == "gp":
             model = ProcessBands.fit(measurements, usable, pool, progress)

@@ -22,7 +22,7 @@ from biotempo.data.course import TimeCourse
 MOST_QUANTILES = 250_000_000
 
 
-class Model(Protocol):
+class FittedBands(Protocol):
     """What either method knows about the features that have enough values."""
 
     def quantiles(self, rows: Integers, positions: Floats, levels: Floats) -> Floats:
@@ -61,7 +61,7 @@ class Bands(Result):
     settings: BandOptions
     measurements: Measurements
     rows: Integers
-    model: Model
+    model: FittedBands
 
     @property
     def features(self) -> "pd.Index[str]":

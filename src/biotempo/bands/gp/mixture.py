@@ -34,7 +34,7 @@ NEGLIGIBLE = 1e-3
 BLOCK = 256
 
 
-class Series(NamedTuple):
+class CentredMeans(NamedTuple):
     """Features x times, each less its level and in units of `unit`, with 0 in the gaps."""
 
     centred: Floats
@@ -56,9 +56,9 @@ class Series(NamedTuple):
         """Number of values of each feature."""
         return np.asarray((~self.missing).sum(axis=1))
 
-    def take(self, rows: Integers) -> "Series":
+    def take(self, rows: Integers) -> "CentredMeans":
         """Some of the features."""
-        return Series(self.centred[rows], self.missing[rows], self.levels[rows], self.unit)
+        return CentredMeans(self.centred[rows], self.missing[rows], self.levels[rows], self.unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Mixture:
     """
 
     bank: Bank
-    series: Series
+    series: CentredMeans
     shares: Singles
     variances: Singles
 
@@ -78,7 +78,7 @@ class Mixture:
     def fit(
         cls,
         bank: Bank,
-        series: Series,
+        series: CentredMeans,
         varies: Flags,
         rows: Integers,
         executor: Executor,
@@ -115,7 +115,7 @@ def blocks(rows: Integers) -> list[Integers]:
     return np.split(rows, range(BLOCK, len(rows), BLOCK))
 
 
-def scales_and_training_rows(series: Series, varying: Integers) -> tuple[Floats, Integers]:
+def scales_and_training_rows(series: CentredMeans, varying: Integers) -> tuple[Floats, Integers]:
     """Prior scales that span the features' variances, and the features to learn from.
 
     Those are spread evenly over the variances, so the order of the table does not matter.
@@ -129,7 +129,7 @@ def scales_and_training_rows(series: Series, varying: Integers) -> tuple[Floats,
     return np.geomspace(least, most, count), varying[order[ranks.astype(np.int64)]]
 
 
-def likelihoods(bank: Bank, scales: Floats, series: Series) -> tuple[Singles, Singles]:
+def likelihoods(bank: Bank, scales: Floats, series: CentredMeans) -> tuple[Singles, Singles]:
     """Likelihoods over each feature's largest (processes x scales x features), and the misfits."""
     misfits, log_volumes = bank.evidence(series.centred, series.missing)
     # In each feature's own units, single precision is ample whatever the scale of the data.
@@ -162,7 +162,7 @@ def learn_weights(likelihoods: Singles) -> Singles:
 
 
 def posterior(
-    bank: Bank, scales: Floats, weights: Singles, series: Series
+    bank: Bank, scales: Floats, weights: Singles, series: CentredMeans
 ) -> tuple[Singles, Singles]:
     """The `shares` and `variances` of some features."""
     members, misfits = likelihoods(bank, scales, series)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from biotempo.bands.gp.bank import Bank, correlations_for
-from biotempo.bands.gp.mixture import BLOCK, Mixture, Series
+from biotempo.bands.gp.mixture import BLOCK, CentredMeans, Mixture
 from biotempo.bands.gp.repeats import MeanErrors, Repeats, neighbour_shares
 from biotempo.bands.measurements import Measurements
 from biotempo.core.arrays import Floats, Integers
@@ -37,7 +37,7 @@ class ProcessBands:
         progress: Progress | None,
     ) -> Self:
         """Learn from all the features that vary, and describe those in `rows`."""
-        errors, series = MeanErrors.of(measurements), Series.of(measurements.means)
+        errors, series = MeanErrors.of(measurements), CentredMeans.of(measurements.means)
         noisiness = errors.noisiness if errors else np.ones(len(measurements.axis.times))
         bank = Bank.of(correlations_for(measurements), measurements.axis.measured, noisiness)
         mixture = Mixture.fit(bank, series, measurements.varies, rows, executor, progress)
