@@ -1,7 +1,7 @@
 """A course as arrays: each feature's mean at each time, and that mean's error."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,6 +15,7 @@ from biotempo.core.errors import InputError
 from biotempo.core.option_types import converted
 from biotempo.data.by_time import ROUNDING, ByTime
 from biotempo.data.course import TimeCourse, require_course
+from biotempo.features.blocking import Blocking
 
 FEWEST_TIMES = 3
 MOST_TIMES = 500
@@ -68,10 +69,20 @@ class Measurements:
         """Number of replicates with a value."""
         return self.by_time.replicates
 
-    @property
+    @cached_property
+    def blocking(self) -> Blocking:
+        """The subjects and batches that the samples name. Replicate labels do not count."""
+        samples = self.course.samples
+        return Blocking.of(samples.assign(replicate=samples["sample"]), self.by_time.time_of_sample)
+
+    @cached_property
     def means(self) -> Floats:
-        """Mean of those replicates; NaN where there is none."""
-        return self.by_time.means
+        """Mean of those replicates; NaN where there is none.
+
+        The offsets of subjects and batches are taken out, or one that leaves would make a step.
+        """
+        values = self.blocking.without_offsets(self.by_time.values)
+        return replace(self.by_time, values=values).means
 
     @cached_property
     def usable(self) -> Flags:

@@ -29,6 +29,13 @@ def notes_on(
             "With no replicates or standard errors, noise cannot be told from quick change, so "
             f"the bands do not narrow at the measured {name}s."
         )
+    if factors := " and ".join(measurements.blocking.factors):
+        yield (
+            f"The means allow for the offset of each {factors}, so a band may lie off the samples "
+            f"at a {name} that lacks some."
+        )
+    for factor in measurements.blocking.confounded:
+        yield f"The {factor} is confounded with {name}, so the bands follow any change of {factor}."
     if settings.axis == "log":
         yield f"The {name} is on a log axis; `axis='linear'` changes that."
         if course.times[0] == 0:

@@ -9,7 +9,7 @@ import numpy as np
 from biotempo.core.arrays import Floats, Integers
 from biotempo.data.by_time import ROUNDING, ByTime, zero_gaps
 from biotempo.data.course import TimeCourse
-from biotempo.phases.blocking import Blocking
+from biotempo.features.blocking import Blocking
 from biotempo.phases.grams import Grams, sum_of_squares
 
 # A sample with a smaller share of the features says more about what was lost than about its time.

@@ -110,10 +110,12 @@ class Blocking:
             return values
         filled, rows = values.copy(), np.isnan(values).any(axis=1)
         gapped = values[rows]
-        gaps, fitted = np.isnan(gapped), np.nanmean(gapped, axis=1, keepdims=True)
+        gaps = np.isnan(gapped)
+        fitted = (zero_gaps(gapped).sum(axis=1) / np.maximum((~gaps).sum(axis=1), 1))[:, None]
+        columns = np.hstack([self.at_time, self.nuisance])
         for _ in range(FILLING_ROUNDS):
             guess = np.where(gaps, fitted, gapped)
-            fitted = guess - guess @ self.to_residuals
+            fitted = guess @ self._solution.T @ columns.T
         filled[rows] = guess
         effects = filled @ self._solution[self.at_time.shape[1] :].T
         return np.asarray(values - effects @ (self.nuisance - self.nuisance.mean(axis=0)).T)
