@@ -6,6 +6,7 @@ import pytest
 from biotempo import simulate
 from biotempo.features.changes import find_changes
 from biotempo.phases import find_phases
+from biotempo.phases.drivers import PARTNER_RIDGE, rank_drivers
 from biotempo.simulate.courses import as_course
 
 SHORT = simulate.replicated_steps(600, rng=0)
@@ -53,12 +54,27 @@ def test_each_driver_has_its_own_symbol_and_adjusted_p_value_when_a_feature_is_l
     np.testing.assert_allclose(drivers["p_adjusted"], tested[drivers["feature"]])
 
 
-def test_the_partner_score_is_the_change_in_a_row_of_the_correlation_matrix():
+def test_the_partner_score_is_what_the_other_phases_correlations_leave_unexplained():
     course = simulate.rewired_modules(share=1, rng=0).course
     drivers = find_phases(course).leading_drivers(1)
-    values = course.values.to_numpy()
-    change = np.corrcoef(values[:, 16:32]) - np.corrcoef(values[:, :16])
-    expected = np.sqrt((change**2).sum(axis=1) / (len(values) - 1))
+    earlier, later = (np.corrcoef(part) for part in np.split(course.values.to_numpy(), 3, 1)[:2])
+
+    def squares(known, other):
+        ridge = PARTNER_RIDGE * 200 / 16 * np.eye(200)
+        return ((other - known @ np.linalg.solve(known + ridge, other)) ** 2).mean(axis=1)
+
+    expected = np.sqrt((squares(earlier, later) + squares(later, earlier)) / 2)
     np.testing.assert_allclose(drivers["partner_score"], expected[drivers["row"]])
     assert drivers["partner_score"].is_monotonic_decreasing
     assert drivers["partner_rank"].tolist() == list(range(1, 201))
+
+
+def test_features_that_change_module_lead_those_whose_whole_modules_come_to_look_alike():
+    rng = np.random.default_rng(0)
+    profiles, modules = rng.normal(size=(4, 40)), np.arange(200) % 4
+    profiles[1, 20:] = 0.8 * profiles[0, 20:] + 0.6 * profiles[1, 20:]
+    values = profiles[modules]
+    values[2:40:4, 20:] = profiles[3, 20:]
+    course = as_course(rng.normal(values, 0.3)[..., None], np.arange(40.0))
+    drivers = rank_drivers(course, np.array([20]))
+    assert sorted(drivers.nsmallest(10, "partner_rank")["row"]) == list(range(2, 40, 4))

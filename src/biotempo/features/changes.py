@@ -18,6 +18,7 @@ from biotempo.features.options import FeatureOptions
 from biotempo.features.residuals import Observations
 from biotempo.features.results import Changes
 from biotempo.features.tables import joined, table_of_tests
+from biotempo.features.tails import adjusted
 
 
 @takes(FeatureOptions)
@@ -54,6 +55,14 @@ def fit_changes(course: TimeCourse, settings: FeatureOptions) -> tuple[FeatureFi
     basis = cosines(course, level)
     design = checked_design(course, level, at_samples(course, basis), course.time_name)
     return fit_model(Observations.of(course), design, settings.method), basis
+
+
+def adjusted_p_values(course: TimeCourse) -> Floats:
+    """Only that column of `find_changes`, for one condition; NaN for a design that it refuses."""
+    try:
+        return adjusted(fit_changes(measured_part(course), FeatureOptions())[0].p_values)
+    except InputError:
+        return np.full(len(course.values), np.nan)
 
 
 def smoothing_notes(course: TimeCourse, basis: Floats) -> Iterator[str]:

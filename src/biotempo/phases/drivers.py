@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats, Integers
-from biotempo.core.errors import InputError
 from biotempo.data.by_time import ByTime
 from biotempo.data.course import TimeCourse
-from biotempo.features.changes import find_changes
+from biotempo.features.changes import adjusted_p_values
 from biotempo.features.tables import names_of
 from biotempo.phases.grams import sum_of_squares
 from biotempo.phases.options import FEWEST_FOR_CORRELATION
@@ -19,6 +18,9 @@ from biotempo.phases.segmentation import bounds
 # Each variance is raised by this quantile of all. A high one lets the large responders lead, though
 # they also move within their phases.
 MODERATION = 0.9
+# As a share of the mean eigenvalue. Without it, a panel with no more features than times would
+# predict itself exactly.
+PARTNER_RIDGE = 0.3
 
 
 def rank_drivers(course: TimeCourse, breaks: Integers) -> pd.DataFrame:
@@ -39,7 +41,7 @@ def rank_drivers(course: TimeCourse, breaks: Integers) -> pd.DataFrame:
             "difference": difference.ravel(),
             "within_sd": within_sd.ravel(),
             "level_score": level.ravel(),
-            "p_adjusted": _adjusted_p_values(course)[rows] if len(rows) else np.empty(0),
+            "p_adjusted": adjusted_p_values(course)[rows] if len(rows) else np.empty(0),
             "partner_score": partners.ravel(),
             "partner_rank": _ranks(partners).ravel(),
             "row": rows,
@@ -81,22 +83,26 @@ def _ranks(scores: Floats) -> Floats:
     return np.where(np.isnan(scores), np.nan, places + 1)
 
 
-def _adjusted_p_values(course: TimeCourse) -> Floats:
-    """A design that the test of features refuses can still be divided and ranked."""
-    try:
-        return find_changes(course).table["p_adjusted"].to_numpy()
-    except InputError:
-        return np.full(len(course.values), np.nan)
-
-
 def _partner_change(earlier: Floats, later: Floats) -> Floats:
-    """Root mean square change in a feature's correlations, with no features x features matrix."""
+    """How far a feature's correlations depart from those that its partners in the other phase have.
+
+    A plain difference of correlations would also count the chance likeness of whole modules, which
+    is large over a few times.
+    """
     if min(earlier.shape[1], later.shape[1]) < FEWEST_FOR_CORRELATION:
         return np.full(len(earlier), np.nan)
+    return np.sqrt((_departures(earlier, later) + _departures(later, earlier)) / 2)
 
-    def products(first: Floats, second: Floats) -> Floats:
-        sums: Floats = np.einsum("ij,ij->i", first @ (first.T @ second), second)
-        return sums
 
-    squares = products(earlier, earlier) + products(later, later) - 2 * products(earlier, later)
-    return np.sqrt(np.maximum(squares, 0) / (len(earlier) - 1))
+def _departures(known: Floats, other: Floats) -> Floats:
+    """The mean squared correlation, with every feature, of what `known` leaves of `other`.
+
+    The prediction is a ridge regression across the features, so no features x features matrix is
+    needed.
+    """
+    products = known.T @ known
+    ridge = PARTNER_RIDGE * np.diag(products).mean() or 1.0
+    slopes = np.linalg.solve(products + ridge * np.eye(len(products)), known.T @ other)
+    left = other - known @ slopes
+    squares: Floats = np.einsum("ij,ij->i", left @ (other.T @ other), left)
+    return np.maximum(squares, 0) / len(other)

@@ -102,9 +102,9 @@ class Phases(Result):
         phase's mean less the earlier one's, on the scale of `course.values`), within_sd (pooled
         over the two phases' samples), level_score (the difference over a moderated sd, whose size
         gives the rank), p_adjusted (of `find_changes`, so for a change at any time; NaN if that
-        cannot test the feature), partner_score (the root mean square change in its correlations;
-        NaN if a phase has under 4 times), partner_rank (by that score) and row (its position in
-        `course.values`, as names may repeat).
+        cannot test the feature), partner_score (how far its correlations depart from those of its
+        partners in the other phase; NaN if a phase has under 4 times), partner_rank (by that score)
+        and row (its position in `course.values`, as names may repeat).
         """
         return rank_drivers(self.course, self.phases["times"].cumsum().to_numpy()[:-1])
 
