@@ -71,12 +71,12 @@ def test_a_break_that_more_noise_could_explain_gets_a_note():
 
 @pytest.mark.parametrize("is_alone", [False, True])
 def test_a_poor_sample_is_not_a_phase_of_a_short_course(is_alone):
-    values = np.random.default_rng(0).normal(size=(5000, 10, 2))
-    values[:, :, 1] *= np.linspace(0.8, 1.2, 10)
-    values[:, 0, 0] *= 1.25 if is_alone else 3
-    course = as_course(values, np.arange(10.0))
-    phases = find_phases(with_samples(course, np.arange(20) != (1 if is_alone else -1)))
-    assert phases.verdict == "steady"
+    values = np.random.default_rng(0).normal(size=(8, 5000, 10, 2))
+    values[..., 1] *= np.linspace(0.8, 1.2, 10)
+    values[..., 0, 0] *= 3
+    kept = np.arange(20) != (1 if is_alone else 19)
+    courses = (with_samples(as_course(each, np.arange(10.0)), kept) for each in values)
+    assert sum(bool(found(course)) for course in courses) <= 1
 
 
 def test_a_phase_of_one_sample_is_found_and_gets_a_note():

@@ -17,7 +17,7 @@ from scipy.fft import dctn
 
 from biotempo.core.arrays import Floats
 from biotempo.data.by_time import ROUNDING
-from biotempo.phases.blocking import Blocking
+from biotempo.features.blocking import Blocking
 
 # Psi and F are each estimated given the other.
 FACTOR_ROUNDS = 4
@@ -36,9 +36,9 @@ class Grams:
     Attributes
     ----------
     samples
-        A, on a scale that ignores the order of the times, as a test by shuffling needs.
+        A, on a scale that ignores the samples' times, as a test by shuffling needs.
     times
-        M'AM of that.
+        M'AM, on a scale that ignores the order of the times' means.
     signal
         S.
     noise
@@ -56,9 +56,11 @@ class Grams:
         centred, to_means = blocking.centred(values), blocking.to_means
         rounding = (ROUNDING * np.fmax.reduce(values, axis=1)) ** 2
         if blocking.is_replicated:
-            samples = gram = _scaled_gram(centred, blocking.to_residuals, rounding)
+            # Scaled by its residuals, an outlying sample would seem to agree with its replicates.
+            samples = _scaled_gram(centred, blocking.centring, rounding)
+            gram = for_times = _scaled_gram(centred, blocking.to_residuals, rounding)
         else:
-            samples = _scaled_gram(centred, to_means, rounding)
+            samples = for_times = _scaled_gram(centred, to_means, rounding)
             # A feature's whole variance would flatten its step; its moves mostly hold its noise.
             gram = _scaled_gram(centred, np.diff(to_means), rounding)
         if (missing := np.isnan(values)).any():
@@ -74,7 +76,7 @@ class Grams:
         floor = max(noise_floor(signal, len(values), replicate_noise).item(), 0)
         signal = signal - floor * (np.eye(len(signal)) - 1 / len(signal))
         noise = np.trace(whole - signal) / (len(signal) - 1)
-        return cls(samples, to_means.T @ samples @ to_means, signal, max(float(noise), 0))
+        return cls(samples, to_means.T @ for_times @ to_means, signal, max(float(noise), 0))
 
 
 def sum_of_squares(values: Floats) -> Floats:

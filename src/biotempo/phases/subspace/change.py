@@ -1,8 +1,9 @@
-"""Whether a course changes by more than its noise: a test by shuffling the samples' times."""
+"""Whether a course changes by more than its noise."""
 
 import numpy as np
 
 from biotempo.core.arrays import Floats, Integers
+from biotempo.features.changes import adjusted_p_values
 from biotempo.phases._kernels.segments import level_costs
 from biotempo.phases.division import Limits
 from biotempo.phases.grams import noise_floor, sample_noise
@@ -10,8 +11,30 @@ from biotempo.phases.profiles import Profiles
 from biotempo.phases.segmentation import Segmentations
 from biotempo.phases.subspace.draws import DRAWS, in_batches, rank_test
 
+# The features' tests decide only at this share of the level, so that they add few false alarms.
+FEATURES_SHARE = 0.1
 
-def shuffle_test(profiles: Profiles, limits: Limits) -> float:
+
+def change_p_value(profiles: Profiles, limits: Limits) -> float:
+    """From shuffles of the samples' times and, with replicates, from the tests of each feature.
+
+    Shuffles often keep a pair of duplicates together, so they cannot show a change at one time.
+    """
+    p_value, least = _shuffle_test(profiles, limits), 1 / (1 + DRAWS)
+    if p_value > least and profiles.blocking.is_replicated:
+        p_value = min(p_value, max(_several_features_test(profiles) / FEATURES_SHARE, least))
+    return p_value
+
+
+def _several_features_test(profiles: Profiles) -> float:
+    """The false discovery rate at which more features change than stray values would explain."""
+    # A poor sample that is alone at its time would pass for a change in every feature.
+    course = profiles.course.with_samples(profiles.counts[profiles.time_of_sample] > 1)
+    rates = np.sort(np.nan_to_num(adjusted_p_values(course), nan=1.0))
+    return float(rates[round(np.cbrt(len(rates)))])
+
+
+def _shuffle_test(profiles: Profiles, limits: Limits) -> float:
     """P-value from how alike neighbouring times are, and from what each number of breaks gains."""
     blocking, gram = profiles.blocking, profiles.grams.samples
     # Without each sample's own noise and size, samples of any quality are exchangeable.

@@ -13,7 +13,7 @@ from biotempo.phases.division import COEXPRESSION, SIGNIFICANCE, Division, Limit
 from biotempo.phases.options import FEWEST_FOR_CORRELATION, FEWEST_FOR_PATTERN, PhaseOptions
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.states import explained_share
-from biotempo.phases.subspace.change import shuffle_test
+from biotempo.phases.subspace.change import change_p_value
 from biotempo.phases.subspace.draws import DRAWS
 from biotempo.phases.subspace.evening import unpredicted_sd
 from biotempo.phases.subspace.jumps import are_jumps, jump_scores
@@ -43,7 +43,7 @@ def by_subspace(
     jumps = jump_scores(grams.signal, profiles.times, is_replicated=is_replicated)
     levels = LevelSearch(grams, are_jumps(jumps, limits.times - 1), limits)
     search: LevelSearch | PatternSearch = levels
-    p_value, count = shuffle_test(profiles, limits), levels.count
+    p_value, count = change_p_value(profiles, limits), levels.count
 
     if limits.times >= FEWEST_FOR_PATTERN:
         length = max(settings.min_length or FEWEST_FOR_CORRELATION, SHIFT)
@@ -111,11 +111,12 @@ def _description(profiles: Profiles) -> str:
     offsets = f"The offset of each {' and '.join(blocking.factors)} was removed. "
     noise = "variation among replicates" if blocking.is_replicated else "variation over time"
     surrogates = f" and {DRAWS} surrogates with the same spectrum in time"
+    features = ", and by moderated tests of each feature" * blocking.is_replicated
     return (
         f"{offsets * bool(blocking.factors)}Features were scaled by their {noise}. Change over "
-        f"time was tested against {DRAWS} permutations of the samples{surrogates * is_long} "
-        f"(smallest possible p = {(1 + is_long) / (1 + DRAWS):g}). A course that changed at "
-        f"p ≤ {SIGNIFICANCE} was segmented by dynamic programming on changes of level"
+        f"time was tested against {DRAWS} permutations of the samples{surrogates * is_long}"
+        f"{features} (smallest p reported = {(1 + is_long) / (1 + DRAWS):g}). A course that "
+        f"changed at p ≤ {SIGNIFICANCE} was segmented by dynamic programming on changes of level"
         f"{' and of co-expression' * is_long}. A break was called abrupt if the course moved "
         "further across it than across the adjacent intervals, beyond noise"
         f"{', or if it was more sharply placed than in the surrogates' * is_long}. Support is the "
@@ -126,10 +127,11 @@ def _description(profiles: Profiles) -> str:
 def _notes(division: Division) -> Iterator[str]:
     profiles, times = division.profiles, division.profiles.times
     samples = profiles.values.shape[1]
-    if samples <= FEW_SAMPLES and division.p_value > SIGNIFICANCE:
+    is_weak = samples <= FEW_SAMPLES and not profiles.blocking.is_replicated
+    if is_weak and division.p_value > SIGNIFICANCE:
         yield (
-            f"With {samples} samples the test can miss even a large change. To divide the course "
-            "all the same, give `n_breaks=`."
+            f"With {samples} samples and too few replicates, the test can miss even a large "
+            "change. To divide the course all the same, give `n_breaks=`."
         )
     if COEXPRESSION not in division.kinds:
         return
