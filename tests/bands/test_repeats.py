@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from biotempo.bands import estimate_bands
+from biotempo.simulate.courses import as_course
 
 BAND = [0.025, 0.975]
 TIMES, SPIKE = np.arange(6.0), np.array([7, 7, 10, 7, 7, 7.0])
@@ -50,3 +51,13 @@ def test_a_feature_with_no_replicates_and_none_to_borrow_from_still_has_a_band(c
     values = np.array([SPIKE[:, None] + [-0.2, 0.2], SPIKE[:, None] + [0.1, np.nan]])
     replicated, alone = np.diff(estimate_bands(course_of(TIMES, values)).quantiles([2], BAND))
     assert replicated < alone < np.inf
+
+
+def test_bands_still_hold_a_repeat_at_the_time_of_one_outlying_sample():
+    rng, times = np.random.default_rng(0), np.arange(8.0)
+    truth = np.sin(times / 3 + rng.uniform(0, 6, (300, 1)))
+    values = rng.normal(truth[..., None], 0.2, (300, 8, 3))
+    values[:, 3, 0] += rng.normal(0, 3, 300)
+    low, high = estimate_bands(as_course(values, times)).quantiles([3], [0.025, 0.975])[:, 0].T
+    repeat = rng.normal(truth[:, 3], 0.2 / np.sqrt(3))
+    assert np.mean((low < repeat) & (repeat < high)) > 0.9

@@ -19,11 +19,14 @@ import numpy as np
 from biotempo.bands.gp.mixture import Mixture
 from biotempo.bands.measurements import Measurements
 from biotempo.core.arrays import Floats, Integers
-from biotempo.data.by_time import zero_gaps
+from biotempo.data.by_time import ByTime, zero_gaps
 from biotempo.features.noise import replicate_noise
 
 # Given standard errors are taken as exact. Infinity gives NaN in some releases of SciPy.
 EXACT_FREEDOM = 1e12
+# The usual noise counts as this many degrees of freedom at each time, so that a few features'
+# replicates do not make it noisier by chance.
+PRIOR_FREEDOM_OF_TIME = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,8 @@ class MeanErrors:
             return None if np.isnan(given).all() else cls(given, EXACT_FREEDOM)
         usual = np.maximum(measurements.replicates, 1)
         variance = np.where(noise.freedom > 0, noise.variance, np.nan)
-        pooled = variance[:, None] / np.where(counts > 0, counts, usual)
+        pooled = np.outer(variance, _excess_noise(measurements.by_time, variance))
+        pooled /= np.where(counts > 0, counts, usual)
         # A lone value has only its own error, and a mean is no surer than its parts allow.
         variances = np.where((counts == 1) & ~np.isnan(given), given, np.fmax(pooled, given))
         return cls(variances, float(np.median(noise.freedom[noise.freedom > 0])))
@@ -108,6 +112,17 @@ class Repeats:
         mean += self.shifts[rows] @ fading
         np.maximum(variance + nearness * (least - variance), least, out=variance)
         return np.asarray(nearness)
+
+
+def _excess_noise(by_time: ByTime, variance: Floats) -> Floats:
+    """For each time, its variance among replicates over the usual one, as a poor sample raises it.
+
+    It is never below 1: features share noise, so a few replicates can agree in all by chance.
+    """
+    known = variance > 0
+    scatter = (by_time.scatter[known] / variance[known, None]).sum(axis=0)
+    freedom = np.maximum(by_time.replicates[known] - 1, 0).sum(axis=0)
+    return np.asarray(1 + np.maximum(scatter - freedom, 0) / (freedom + PRIOR_FREEDOM_OF_TIME))
 
 
 def neighbour_shares(measured: Floats, positions: Floats) -> Floats:
