@@ -29,7 +29,6 @@ default_role = "literal"
 smartquotes = False
 
 autodoc_default_options = {"members": True, "member-order": "groupwise"}
-autodoc_preserve_defaults = True
 autodoc_typehints = "none"
 autosummary_generate = False
 # Unlike the built-in section, this one allows several names on a line.
