@@ -6,6 +6,7 @@ import pytest
 
 import biotempo as bt
 from biotempo.piecewise import fit_tracks
+from biotempo.piecewise.kinds import Repertoire
 from biotempo.simulate import MIXED, TETHER, WHITE, change_scores, runs_and_pauses, still
 
 FRAME = 1 / 30
@@ -194,3 +195,15 @@ def test_any_odd_track_gives_finite_segments_that_tile_it(seed):
     assert (found[["duration", "velocity_se"]] > 0).all(axis=None)
     assert found["duration"].sum() == pytest.approx(time[-1] - time[0])
     assert found["points"].sum() == size
+
+
+@pytest.mark.parametrize("repertoire", [Repertoire.STRAIGHT, Repertoire.CARGO])
+@pytest.mark.parametrize(
+    "curve",
+    [np.square, lambda t: t**3.5, lambda t: np.exp(3 * t), lambda t: np.exp(9 * t)],
+    ids=["square", "power", "exponential", "steep"],
+)
+def test_a_smooth_curve_with_no_noise_is_followed(curve, repertoire):
+    x = curve(np.linspace(0, 1, 900))
+    found = fit_tracks(one_track(x), repertoire=repertoire).segments
+    assert found["displacement"].sum() == pytest.approx(np.ptp(x), rel=0.05)

@@ -28,6 +28,8 @@ SET_ASIDE = 100
 WILD_SPREAD = 12
 # A point this many standard deviations away is beyond any noise.
 FAR = 100
+# A few operations in single precision leave less than this relative error.
+ROUNDING = 2e-6
 
 
 class Belief(NamedTuple):
@@ -202,6 +204,17 @@ def correct(b: Belief, seen: Innovation, trust: Lanes, jumps: float) -> Belief:
         vu=b.vu - shrink * v * u,
         uu=b.uu - shrink * u * u,
     )
+
+
+@step
+def rounded_up(b: Belief, source: Belief) -> Belief:
+    """Widen a belief by the most that rounding can have lost in working it out from `source`.
+
+    On a smooth track a variance is a small difference of large numbers. A filter with a negative
+    one would diverge, and spoil every mixture that it joined, however low its weight.
+    """
+    pp, vv = b.pp + ROUNDING * source.pp, b.vv + ROUNDING * source.vv
+    return Belief(b.p, b.v, b.u, pp, b.pv, b.pu, vv, b.vu, b.uu + ROUNDING * source.uu)
 
 
 @step

@@ -28,6 +28,7 @@ from biotempo.piecewise._kernels.belief import (
     load,
     noise_at,
     of_kind,
+    rounded_up,
     shifted,
     store,
     turn,
@@ -219,7 +220,7 @@ def update(
     for slot in range(SLOTS):
         b, trust = load(bank, slot, axis), read(scores, (0, slot))
         seen = innovation(b, 0.0, r, exposed)
-        store(bank, slot, axis, correct(b, seen, trust, motion.jumps))
+        store(bank, slot, axis, rounded_up(correct(b, seen, trust, motion.jumps), b))
         weight = read(now.weights, (slot,)) * trust * seen.precision
         information += weight
         misfit += weight * seen.miss * seen.miss * seen.precision

@@ -27,6 +27,7 @@ from biotempo.piecewise._kernels.belief import (
     load,
     noise_at,
     of_kind,
+    rounded_up,
     shifted,
     store,
     turn,
@@ -75,7 +76,7 @@ def step_back(
     for axis in range(track.axes):
         b, exposed = load(behind, i, axis), read(motion.growth, (axis,)) * min(dt, 1.0)
         seen = innovation(b, 0.0, noise_at(path[i], track, axis)[0], exposed)
-        store(behind, i, axis, correct(b, seen, trust, motion.jumps))
+        store(behind, i, axis, rounded_up(correct(b, seen, trust, motion.jumps), b))
     return density
 
 

@@ -1,7 +1,7 @@
 """Mixtures of beliefs, each replaced by the one belief with the same means and covariances."""
 
 from biotempo.core.compiled import step
-from biotempo.piecewise._kernels.belief import Belief
+from biotempo.piecewise._kernels.belief import Belief, rounded_up
 from biotempo.piecewise._kernels.lanes import Lanes, filled
 
 
@@ -38,7 +38,7 @@ def about_zero(b: Belief) -> Belief:
 @step
 def about_mean(moments: Belief) -> Belief:
     """The reverse of `about_zero`."""
-    return outer(moments, filled(-1.0), moments.p, moments.v, moments.u)
+    return rounded_up(outer(moments, filled(-1.0), moments.p, moments.v, moments.u), moments)
 
 
 @step
@@ -61,4 +61,5 @@ def add(sums: Belief, weight: Lanes, b: Belief) -> Belief:
 def blend(a: Belief, b: Belief, share: Lanes) -> Belief:
     """The mixture of two beliefs, in which b has some share. It loses no digits of var v."""
     mean = add(add(nothing(), 1 - share, a), share, b)
-    return outer(mean, share * (1 - share), a.p - b.p, a.v - b.v, a.u - b.u)
+    mixed = outer(mean, share * (1 - share), a.p - b.p, a.v - b.v, a.u - b.u)
+    return rounded_up(mixed, mixed)
