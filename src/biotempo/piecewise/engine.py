@@ -16,7 +16,7 @@ from biotempo.data import Tracks
 from biotempo.piecewise.along import Columns, Measured, measure
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.corrections import UNCORRECTED, Corrections
-from biotempo.piecewise.estimation import Model, estimate_model
+from biotempo.piecewise.estimation import GroupModel, estimate_model
 from biotempo.piecewise.groups import Group, Sorted, calibration_for, require_like, sort_tracks
 from biotempo.piecewise.kinds import Repertoire
 from biotempo.piecewise.noise import NoiseModel
@@ -46,7 +46,7 @@ class Prepared:
     """Tracks in groups, with each group's model and its calibration tracks, if it has any."""
 
     data: Sorted
-    models: list[Model]
+    models: list[GroupModel]
     calibrations: list[Batch | None]
     corrections: Corrections
     notes: tuple[str, ...] = ()
@@ -141,7 +141,7 @@ def fit_groups(
 
 def _chunks(
     prepared: Prepared, fitters: Sequence[Fitter], pause_speed: float | None
-) -> Iterator[tuple[Integers, Fitter, Model]]:
+) -> Iterator[tuple[Integers, Fitter, GroupModel]]:
     """Tracks to fit together. Those whose knots are given go apart, whatever the group's fitter."""
     data, knots = prepared.data, prepared.corrections.knots
     for group, fitter, model in zip(data.groups, fitters, prepared.models, strict=True):
@@ -186,8 +186,10 @@ def _calibrate(
     ]
 
 
-def _fit_chunk(batch: Batch, fitter: Fitter, model: Model) -> Measured:
+def _fit_chunk(batch: Batch, fitter: Fitter, model: GroupModel) -> Measured:
     lines = fitter(batch)
+    if not np.isfinite(lines.velocity).all():
+        raise ArithmeticError("A fitted velocity is not a number.")
     if lines.diagnostics is None:
         lines = replace(lines, diagnostics=fit_polylines(batch, model).diagnostics)
     return measure(batch, lines)

@@ -17,7 +17,7 @@ import numpy as np
 from biotempo.core.arrays import Floats, Records
 from biotempo.piecewise._kernels import passes
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.kinds import CREEP, DIFFUSION, RUNS, Motion, Pace, Repertoire
+from biotempo.piecewise.kinds import CREEP, DIFFUSION, RUNS, Kinetics, Pace, Repertoire
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.standard import Standardised, in_use, noise_units, standardise
 
@@ -44,16 +44,16 @@ CLOSE = 0.005
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class GroupModel:
     """What a group of tracks shares."""
 
     noise: NoiseModel
-    motion: Motion
+    motion: Kinetics
 
 
 def estimate_model(
     batch: Batch, interval: float, repertoire: Repertoire, calibration: NoiseModel | None = None
-) -> Model:
+) -> GroupModel:
     """Learn a batch's motion, and its noise too unless a calibration gives that."""
     chosen = batch.sample(LARGEST_SAMPLE, LONGEST_PIECE)
     units = calibration.units if calibration else noise_units(chosen)
@@ -62,22 +62,22 @@ def estimate_model(
         standardise(chosen.sample(points, LONGEST_PIECE), interval, units, is_cargo)
         for points in (SMALL_SAMPLE, LARGE_SAMPLE, LARGEST_SAMPLE)
     )
-    guess = Motion.first_guess(repertoire, _pace(large))
+    guess = Kinetics.first_guess(repertoire, _pace(large))
     trials = [
         _Trial(small, guess, start, interval, units, calibration).on(small).refined(strides=2)
         for start in (STARTS[:1] if calibration else STARTS)
     ]
     best = min(trials, key=lambda trial: trial.cost).on(large).refined(strides=3)
     if repertoire is Repertoire.STILL:
-        return Model(replace(best.noise, calibrated=True), best.motion)
+        return GroupModel(replace(best.noise, calibrated=True), best.motion)
     best = best.simplified().on(largest).adapted(rounds=4)
     duration = np.median(largest.points["time"][largest.offsets[1:] - 1])
-    return Model(
+    return GroupModel(
         best.noise, _labelled(best.diffusing.with_rare(guess.allowed), best.noise, duration)
     )
 
 
-def _labelled(motion: Motion, noise: NoiseModel, duration: float) -> Motion:
+def _labelled(motion: Kinetics, noise: NoiseModel, duration: float) -> Kinetics:
     """Say which kinds diffuse. A tether that is not seen to hold is diffusion that all share."""
     if noise.calibrated or (1 - noise.phi) * duration > RELAXATIONS:
         return motion.seen_through(noise.white + noise.tether, 0.0, duration)
@@ -89,7 +89,7 @@ class _Trial:
     """A sample of tracks, and what has been learned from it so far."""
 
     sample: Standardised
-    motion: Motion
+    motion: Kinetics
     shape: Floats
     interval: float
     units: Floats
@@ -104,7 +104,7 @@ class _Trial:
         return NoiseModel.of_shape(self.shape, self.interval, self.units).with_scale(typical)
 
     @property
-    def diffusing(self) -> Motion:
+    def diffusing(self) -> Kinetics:
         return self.motion.with_growth(*np.exp(self.shape[2:]))
 
     @cached_property
@@ -131,9 +131,6 @@ class _Trial:
             # As bytes, since NumPy copies records a field at a time.
             points = trial.sample.points.view(np.uint8).copy().view(trial.sample.points.dtype)
             _, counts, sample = trial._weigh(points, learning=True)
-            # On a track smoothed of nearly all white noise, single precision can give out.
-            if not np.isfinite(sample.tracks["scale"]).all():
-                break
             trial = replace(trial, sample=sample, motion=trial.motion.learned(counts))
         return trial
 

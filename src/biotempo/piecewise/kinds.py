@@ -60,7 +60,7 @@ RARE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Motion:
+class Kinetics:
     """A batch's kinds and rates. `record` holds one `MOTION`; `allowed` kinds can be entered."""
 
     record: Records

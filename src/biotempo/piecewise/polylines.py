@@ -8,7 +8,7 @@ import numpy as np
 from biotempo.core.arrays import Flags, Floats, Integers, Records
 from biotempo.piecewise._kernels import passes, smoother
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.estimation import Model
+from biotempo.piecewise.estimation import GroupModel
 from biotempo.piecewise.evidence import Evidence, evidence_of
 from biotempo.piecewise.given import doubt_given_knots, impose_knots
 from biotempo.piecewise.groups import MIN_POINTS
@@ -62,7 +62,7 @@ class Polylines:
 
 def fit_polylines(
     batch: Batch,
-    model: Model,
+    model: GroupModel,
     pause_speed: float | None = None,
     knots: Sequence[Floats] | None = None,
 ) -> Polylines:
@@ -88,7 +88,7 @@ def fit_polylines(
     return replace(lines, diagnostics=_noise_checks(sample, noise), evidence=evidence)
 
 
-def _smooth(sample: Standardised, model: Model) -> None:
+def _smooth(sample: Standardised, model: GroupModel) -> None:
     # One rate of diffusion for each segment makes its line end where its walk does.
     sizes = np.diff(sample.first_points(), append=len(sample.points))
     sample.points["growth"] = np.repeat(
