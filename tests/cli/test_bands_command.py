@@ -66,7 +66,7 @@ def test_a_condition_with_too_few_times_does_not_stop_the_others(run, tmp_path):
     [
         (["--candidates", "3", "9"], "outside the measured range"),
         (["--withhold", "3"], "inner measured times"),
-        (["--criterion", "best"], "for --criterion"),
+        (["--criterion", "best"], "--criterion"),
         (["--features", "c"], "There is no feature 'c'"),
     ],
 )

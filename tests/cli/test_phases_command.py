@@ -73,7 +73,7 @@ def test_settings_repeat_a_run_of_the_network_method(monkeypatch):
     ("arguments", "message"),
     [
         ([*RUN, "--n-breaks", "20"], "where 21 are needed"),
-        ([*RUN, "--similarity", "cosine"], "--similarity. Choose from"),
+        ([*RUN, "--similarity", "cosine"], "mutual_information"),
         ([*RUN, "--max-nodes", "1"], "--max-nodes"),
         (["phases", "values.csv", "sheet.csv", "-o", "out"], "--samples"),
         (["phases", "-o", "out"], "counts.csv"),

@@ -1,4 +1,6 @@
+import os
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -43,12 +45,15 @@ def tables(folder):
 @pytest.mark.parametrize("command", ["transport t.csv", "bands course.csv"])
 def test_a_cluster_gives_the_tables_of_one_thread(command, cluster):
     tasks_before = cluster.scheduler.n_tasks
-    assert main([*command.split(), "-o", "here", "--jobs", "1"]) == 0
+    one_thread = [*command.split(), "-o", "here", "--jobs", "1"]
+    assert main(one_thread) == 0
+    # Code that was just compiled rounds apart from the cached code that the workers will load.
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-m", "biotempo", *one_thread], env=environment, check=True)
     assert main([*command.split(), "-o", "there", "--scheduler", cluster.scheduler_address]) == 0
     assert cluster.scheduler.n_tasks > tasks_before
     here, there = tables("here"), tables("there")
     assert set(there) == set(here) != set()
-    # Code that was just compiled and code loaded from the cache may round the last digits apart.
     for name, table in here.items():
         pd.testing.assert_frame_equal(there[name], table, rtol=1e-5, obj=name)
 

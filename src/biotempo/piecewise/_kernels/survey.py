@@ -30,7 +30,8 @@ FINEST = 1e-3
 @kernel
 def median(values: Floats) -> float:
     """NumPy's median, which is slow to compile, compiled once for all its callers."""
-    return float(np.median(values))
+    # Older releases of numba fail on no values.
+    return float(np.median(values)) if len(values) else math.nan
 
 
 @step
