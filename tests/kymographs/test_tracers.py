@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -122,6 +123,15 @@ def test_noise_gives_no_track_however_few_its_photons(trace, photons):
     blank = np.random.default_rng(0).poisson(photons, (200, 120))
     with pytest.raises(bt.InputError, match="stands out from the noise"):
         trace(kymograph(blank))
+
+
+def test_faint_streaks_in_the_background_seldom_pass_for_particles():
+    rng, traced = np.random.default_rng(0), 0
+    streaks = 0.6 * lines(*(0 * ROWS + x for x in (30.0, 60.0, 90.0)))
+    for _ in range(20):
+        with suppress(bt.InputError):
+            traced += len(bt.trace_particles(kymograph(rng.normal(streaks))))
+    assert traced <= 6  # a tenth of the streaks
 
 
 def test_a_hot_pixel_changes_nothing():

@@ -9,6 +9,7 @@ import numpy as np
 from biotempo.core.arrays import Floats, Singles
 from biotempo.kymographs._kernels import spots
 from biotempo.kymographs._kernels.links import BIRTH
+from biotempo.kymographs.filters import row_medians
 from biotempo.kymographs.ridges import RidgeFinder
 
 # Evidence is the log likelihood ratio of a particle this many deviations high: the faintest that
@@ -92,9 +93,12 @@ class Scene:
 
     def prune(self) -> None:
         """Drop, faintest first, each particle that noise or another's halo could explain."""
-        kept = []
+        kept, columns = [], np.arange(self.rest.shape[1])
+        # A column that is a little bright throughout would lend evidence to any path along it.
+        pattern = np.maximum(row_medians(self.rest.T)[:, 0], 0)
         for particle in sorted(self.particles, key=lambda each: each.heights.sum()):
             own = self.heights_along(particle) + particle.heights
+            own -= np.interp(particle.places, columns, pattern)
             if _evidence(own, _HALO * self.others_along(particle)).sum() > _LEAST_EVIDENCE:
                 kept.append(particle)
             else:
