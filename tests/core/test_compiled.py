@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 
+from biotempo.core import kernel_cache
 from biotempo.core.compiled import kernel, on_compiling
 
 
@@ -47,3 +48,13 @@ def test_a_cache_that_is_stale_full_or_damaged_changes_nothing(tmp_path):
     stored.write_bytes(stored.read_bytes()[:-9] + bytes(9))
     assert answer(2) == ["2", "0"]
     assert answer(2) == ["2", "1"]
+
+
+def test_a_change_to_an_imported_constant_makes_the_cache_stale(tmp_path, monkeypatch):
+    monkeypatch.setattr(kernel_cache, "PACKAGE", tmp_path)
+    (tmp_path / "_kernels.py").write_text("from biotempo.records import KINDS\n")
+    digests = set()
+    for kinds in (8, 16):
+        (tmp_path / "records.py").write_text(f"KINDS = {kinds}\n")
+        digests.add(kernel_cache._source_digest.__wrapped__(tmp_path / "_kernels.py"))
+    assert len(digests) == 2

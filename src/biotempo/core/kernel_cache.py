@@ -8,6 +8,7 @@ import gzip
 import hashlib
 import os
 import pickle
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -18,6 +19,9 @@ import numba
 from numba.core import caching, serialize
 
 KERNELS = "_kernels"
+PACKAGE = Path(__file__).parent.parent
+# A constant that a kernel imports is compiled into it. `core` gives only types and flags.
+IMPORTED = re.compile(rb"^from biotempo\.(?!core\.)([\w.]+) import", re.MULTILINE)
 
 
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
@@ -66,10 +70,16 @@ class _Store:
 
 @cache
 def _source_digest(module: Path) -> str:
-    """Of the module and the compiler's flags, or in a folder of kernels, of all its modules."""
+    """Of the module or its folder of kernels, what they import, and the compiler's flags."""
     modules = sorted(module.parent.glob("*.py")) if module.parent.name == KERNELS else [module]
-    flags = Path(__file__).with_name("compiled.py")
-    return _digest(b"".join(file.read_bytes() for file in (*modules, flags)))
+    imported = [each for file in modules for each in _imported_by(file)]
+    files = dict.fromkeys([*modules, *imported, Path(__file__).with_name("compiled.py")])
+    return _digest(b"".join(file.read_bytes() for file in files))
+
+
+def _imported_by(module: Path) -> list[Path]:
+    names = [name.decode().replace(".", "/") for name in IMPORTED.findall(module.read_bytes())]
+    return [file for name in names if (file := PACKAGE / f"{name}.py").is_file()]
 
 
 def _digest(content: bytes) -> str:
