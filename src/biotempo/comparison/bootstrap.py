@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 from biotempo.comparison.maps.search import redrawn
 from biotempo.comparison.models.description import Description
@@ -65,15 +66,15 @@ class Bootstrap:
 
     def chance(self, model: Description, profiles: Floats) -> Floats:
         """For each pair, the 95th percentile of their distance if they did not differ."""
-        distances = model.distances(profiles.mean(axis=0) + self.errors)
+        first, second = np.triu_indices(len(profiles), 1)
+        distances = model.distances(profiles.mean(axis=0) + self.errors)[:, first, second]
         variance = self.errors.var(axis=0).sum(axis=1)
         freedom = np.minimum.outer(self.freedom, self.freedom)
         if not self.paired:
             rows = Error(variance[:, None], self.freedom[:, None])
             freedom = welch_error(rows, Error(variance, self.freedom)).freedom
-        usual = np.quantile(
-            np.where(np.isfinite(distances), distances, np.nan), 1 - SIGNIFICANCE, axis=0
-        )
+        finite = np.where(np.isfinite(distances), distances, np.nan)
+        usual = squareform(np.quantile(finite, 1 - SIGNIFICANCE, axis=0), checks=False)
         return np.asarray(usual * multiplier(freedom) / NORMAL_MULTIPLIER)
 
     def ellipses(self, model: Description, profiles: Floats, points: Floats) -> Floats:

@@ -14,6 +14,8 @@ MOST_SMALL = 400
 START_BUDGET = 1_000_000
 MOST_STARTS, LARGE_STARTS, PUBLISHED_STARTS = 64, 5, 5
 PIVOTS = 50
+# Resamples of a matrix have their leading axes near the span of this many of their mean's.
+SHARED_AXES = 10
 # Passes over all pairs, and the first and last reach in mean distances. The first two schedules
 # find the layout, and the third lets single points hop to better places within it.
 SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 2e-3), (16, 0.06, 1e-3)
@@ -95,7 +97,7 @@ def redrawn(matrices: Floats, positions: Floats) -> Floats:
     """A map of each of many matrices like the one behind `positions`, turned to lie on that map."""
     masses = np.ones(positions.shape[1])
     # From the map itself, points on a line could not pass each other. From afresh they can.
-    maps = classical_scaling(matrices, len(positions))
+    maps = _scalings_of_resamples(matrices, len(positions))
     for matrix, fresh in zip(matrices, maps, strict=True):
         stress, near = (
             _kernels.minimise(matrix, masses, fresh, RESAMPLE_TOLERANCE),
@@ -113,8 +115,28 @@ def redrawn(matrices: Floats, positions: Floats) -> Floats:
 
 
 def classical_scaling(distances: Floats, dimensions: int) -> Floats:
-    """Torgerson's map of a matrix, or of each in a stack. Axes that are not needed stay zero."""
+    """Torgerson's map. Axes that are not needed stay zero."""
     variances, axes = np.linalg.eigh(_double_centred(distances**2))
+    return _on_axes(variances, axes, dimensions)
+
+
+def _scalings_of_resamples(matrices: Floats, dimensions: int) -> Floats:
+    """Classical scaling of each, by one step of subspace iteration from the axes of their mean."""
+    squares = matrices**2
+    shared = np.linalg.eigh(_double_centred(squares.mean(axis=0)))[1][:, -SHARED_AXES:]
+    bases = np.linalg.qr(_products_times(squares, shared))[0]
+    variances, turns = np.linalg.eigh(bases.mT @ _products_times(squares, bases))
+    return _on_axes(variances, bases @ turns, dimensions)
+
+
+def _products_times(squares: Floats, columns: Floats) -> Floats:
+    """`_double_centred(squares) @ columns`, without forming the former."""
+    product = squares @ (columns - columns.mean(axis=-2, keepdims=True))
+    return np.asarray(product.mean(axis=-2, keepdims=True) - product) / 2
+
+
+def _on_axes(variances: Floats, axes: Floats, dimensions: int) -> Floats:
+    """Positions along the strongest of some eigenvectors, given in rising order."""
     variances[variances < NO_VARIANCE * variances[..., -1:]] = 0
     strongest = (axes * np.sqrt(variances)[..., None, :]).mT[..., ::-1, :]
     return _with_axes(strongest, dimensions)

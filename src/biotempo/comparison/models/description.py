@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
+from biotempo.comparison.models._kernels import fill_distances
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.errors import InputError
 from biotempo.states.design import Totals, TrackDesign
 
 Distance = str | Callable[[Floats, Floats], float]
-NORMS = {"cityblock": 1, "euclidean": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +51,11 @@ class Description:
         count = stack.shape[1]
         matrices = np.zeros((len(stack), count, count))
         metric: Any = self.distance
-        if metric in NORMS:
-            # The whole stack at once, since scipy takes longer to start than to finish.
-            for row in range(count - 1):
-                differences = weighted[:, row + 1 :] - weighted[:, row, None]
-                matrices[:, row, row + 1 :] = np.linalg.norm(differences, NORMS[metric], axis=2)
-        else:
-            first, second = np.triu_indices(count, 1)
-            matrices[:, first, second] = [pdist(profiles, metric) for profiles in weighted]
+        if metric in ("euclidean", "cityblock"):
+            fill_distances(np.ascontiguousarray(weighted), metric == "euclidean", matrices)
+            return matrices
+        first, second = np.triu_indices(count, 1)
+        matrices[:, first, second] = [pdist(profiles, metric) for profiles in weighted]
         return matrices + matrices.mT
 
 
