@@ -180,6 +180,7 @@ def test_cargo_is_compared_by_its_run_statistics(parsed, censor):
     found = compare(parsed, measures=["run_length"], models=[], censor=censor)
     own = run_statistics(parsed, censor=censor).tracks.query("state == 'run'")["length"]
     assert found.per_track["value"].tolist() == pytest.approx(own.dropna())
+    assert found.settings.censor is censor
 
 
 def test_a_cargos_share_of_time_knows_its_number_of_runs_and_pauses(parsed):

@@ -14,13 +14,12 @@ from biotempo.comparison.mapping import condition_maps, replicate_maps
 from biotempo.comparison.measures import SYNONYMS, cargo_measures
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
-from biotempo.comparison.options import ComparisonOptions
+from biotempo.comparison.options import ComparisonAndMotilityOptions, ComparisonOptions
 from biotempo.comparison.result import Comparison
 from biotempo.core.batches import executor_or_threads
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
 from biotempo.core.phrases import quoted
-from biotempo.core.units import Quantity
 from biotempo.data import Tracks
 from biotempo.microtubules import Comets, MicrotubuleEvents, tally, tally_comets
 from biotempo.states.design import TrackDesign
@@ -31,13 +30,10 @@ from biotempo.transport.options import MotilityOptions
 MOST_CONDITIONS = 400
 
 
-@takes(ComparisonOptions)
+@takes(ComparisonAndMotilityOptions)
 def compare(
     result: MicrotubuleEvents | ParsedTracks | Comets,
     *,
-    censor: bool = True,
-    min_travel: Quantity | None = None,
-    max_lag: Quantity | None = None,
     executor: Executor | None = None,
     **options: Any,
 ) -> Comparison:
@@ -47,8 +43,7 @@ def compare(
     ----------
     result
         From `microtubule_events`, `parse_tracks` or `comet_dynamics`, with at least two conditions.
-    censor, min_travel, max_lag
-        For cargo, as in `cargo_motility`.
+        `censor`, `min_travel` and `max_lag` apply to cargo only.
     executor
         Where the maps are bootstrapped; by default a thread for each core.
 
@@ -66,7 +61,7 @@ def compare(
             f"Expected events or parsed tracks, not {type(result).__name__}. Call "
             "microtubule_events or parse_tracks first."
         )
-    settings = ComparisonOptions(**options)
+    settings = ComparisonAndMotilityOptions(**options)
     control, paired, bins = settings.control, settings.paired, settings.bins
     check_design(result.tracks, settings)
     design = TrackDesign(result.tracks.labels)
@@ -77,7 +72,7 @@ def compare(
     elif isinstance(result, Comets):
         known, catalogue = tally_comets(result.comets, design), {}
     else:
-        motility = MotilityOptions(censor=censor, min_travel=min_travel, max_lag=max_lag)
+        motility = MotilityOptions.of(vars(settings))
         known = cargo_measures(result, design, motility)
         catalogue = cargo_models(result, known, bins, design)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from biotempo.core.options import Options
 from biotempo.core.rules import Within, Written
+from biotempo.transport.options import MotilityOptions
 
 PUBLISHED_BINS = 18
 
@@ -34,6 +35,11 @@ class ComparisonOptions(Options):
     measures: tuple[str, ...] | None = None
     models: Annotated[Any, Written(tuple[str, ...] | None)] = None
     bins: Annotated[int, Within(1, 200)] = PUBLISHED_BINS
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparisonAndMotilityOptions(MotilityOptions, ComparisonOptions):
+    """All that `compare` takes. Those of motility say how cargo is measured."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.comparison.maps import SammonMap
-from biotempo.comparison.options import ComparisonOptions
+from biotempo.comparison.options import ComparisonAndMotilityOptions
 from biotempo.core.results import Result, Saved
 from biotempo.stats import SIGNIFICANCE
 
@@ -113,7 +113,7 @@ class Comparison(Result):
     ]
     notes: tuple[str, ...]
     sources: tuple[str, ...]
-    settings: ComparisonOptions
+    settings: ComparisonAndMotilityOptions
 
     @property
     def measures(self) -> tuple[str, ...]:

@@ -132,7 +132,7 @@ def _scalings_of_resamples(matrices: Floats, dimensions: int) -> Floats:
 def _products_times(squares: Floats, columns: Floats) -> Floats:
     """`_double_centred(squares) @ columns`, without forming the former."""
     product = squares @ (columns - columns.mean(axis=-2, keepdims=True))
-    return np.asarray(product.mean(axis=-2, keepdims=True) - product) / 2
+    return np.asarray((product.mean(axis=-2, keepdims=True) - product) / 2)
 
 
 def _on_axes(variances: Floats, axes: Floats, dimensions: int) -> Floats:
