@@ -70,7 +70,11 @@ def estimate_model(
     best = min(trials, key=lambda trial: trial.cost).on(large).refined(strides=3)
     if repertoire is Repertoire.STILL:
         return GroupModel(replace(best.noise, calibrated=True), best.motion)
-    best = best.simplified().on(largest).adapted(rounds=4)
+    simplest = best.simplified()
+    # Rare runs can be too few to repay their price in a sample, so only the largest rules them out.
+    if not simplest.motion.allowed[RUNS].any() and len(largest.points) > len(large.points):
+        simplest = best.on(largest).refined(strides=2).simplified()
+    best = simplest.on(largest).adapted(rounds=4)
     duration = np.median(largest.points["time"][largest.offsets[1:] - 1])
     return GroupModel(
         best.noise, _labelled(best.diffusing.with_rare(guess.allowed), best.noise, duration)
