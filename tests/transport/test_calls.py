@@ -1,9 +1,10 @@
 """Cargo that switches between runs, rests and diffusion, against simulated truth."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import ttest_ind
 
 import biotempo as bt
 
@@ -80,17 +81,44 @@ def stop_and_go(rng, error, count):
     return filmed(np.array(steps)[:, :, None], rng, error)
 
 
-def run_measures(rng, error):
-    """For each of three replicates of one condition, the mean run length and the time running."""
-    table = stop_and_go(rng, error, 24)
-    parsed = bt.parse_tracks(read(table.assign(replicate=table["track"] % 3)))
-    rows = bt.run_statistics(parsed).replicates.query("state == 'run'")
-    return rows.pivot_table("value", "replicate", "measure")[["length", "time_share"]]
+@pytest.fixture(scope="module")
+def bright_and_dim():
+    """Eight conditions of three replicates at each level of noise. Each learns its own model."""
+    rng, tables = np.random.default_rng(3), []
+    for error, copy in itertools.product((15, 25), range(8)):
+        table, name = stop_and_go(rng, error / 1000, 18), f"{error} nm, {copy}"
+        track = table["track"] + 18 * len(tables)
+        tables.append(table.assign(track=track, condition=name, replicate=track % 3))
+    return bt.parse_tracks(read(pd.concat(tables)))
 
 
-def test_the_same_motion_under_more_noise_seldom_differs():
-    rng = np.random.default_rng(3)
-    bright, dim = ([run_measures(rng, error) for _ in range(4)] for error in (0.015, 0.025))
-    p_values = [ttest_ind(one, other).pvalue for one in bright for other in dim]
-    assert np.mean(np.less(p_values, 0.05)) < 0.15
-    assert pd.concat(dim)["length"].mean() == pytest.approx(0.6, rel=0.2)
+def test_the_same_motion_under_more_noise_differs_in_about_5_tests_of_100(bright_and_dim):
+    measures = ["run_length", "run_speed", "run_time_share", "run_frequency", "pause_duration"]
+    tests = bt.compare(bright_and_dim, measures=measures, models=()).tests
+    across = tests[tests["a"].str.startswith("15") & tests["b"].str.startswith("25")]
+    assert across["p_value"].count() == 64 * len(measures)
+    assert (across["p_value"] < 0.05).mean() < 0.08
+    # Tests of three replicates would miss a modest bias, which the mean of all pairs shows.
+    lengths = across[across["measure"] == "run_length"]
+    assert lengths["effect"].mean() == pytest.approx(1, abs=0.08)
+
+
+@pytest.mark.parametrize(("measure", "truth"), [("speed", 0.546), ("time_share", 0.687)])
+def test_intervals_hold_the_truth(bright_and_dim, measure, truth):
+    """A run takes 0.6 um x E(1 / speed) = ln 3 s on average, and a pause 0.5 s."""
+    rows = bt.run_statistics(bright_and_dim).conditions
+    rows = rows[(rows["state"] == "run") & (rows["measure"] == measure)]
+    assert ((rows["low"] < truth) & (truth < rows["high"])).sum() >= 14
+
+
+def test_most_pauses_too_brief_to_call_still_end_runs(bright_and_dim):
+    rows = bt.run_statistics(bright_and_dim).conditions
+    lengths = rows.query("state == 'run' and measure == 'length'")["value"]
+    assert lengths.mean() == pytest.approx(0.6, rel=0.2)
+
+
+def test_diffusion_is_not_counted_as_brief_runs():
+    rng = np.random.default_rng(4)
+    steps = rng.normal(size=(40, 300, 2)) * rng.uniform(0.01, 0.08, (40, 1, 1))
+    time = bt.parse_tracks(read(filmed(steps, rng))).expected.groupby("kind")["time"].sum()
+    assert time[["forward", "backward"]].sum() < 0.002 * time.sum()
