@@ -122,3 +122,11 @@ def test_diffusion_is_not_counted_as_brief_runs():
     steps = rng.normal(size=(40, 300, 2)) * rng.uniform(0.01, 0.08, (40, 1, 1))
     time = bt.parse_tracks(read(filmed(steps, rng))).expected.groupby("kind")["time"].sum()
     assert time[["forward", "backward"]].sum() < 0.002 * time.sum()
+
+
+def test_rare_slow_runs_among_much_wander_are_counted():
+    rng = np.random.default_rng(0)
+    steps = rng.normal(0, 0.012, (120, 400, 1))
+    steps[::15, 150:210] += 0.25 * FRAME
+    time = bt.parse_tracks(read(filmed(steps, rng, 0.05))).expected.groupby("kind")["time"].sum()
+    assert time[["forward", "backward"]].sum() == pytest.approx(8 * 60 * FRAME, rel=0.25)
