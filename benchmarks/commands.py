@@ -1,4 +1,7 @@
-"""Each command as a user runs it: a new process, from files to the output folder."""
+"""Each command as a user runs it: a new process, from files to the output folder.
+
+Usage, for your own data: python benchmarks/commands.py transport tracks.csv [OPTION...]
+"""
 
 import json
 import os
@@ -76,3 +79,11 @@ def python(*arguments, cwd=None):
     if finished.returncode:
         raise RuntimeError(finished.stderr)
     return finished
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as output:
+        command = ["-m", "biotempo", *sys.argv[1:], "-o", output]
+        python(*command)  # which may compile
+        ours, imports = (process_seconds(*each, repeats=2) for each in (command, ["-c", IMPORTS]))
+    print(f"{ours:.1f} s, or {ours / imports:.1f} times the {imports:.1f} s of the imports")
