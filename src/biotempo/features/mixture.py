@@ -49,14 +49,14 @@ class Shapes:
 
     @property
     def log_stray(self) -> float:
-        """The strays' share over the sphere's area, on the scale of `Mixture.log_terms`."""
+        """The strays' share over the sphere's area, on the scale of `ShapeMixture.log_terms`."""
         half = (self.dimensions + 1) / 2
         log_area = np.log(2) + half * np.log(np.pi) - special.gammaln(half)
         return float(np.log(STRAY_SHARE) - log_area + self.dimensions / 2 * np.log(2 * np.pi))
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture:
+class ShapeMixture:
     """Clusters x terms of unit centres, each cluster's share, and their common spread."""
 
     centres: Floats
@@ -75,7 +75,7 @@ class Mixture:
         odds = np.exp(self.log_terms(shapes) - shapes.log_stray)
         return np.asarray(odds / (odds.sum(axis=0) + 1))
 
-    def improved(self, shapes: Shapes) -> "Mixture":
+    def improved(self, shapes: Shapes) -> "ShapeMixture":
         """After one step of expectation and maximisation."""
         members = self.memberships(shapes) + np.finfo(float).eps
         variance = shapes.noise + self.spread
@@ -84,28 +84,30 @@ class Mixture:
         excess = 2 * (1 - centres @ shapes.directions) / shapes.dimensions - shapes.noise
         spread = float(np.average(excess, weights=members / variance**2))
         shares = (members.sum(axis=1) + 1) / (len(variance) + len(centres))
-        return Mixture(centres, shares, max(spread, LEAST_SPREAD))
+        return ShapeMixture(centres, shares, max(spread, LEAST_SPREAD))
 
     def score(self, shapes: Shapes) -> float:
         """The integrated completed likelihood (Biernacki et al. 2000), which dislikes overlap."""
         best = np.maximum(self.log_terms(shapes).max(axis=0), shapes.log_stray)
         return float(best.sum() - self.centres.size / 2 * np.log(len(best)))
 
-    def with_one_more(self, shapes: Shapes, rng: np.random.Generator) -> "Mixture":
+    def with_one_more(self, shapes: Shapes, rng: np.random.Generator) -> "ShapeMixture":
         """With a new centre at a precise feature that lies far from the others, as in k-means++."""
         distance = 1 - (self.centres @ shapes.directions).max(axis=0, initial=-1)
         odds = distance**2 / (shapes.noise + FIRST_SPREAD) + np.finfo(float).eps
         chosen = shapes.directions[:, rng.choice(len(odds), p=odds / odds.sum())]
         count = len(self.centres) + 1
-        return Mixture(np.vstack([self.centres, chosen]), np.full(count, 1 / count), FIRST_SPREAD)
+        return ShapeMixture(
+            np.vstack([self.centres, chosen]), np.full(count, 1 / count), FIRST_SPREAD
+        )
 
-    def merged(self, first: int, second: int) -> "Mixture":
+    def merged(self, first: int, second: int) -> "ShapeMixture":
         """With one cluster in place of two."""
         shares, sums = self.shares.copy(), self.centres * self.shares[:, None]
         shares[first] += shares[second]
         sums[first] += sums[second]
         centres = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-        return Mixture(np.delete(centres, second, 0), np.delete(shares, second), self.spread)
+        return ShapeMixture(np.delete(centres, second, 0), np.delete(shares, second), self.spread)
 
     def continuous_pair(self, shapes: Shapes) -> tuple[int, int] | None:
         """The most alike two clusters that have no valley between them, unless they differ."""
@@ -119,19 +121,21 @@ class Mixture:
         return None
 
 
-def best_mixture(shapes: Shapes, count: int | None, rng: np.random.Generator) -> Mixture:
+def best_mixture(shapes: Shapes, count: int | None, rng: np.random.Generator) -> ShapeMixture:
     """So many clusters; or as many as the score favours, less those that only cut a continuum."""
     every = -(-len(shapes.noise) // MOST_FITTED)
     shapes = Shapes(shapes.directions[:, ::every].copy(), shapes.noise[::every].copy())
 
-    def score(mixture: Mixture) -> float:
+    def score(mixture: ShapeMixture) -> float:
         return mixture.score(shapes)
 
-    def grown(mixture: Mixture) -> Mixture:
+    def grown(mixture: ShapeMixture) -> ShapeMixture:
         starts = [mixture.with_one_more(shapes, rng) for _ in range(STARTS)]
         return max((_settled(start, shapes) for start in starts), key=score)
 
-    best = last = grown(Mixture(np.empty((0, len(shapes.directions))), np.empty(0), FIRST_SPREAD))
+    best = last = grown(
+        ShapeMixture(np.empty((0, len(shapes.directions))), np.empty(0), FIRST_SPREAD)
+    )
     most = count or min(len(shapes.noise) // FEWEST_IN_CLUSTER, MOST_CLUSTERS)
     while len(last.centres) < min(most, len(best.centres) + PATIENCE):
         last = grown(last)
@@ -141,7 +145,7 @@ def best_mixture(shapes: Shapes, count: int | None, rng: np.random.Generator) ->
     return best
 
 
-def _settled(mixture: Mixture, shapes: Shapes) -> Mixture:
+def _settled(mixture: ShapeMixture, shapes: Shapes) -> ShapeMixture:
     for _ in range(MOST_STEPS):
         before, mixture = mixture, mixture.improved(shapes)
         moved = np.sum((mixture.centres - before.centres) ** 2)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, parsed_option
 from biotempo.core.units import parse_duration, parse_length, parse_speed
 from biotempo.data import Tracks
 
@@ -25,7 +25,7 @@ class Cutoff:
         try:
             value = float(given)
         except ValueError:
-            value = self.parse(str(given))
+            value = parsed_option(self.option, given, self.parse)
             if not tracks.has_physical_units:
                 raise InputError(
                     f"`{self.option}={given!r}` needs tracks in known units. Give their units or "

@@ -65,14 +65,11 @@ COLUMNS = [
 CURVE_COLUMNS = ["condition", "direction", "length", "observed", "one", "two"]
 
 
-@dataclass(frozen=True)
-class RunLengthSettings:
-    """The arguments of `fit_run_lengths`. `min_length` is in the tracks' units."""
+@dataclass(frozen=True, kw_only=True)
+class RunLengthSettings(RunLengthOptions):
+    """The options as they were used: `min_length` is in the tracks' units."""
 
-    min_length: float | None
-    censor: bool
-    pool: bool
-    seed: int
+    min_length: float | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -164,7 +161,7 @@ def fit_run_lengths(parsed: ParsedTracks, **options: Any) -> RunLengths:
     asked = RunLengthOptions(**options)
     min_length, pool = asked.min_length, asked.pool
     given = None if min_length is None else MIN_LENGTH.resolve(min_length, parsed.tracks)
-    settings = RunLengthSettings(given, asked.censor, pool, asked.seed)
+    settings = RunLengthSettings.of(asked.values() | {"min_length": given})
     last_seen = parsed.runs["end"].groupby(stretch_index(parsed.runs)).transform("max")
     runs = parsed.runs.assign(last_seen=last_seen)
     rows, curves = [], []

@@ -92,7 +92,7 @@ def _signs(tracks: Tracks, given: Polarities) -> pd.DataFrame:
     by_track = _by_track(tracks, given, "`polarity=`")
     for name, sign in by_track.items():
         if np.ndim(sign) or not (pd.isna(sign) or sign in (1, -1)):
-            raise InputError(f"The polarity of track {name} is {sign!r}. Give +1, -1 or NaN.")
+            raise InputError(f"`polarity=` of track {name} is {sign!r}. Give +1, -1 or NaN.")
     signs = [np.nan if pd.isna(sign) else sign for sign in by_track.values()]
     return pd.DataFrame({"polarity": signs}, index=list(by_track), dtype=float)
 

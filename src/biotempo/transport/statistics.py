@@ -26,12 +26,11 @@ from biotempo.transport.visits import corrected_totals
 COLUMNS = ["condition", "state", "measure", "value", "low", "high", "unit", "tracks", "count"]
 
 
-@dataclass(frozen=True)
-class StatisticsSettings:
-    """The pause speed of the parse, and the argument of `run_statistics`."""
+@dataclass(frozen=True, kw_only=True)
+class StatisticsSettings(Censoring):
+    """The options of `run_statistics`, and the pause speed of the parse."""
 
     pause_speed: float | None
-    censor: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,7 +134,7 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
         tracks=_with_measures(totals),
         excluded=parsed.excluded,
         notes=_notes(totals, design, censor and parsed.expected is not None),
-        settings=StatisticsSettings(parsed.settings.pause_speed, censor),
+        settings=StatisticsSettings(pause_speed=parsed.settings.pause_speed, censor=censor),
         parsed=parsed,
     )
 

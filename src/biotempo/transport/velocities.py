@@ -46,15 +46,13 @@ SEGMENT_COLUMNS = [*GROUP, "track", "replicate", "start", "duration", "speed", "
 NO_FILTER = "the filter needs the tracks' units, or `max_rms=` and `min_duration=` as bare numbers"
 
 
-@dataclass(frozen=True)
-class VelocitySettings:
-    """The filter in the tracks' units (None if unknown), and the other arguments."""
+@dataclass(frozen=True, kw_only=True)
+class VelocitySettings(VelocityOptions):
+    """The options as they were used: the filter is in the tracks' units, or None if unknown."""
 
     min_speed: float | None
-    max_rms: float | None
-    min_duration: float | None
-    pool: bool
-    seed: int
+    max_rms: float | None = None
+    min_duration: float | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -143,13 +141,12 @@ def preferred_velocities(parsed: ParsedTracks, **options: Any) -> PreferredVeloc
     """
     require_parsed(parsed)
     asked = VelocityOptions(**options)
-    settings = VelocitySettings(
-        parsed.settings.pause_speed,
-        _max_rms(parsed, asked.max_rms),
-        MIN_DURATION.resolve(asked.min_duration, parsed.tracks),
-        asked.pool,
-        asked.seed,
-    )
+    used = {
+        "min_speed": parsed.settings.pause_speed,
+        "max_rms": _max_rms(parsed, asked.max_rms),
+        "min_duration": MIN_DURATION.resolve(asked.min_duration, parsed.tracks),
+    }
+    settings = VelocitySettings.of(asked.values() | used)
     segments = parsed.segments.assign(speed=parsed.segments["velocity"].abs())
     if "kind" not in segments:
         segments["kind"] = ""

@@ -1,12 +1,13 @@
 """Putting recordings in um and s, from the units that they state and those that the user gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, parsed_option
 from biotempo.core.units import (
     FRAME,
     LENGTH,
@@ -19,7 +20,7 @@ from biotempo.core.units import (
     parse_length,
 )
 from biotempo.data.tracks import AXES, SEEDS
-from biotempo.io.options import ScaleOptions, TrackFileOptions
+from biotempo.io.options import ScaleOptions
 from biotempo.io.tracks.recording import Recording
 
 # Cameras keep time to about a percent, and people quote 33.3 ms as 33 ms.
@@ -40,15 +41,17 @@ class Calibration:
     @classmethod
     def from_options(cls, options: ScaleOptions) -> Self:
         """Parse the options of a reader."""
-        pixel_size, frame_interval = options.pixel_size, options.frame_interval
-        length_unit = time_unit = None
-        if isinstance(options, TrackFileOptions):
-            length_unit, time_unit = options.length_unit, options.time_unit
+
+        def given(name: str, parse: Callable[[Any], Any]) -> Any:
+            # Images take no units.
+            value = getattr(options, name, None)
+            return None if value is None else parsed_option(name, value, parse)
+
         return cls(
-            None if pixel_size is None else parse_length(pixel_size),
-            None if frame_interval is None else parse_duration(frame_interval),
-            None if length_unit is None else LENGTH.parse_unit(length_unit),
-            None if time_unit is None else TIME.parse_unit(time_unit),
+            given("pixel_size", parse_length),
+            given("frame_interval", parse_duration),
+            given("length_unit", LENGTH.parse_unit),
+            given("time_unit", TIME.parse_unit),
         )
 
     @property

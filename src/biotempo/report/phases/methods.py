@@ -42,7 +42,7 @@ def methods(conditions: Sequence[ConditionPhases], excluded: pd.DataFrame) -> st
         sentences += [each.about(_segmentation(each.phases)) for each in conditions]
     if settings.n_breaks is not None:
         sentences.append(f"The number of breaks was fixed at {settings.n_breaks}.")
-    elif settings.method != "network":
+    elif settings.method == "subspace":
         sentences.append("The number of breaks was chosen with a penalty for each.")
     if any(not each.phases.phases["state"].is_unique for each in conditions):
         sentences.append(STATES)

@@ -33,12 +33,11 @@ DESIGNS = {"run": "run from rest", "reversal": "reversal", "speed_change": "chan
 NO_SPEED = "No track moves, so there is no speed for a run or a reversal."
 
 
-@dataclass(frozen=True)
-class LimitSettings:
+@dataclass(frozen=True, kw_only=True)
+class LimitSettings(Seeded):
     """How detection limits were simulated. `speed` is None if each group's own was used."""
 
     speed: float | None
-    seed: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -154,7 +153,7 @@ def detection_limits(
         pd.DataFrame(trials),
         parsed.excluded,
         parsed.tracks,
-        LimitSettings(speed, seed),
+        LimitSettings(speed=speed, seed=seed),
     )
 
 
