@@ -11,7 +11,7 @@ import pandas as pd
 from biotempo.comparison import summaries
 from biotempo.comparison.effects import Pairs, Replicated, tests_table
 from biotempo.comparison.mapping import condition_maps, replicate_maps
-from biotempo.comparison.measures import SYNONYMS, cargo_measures
+from biotempo.comparison.measures import LABELS_NOTE, SYNONYMS, cargo_measures, dependent_on_labels
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
 from biotempo.comparison.options import ComparisonAndMotilityOptions, ComparisonOptions
@@ -76,7 +76,9 @@ def compare(
         known = cargo_measures(result, design, motility)
         catalogue = cargo_models(result, known, bins, design)
 
-    tested = {name: Replicated(known[name]) for name in _chosen_measures(settings.measures, known)}
+    unsafe = set() if settings.measures else dependent_on_labels(known)
+    names = _chosen_measures(settings.measures, [name for name in known if name not in unsafe])
+    tested = {name: Replicated(known[name]) for name in names}
     described = _described(settings.models, catalogue, result, design)
     with executor_or_threads(executor) as workers:
         maps = condition_maps(described, design, paired, workers)
@@ -89,7 +91,7 @@ def compare(
         maps=maps,
         replicate_maps=maps_of_replicates,
         excluded=_excluded(result, described, design),
-        notes=_notes(design),
+        notes=_notes(design) + (LABELS_NOTE,) * bool(unsafe),
         sources=result.tracks.sources,
         settings=replace(settings, measures=(*tested,), models=(*described,)),
     )

@@ -21,7 +21,7 @@ class ComparisonOptions(Options):
     paired
         Whether replicates of one name belong together, as those of one day or preparation do.
     measures
-        What to test, as named in the table of tests; by default everything.
+        What to test, as named in the table of tests; by default all that can be trusted.
     models
         What to map: growth_rate (run_speed for cargo), histogram, haar, markov, periodogram
         (microtubules only), or in Python any `Model`. By default, all that are built in.
