@@ -45,12 +45,12 @@ def tables(folder):
 @pytest.mark.parametrize("command", ["transport t.csv", "bands course.csv"])
 def test_a_cluster_gives_the_tables_of_one_thread(command, cluster):
     tasks_before = cluster.scheduler.n_tasks
-    one_thread = [*command.split(), "-o", "here", "--jobs", "1"]
-    assert main(one_thread) == 0
-    # Code that was just compiled rounds apart from the cached code that the workers will load.
+    assert main([*command.split(), "-o", "first"]) == 0
+    # Code that was just compiled rounds apart from cached code, so both runs get a new process.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    subprocess.run([sys.executable, "-m", "biotempo", *one_thread], env=environment, check=True)
-    assert main([*command.split(), "-o", "there", "--scheduler", cluster.scheduler_address]) == 0
+    for place in ("here --jobs 1", f"there --scheduler {cluster.scheduler_address}"):
+        arguments = f"-m biotempo {command} -o {place}".split()
+        subprocess.run([sys.executable, *arguments], env=environment, check=True)
     assert cluster.scheduler.n_tasks > tasks_before
     here, there = tables("here"), tables("there")
     assert set(there) == set(here) != set()
