@@ -77,7 +77,10 @@ def compare(
         catalogue = cargo_models(result, known, bins, design)
 
     unsafe = set() if settings.measures else dependent_on_labels(known)
-    names = _chosen_measures(settings.measures, [name for name in known if name not in unsafe])
+    usual = [name for name in known if name not in unsafe.union(SYNONYMS)]
+    names = usual if settings.measures is None else settings.measures
+    for name in names or [""]:
+        _require_known("measures", name, known)
     tested = {name: Replicated(known[name]) for name in names}
     described = _described(settings.models, catalogue, result, design)
     with executor_or_threads(executor) as workers:
@@ -124,14 +127,6 @@ def _pairs(design: TrackDesign, control: str | None, paired: bool) -> Pairs:
     is_control = design.conditions.astype(str) == str(control)
     others = np.flatnonzero(~is_control)
     return Pairs(np.full(len(others), is_control.argmax()), others, paired)
-
-
-def _chosen_measures(measures: Sequence[str] | None, known: Collection[str]) -> list[str]:
-    usual = [name for name in known if name not in SYNONYMS]
-    names = usual if measures is None else list(measures)
-    for name in names or [""]:
-        _require_known("measures", name, known)
-    return names
 
 
 def _described(
