@@ -41,6 +41,21 @@ def test_a_tip_is_followed_whichever_way_it_grows_and_whether_bright_or_dark(way
     assert set(tracks.table["polarity"]) == {way}
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    "vertices",
+    [([0, 60, 85, 199], [95, 104, 15, 25]), ([0, 150, 154, 199], [15, 90, 78, 100])],
+    ids=["mostly lost", "mostly gained"],
+)
+def test_growth_is_told_from_shortening_whatever_the_net_change(vertices, sign):
+    tracks = bt.trace_tip(kymograph(sign * noisy(lattice(np.interp(ROWS, *vertices)))))
+    assert set(tracks.table["polarity"]) == {1}
+
+
+def test_a_bright_lattice_that_only_shortens_is_not_turned_round():
+    assert set(bt.trace_tip(kymograph(noisy(lattice(100 - 0.4 * ROWS)))).table["polarity"]) == {1}
+
+
 def test_a_dark_lattice_that_only_grows_needs_saying_so():
     image = kymograph(-noisy(lattice(20 + 0.4 * ROWS)))
     assert set(bt.trace_tip(image, lattice="dark").table["polarity"]) == {1}

@@ -1,5 +1,7 @@
 """Follow a microtubule's end: find a moving edge, then fit the lattice and the tip in turn."""
 
+from itertools import accumulate
+
 import numpy as np
 from scipy import ndimage
 
@@ -17,6 +19,9 @@ _SPECK, _STUCK_ROWS = 9, 101
 _EDGE_SCALE, _EDGE_HEIGHT, _EDGE_LIMIT = 3.0, 1.5, 4
 # The log likelihood ratio that an edge needs.
 _LEAST_EVIDENCE = 10
+# A first path strays by this many pixels. In cells, whose lattice is bright, growth and shortening
+# are so alike that chance can reverse them, but hardly by this ratio.
+_JITTER, _CLEAR_RATIO = 1.5, 2
 _REFITS = 6
 # A place is in doubt with this error in pixels, or after a step this many deviations too long.
 _DOUBTFUL_ERROR, _LEAP = 1.0, 4
@@ -36,7 +41,7 @@ def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
     side, way = max(looks, key=lambda key: looks[key].log_likelihood)
     if looks[side, way].log_likelihood < _LEAST_EVIDENCE:
         return []
-    sign = sign or (-1 if _runs_backward(side * way * np.diff(looks[side, way].path)) else 1)
+    sign = sign or (-1 if _runs_backward(side * way * looks[side, way].path) else 1)
     way = side * sign
     lattice, posterior = Lattice(sign * image[:, ::way]), looks[side, way]
     looks.clear()
@@ -84,13 +89,20 @@ def _first_look(edges: Singles) -> TipPosterior:
     return max(looks, key=lambda look: look.log_likelihood)
 
 
-def _runs_backward(steps: Floats) -> bool:
-    """Whether a lattice would grow far faster than it shortens, and so must be the background."""
+def _runs_backward(path: Floats) -> bool:
+    """Whether a lattice would grow faster and for less time than it shortens, so is background.
+
+    Neither depends on the net change in length. A tip that never turns shows nothing of either.
+    """
+    steps = np.diff([*accumulate(path, lambda held, x: min(max(held, x - _JITTER), x + _JITTER))])
     out, back = steps[steps > 0], -steps[steps < 0]
-    return bool(back.sum() > out.sum() / 4 and _pace(out) > 3 * _pace(back))
+    if not (retraced := min(out.sum(), back.sum())):
+        return False
+    asymmetry = np.log(_pace(out) / _pace(back) * len(back) / len(out)) / 2
+    return bool(asymmetry * retraced / (retraced + 2 * _JITTER) > np.log(_CLEAR_RATIO))
 
 
 def _pace(steps: Floats) -> float:
     """The step at which half of the distance is covered."""
-    ordered = np.sort(np.append(steps, 0))
+    ordered = np.sort(steps)
     return float(ordered[np.searchsorted(ordered.cumsum(), ordered.sum() / 2)])
