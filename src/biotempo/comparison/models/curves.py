@@ -142,7 +142,8 @@ def periodogram_model(curves: Curves, design: TrackDesign) -> Description:
     shortest = NYQUIST * np.nan_to_num(curves.slowest_interval(filmed, design))
     periods = PERIODS[shortest < PERIODS]
     usable = filmed & (NYQUIST * curves.intervals < periods[0])
-    powers = _powers(curves, usable, periods)
+    residuals = _detrended(curves)
+    powers = np.column_stack([_power(curves, residuals, period) for period in periods])
     return Description(
         totals=curves.totals(powers * curves.intervals[:, None], usable, design),
         features=[f"{period:g} s" for period in periods],
@@ -159,15 +160,19 @@ def periodogram_model(curves: Curves, design: TrackDesign) -> Description:
     )
 
 
-def _powers(curves: Curves, usable: Flags, periods: Floats) -> Floats:
-    """For each usable curve, half the sum of squares that a sinusoid of each period explains."""
-    from scipy.signal import lombscargle
+def _power(curves: Curves, values: Floats, period: float) -> Floats:
+    """For each curve, half the sum of squares that a sinusoid of this period explains.
 
-    residuals, powers = _detrended(curves), np.full((len(usable), len(periods)), np.nan)
-    for curve in np.flatnonzero(usable):
-        rows = curves.starts[curve] + np.arange(curves.sizes[curve])
-        powers[curve] = lombscargle(curves.time[rows], residuals[rows], 2 * np.pi / periods)
-    return powers
+    SciPy's `lombscargle` takes one curve at a time, and half a second to import.
+    """
+    wave = np.exp(2j * np.pi * curves.time / period)
+    doubled, matched = (
+        curves.sums(terms.real) + 1j * curves.sums(terms.imag) for terms in (wave**2, values * wave)
+    )
+    # Lomb's shift of phase makes the cosine and the sine orthogonal.
+    matched *= np.exp(-0.5j * np.angle(doubled))
+    cosine = quotient(matched.real**2, curves.sizes + abs(doubled))
+    return cosine + np.nan_to_num(quotient(matched.imag**2, curves.sizes - abs(doubled)))
 
 
 def _detrended(curves: Curves) -> Floats:
