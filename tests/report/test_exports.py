@@ -81,21 +81,25 @@ def test_a_header_in_a_csv_file_is_no_formula(tmp_path):
 
 
 def test_a_figure_has_three_formats_with_editable_text_and_is_the_same_each_time(tmp_path):
+    drawn = []
+
     def draw(ax):
+        drawn.append(ax)
         ax.set_title("細胞 $x$ <b>", parse_math=False)
         return ax
 
-    def saved():
+    def saved(name):
         for suffix in ("svg", "pdf", "png"):
-            charts.write_chart(Chart("a", "", draw), tmp_path / f"a.{suffix}")
+            charts.write_chart(Chart(name, "", draw), tmp_path / f"a.{suffix}")
         return {file.suffix: file.read_bytes() for file in tmp_path.iterdir()}
 
-    files = saved()
+    files = saved("first")
     assert "細胞 $x$ <b>" in ElementTree.fromstring(files[".svg"]).itertext()
     assert b"/CIDFontType2" in files[".pdf"]
     assert b"/Type3" not in files[".pdf"]
     assert int.from_bytes(files[".png"][16:20]) == 1320  # 4.4 inches at 300 to the inch
-    assert saved() == files
+    assert saved("second") == files
+    assert len(drawn) == 2
 
 
 def test_captions_name_options_as_flags_on_the_page_and_in_the_workbook(tmp_path):

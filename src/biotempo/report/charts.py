@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import cast
 
@@ -45,21 +45,31 @@ def write_chart(chart: Chart, file: Path) -> None:
     style = STYLE | {"font.family": _fonts()}
     with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", MISSING_GLYPH)
-        figure = Figure(figsize=INCHES)
-        ax = chart.draw(ax=figure.add_axes(AXES_BOX))
-        for axis in (ax.xaxis, ax.yaxis):
-            if isinstance(locator := axis.get_major_locator(), MaxNLocator):
-                locator.set_params(nbins=MOST_TICK_INTERVALS)
-        save(figure, file)
+        save(_figure_of(chart), file)
+
+
+@lru_cache(maxsize=1)
+def _figure_of(chart: Chart) -> Figure:
+    """Kept for the chart's other formats."""
+    figure = Figure(figsize=INCHES)
+    ax = chart.draw(ax=figure.add_axes(AXES_BOX))
+    for axis in (ax.xaxis, ax.yaxis):
+        if isinstance(locator := axis.get_major_locator(), MaxNLocator):
+            locator.set_params(nbins=MOST_TICK_INTERVALS)
+    if layout := figure.get_layout_engine():
+        # Left in place, it would have the figure drawn twice for each file.
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+    return figure
 
 
 def with_room(draw: Callable[..., Axes], least_inches: float, *, ax: Axes) -> Axes:
     """Draw with margins that fit the names of the conditions, and at least so tall."""
     figure = cast(Figure, ax.figure)
     figure.set_figheight(max(figure.get_figheight(), least_inches + 0.6))
-    ax.remove()
-    figure.set_layout_engine("constrained")
-    return draw(ax=figure.subplots())
+    figure.set_layout_engine("tight", pad=0.5)
+    ax.set_subplotspec(figure.add_gridspec()[0])
+    return draw(ax=ax)
 
 
 @cache

@@ -77,10 +77,10 @@ def _add_sheet(book: Any, name: str, table: Table, bold: Any) -> None:
         for row, value in zip((values.index + 1).tolist(), values.tolist(), strict=True):
             if isinstance(value, bool):
                 sheet.write_boolean(row, column, value)
-            elif isinstance(value, float | int) and math.isfinite(value):
+            elif isinstance(value, (float, int)) and math.isfinite(value):
                 sheet.write_number(row, column, value)
-            else:
-                _write_text(sheet, row, column, str(value))
+            elif text := str(value):
+                _write_text(sheet, row, column, text)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
