@@ -68,7 +68,8 @@ class Comparison(Result):
         - over ("replicates" or "tracks"), n_a, n_b, df: what the test rests on.
         - note: why anything is NaN, or what limits the test.
     ranks
-        The conditions from lowest to highest: measure, condition, value (the mean), unit, rank.
+        The conditions from lowest to highest: measure, condition, value (the mean), unit, rank,
+        and sem (the standard error of the plain mean of the replicates).
     per_replicate
         Measure, condition, replicate, value, unit, and rank among the replicates of that name.
     per_track

@@ -7,6 +7,7 @@ from biotempo.comparison.effects import Replicated, replicate_slots
 from biotempo.core.arrays import Floats
 from biotempo.states.design import TrackDesign
 from biotempo.stats.contrasts import Sample
+from biotempo.stats.grouped import quotient
 
 
 def per_track(measures: dict[str, Replicated], design: TrackDesign) -> pd.DataFrame:
@@ -28,6 +29,9 @@ def ranks(measures: dict[str, Replicated], design: TrackDesign) -> pd.DataFrame:
         each.unscaled(Sample.of(each.grid(each.scaled, slots)).mean) for each in measures.values()
     ]
     table = _ranked(_stacked(measures, design.conditions.to_frame(index=False), means), ["measure"])
+    samples = [Sample.of(each.grid(each.values, slots)) for each in measures.values()]
+    variances = [quotient(each.squares, each.size * (each.size - 1)) for each in samples]
+    table["sem"] = np.sqrt(np.concatenate(variances))
     order = np.lexsort((table["rank"], pd.factorize(table["measure"])[0]))
     return table.take(order).reset_index(drop=True)
 

@@ -121,12 +121,10 @@ def _table(comparison: Comparison, measures: list[str]) -> Table:
         means = comparison.ranks.query("measure == @measure").set_index("condition")
         tests = comparison.tests.query("measure == @measure")
         tests = tests.assign(differs=tests.index.isin(comparison.significant.index))
-        values = comparison.per_replicate.query("measure == @measure")
-        errors = values.groupby("condition")["value"].sem()
         marks = _effects(tests) if reference is not None else {}
         marks = _letters(tests, conditions) if is_lettered else marks
         columns[measure_label(measure, means["unit"].iloc[0])] = [
-            f"{with_error(means['value'][each], errors[each])} {marks.get(each, '')}".strip()
+            f"{with_error(means['value'][each], means['sem'][each])} {marks.get(each, '')}".strip()
             for each in conditions
         ]
     rule = "(p ≤ 0.05, adjusted by Holm's method within each measure)"
