@@ -12,8 +12,7 @@ from biotempo.report.content import Report
 from biotempo.report.kymographs import with_kymographs
 from biotempo.report.transport import transport_report
 from biotempo.report.transport.analysis import TransportResults
-from biotempo.transport import cargo_motility, parse_tracks, preferred_velocities
-from biotempo.transport.cutoffs import MAX_LAG, MAX_RMS, MIN_DURATION, MIN_LENGTH, MIN_TRAVEL
+from biotempo.transport import cargo_motility, cutoffs, parse_tracks, preferred_velocities
 from biotempo.transport.diffusion import diffusion_summary
 from biotempo.transport.lengths import fit_run_lengths
 from biotempo.transport.result import ParsedTracks
@@ -38,12 +37,7 @@ def analyse(
         command.reporting,
     )
     check_conditions(tracks, options.comparing)
-    # A bad cut-off is refused before the tracks are parsed.
-    MIN_TRAVEL.resolve(options.motility.min_travel, tracks)
-    MAX_LAG.resolve(options.motility.max_lag, tracks)
-    MIN_LENGTH.resolve(options.lengths.min_length, tracks)
-    MAX_RMS.resolve(options.velocities.max_rms, tracks)
-    MIN_DURATION.resolve(options.velocities.min_duration, tracks)
+    _check_cutoffs(options, tracks)
     parsed = parse_tracks(
         tracks,
         calibration=read_beside(command.calibration, command.reading),
@@ -74,7 +68,9 @@ def report_on(
         run_statistics(parsed, censor=options.motility.censor),
         fit_run_lengths(parsed, **vars(options.lengths)),
         preferred_velocities(parsed, **vars(options.velocities)),
-        detection_limits(replace(parsed, noise=noisiest), seed=options.lengths.seed),
+        detection_limits(
+            replace(parsed, noise=noisiest), seed=options.lengths.seed, executor=executor
+        ),
         diffusion_summary(motility),
         with_wander(parsed),
     )
@@ -82,6 +78,14 @@ def report_on(
     return with_conditions(
         report, parsed, options.comparing, executor=executor, **vars(options.motility)
     )
+
+
+def _check_cutoffs(options: TransportReportOptions, tracks: Tracks) -> None:
+    """Refuse a bad cut-off before the tracks are parsed."""
+    given = options.values()
+    for cutoff in vars(cutoffs).values():
+        if isinstance(cutoff, cutoffs.Cutoff):
+            cutoff.resolve(given.get(cutoff.option), tracks)
 
 
 def _orientation(command: TransportCommand, tracks: Tracks) -> dict[str, Any]:

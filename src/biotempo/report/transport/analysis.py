@@ -1,9 +1,11 @@
 """The results that the transport report shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
+from biotempo.core.results import DIFFUSIVITY, Table, units_of
 from biotempo.plot.labels import UnitLabels
 from biotempo.transport import (
     Motility,
@@ -14,6 +16,8 @@ from biotempo.transport import (
 )
 from biotempo.transport.runs import DIRECTIONS
 from biotempo.transport.validation import DetectionLimits
+
+COEFFICIENTS = {DIFFUSIVITY: "median_coefficient lower_quartile upper_quartile"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,25 @@ class TransportResults:
     limits: DetectionLimits
     diffusion: pd.DataFrame
     noise: pd.DataFrame
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        """Every table that is saved."""
+        parsed = self.parsed
+        of_runs = self.statistics, self.lengths, self.preferred
+        results = [self.motility, parsed, self.limits]
+        results += of_runs if parsed.settings.pause_speed else ()
+        found = {name: table for result in results for name, table in result.tables.items()}
+        found["noise"] = replace(found["noise"], frame=self.noise)
+        found["diffusion"] = Table(
+            "diffusion",
+            "The tracks of each condition that diffuse at any time, and their coefficients.",
+            self.diffusion,
+            units_of(COEFFICIENTS, parsed.unit_names),
+        )
+        if not parsed.settings.polarity:
+            del found["polarity"]
+        return found
 
     @property
     def units(self) -> UnitLabels:

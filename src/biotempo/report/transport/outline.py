@@ -9,14 +9,13 @@ from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.answer import answer
 from biotempo.report.transport.findings import findings
 from biotempo.report.transport.methods import caveats, methods
-from biotempo.report.transport.tables import tables
 from biotempo.transport.noise_check import noise_notes
 
 
 def transport_report(analysis: TransportResults) -> Report:
     """Say what was found in a batch of cargo tracks."""
     parsed = analysis.parsed
-    files = tables(analysis)
+    files = analysis.tables
     parts = [
         motility.section(analysis),
         run_sections.statistics(analysis),
