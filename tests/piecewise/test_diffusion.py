@@ -13,7 +13,9 @@ def test_the_walk_filter_agrees_with_dense_algebra():
     points = np.zeros(40, POINT)
     points["time"] = np.cumsum(rng.integers(1, 3, 40))
     points["position"][:, 0] = np.cumsum(rng.normal(size=40))
-    squares, log_variances, _ = walk.weigh_walks(points, *np.array([[0], [40], [1]]))
+    squares, log_variances, _ = walk.weigh_walks(
+        points, np.array([0]), np.array([40]), np.array([[True]])
+    )
 
     steps, differences = np.diff(points["position"][:, 0]), np.diff(np.eye(40), axis=0)
     for place, share in enumerate(walk.SHARES):

@@ -8,6 +8,8 @@ from scipy.stats import multivariate_normal
 
 from biotempo.piecewise._kernels import passes, smoother
 from biotempo.piecewise.records import DIFFUSING, MOTION, PAUSED, POINT, RISING, TRACK
+from biotempo.piecewise.segments import Segments
+from biotempo.piecewise.standard import Standardised
 
 WHITE, TETHER, PHI, MU, TAU2, GROWTH = 0.3, 2.0, 0.8, 0.5, 4.0, 1.5
 TIMES = np.array([0, 1, 2, 3.4, 4, 5, 8, 9, 10, 11.0])
@@ -140,8 +142,9 @@ def test_the_forward_pass_is_close_to_a_sum_over_every_placement_of_knots(seed):
 @pytest.mark.parametrize("knots", [(2.5, 6.0), (1.2, 2.9, 8.5)])
 def test_the_smoother_agrees_with_generalised_least_squares(knots):
     positions = simulate(knots, np.arange(len(knots) + 1) % 2 * 3.0, seed=0)
-    points, offsets, tracks = track(positions, knots=knots)
-    smoother.smooth_tracks(points, offsets, tracks, 0.0)
+    segments = Segments.of(Standardised(*track(positions, knots=knots), None, None))
+    segments.smooth(may_jump=False)
+    lines = segments.records
 
     design = np.column_stack([np.ones(len(TIMES)), time_in_segments(TIMES, knots)])
     prior = np.diag([0] + [1 / smoother.VAGUE**2] * (len(knots) + 1))
@@ -149,9 +152,9 @@ def test_the_smoother_agrees_with_generalised_least_squares(knots):
     covariance = np.linalg.inv(weighted @ design + prior)
     mean = covariance @ weighted @ positions
     lasts = np.searchsorted(TIMES, [*knots, np.inf]) - 1
-    np.testing.assert_allclose(points["velocity"][lasts, 0], mean[1:])
-    np.testing.assert_allclose(points["velocity_variance"][lasts, 0], np.diag(covariance)[1:])
-    np.testing.assert_allclose(points["fitted"][lasts, 0], (design @ mean)[lasts])
+    np.testing.assert_allclose(lines["velocity"][:, 0], mean[1:])
+    np.testing.assert_allclose(lines["velocity_variance"][:, 0], np.diag(covariance)[1:])
+    np.testing.assert_allclose(lines["fitted"][:, 0], (design @ mean)[lasts])
 
 
 def test_a_knot_is_placed_at_its_posterior_mean_with_its_posterior_variance():

@@ -5,23 +5,23 @@ import numpy as np
 from biotempo.core.arrays import Flags, Floats
 from biotempo.piecewise._kernels.walk import GRID, SHARES, weigh_walks
 from biotempo.piecewise.noise import NoiseModel
-from biotempo.piecewise.standard import Standardised, in_use
+from biotempo.piecewise.segments import Segments
+from biotempo.piecewise.standard import in_use
 
 
 def diffusion_coefficients(
-    sample: Standardised, noise: NoiseModel, chosen: Flags
+    segments: Segments, noise: NoiseModel, chosen: Flags
 ) -> tuple[Floats, Floats]:
     """Each chosen segment's coefficient, as a mean over the axes, and its standard error."""
-    firsts = sample.first_points()
-    stops = np.append(firsts[1:], len(sample.points))[chosen]
-    track = np.searchsorted(sample.offsets, firsts[chosen], side="right") - 1
-    tracks, bases = sample.tracks[track], sample.bases[track]
+    sample, track = segments.sample, segments.track[chosen]
+    tracks, bases = sample.tracks.take(track), sample.bases[track]
+    used = in_use(tracks)[:, : bases.shape[1]].copy()
     squares, log_variances, counts = weigh_walks(
-        sample.points, firsts[chosen], stops, tracks["axes"].copy()
+        sample.points, segments.firsts[chosen], segments.lasts[chosen] + 1, used
     )
-    growth, relative_se = _best_walks(squares, log_variances, np.maximum(counts, 1), in_use(tracks))
-    spread = np.einsum("sa,sax->s", growth[:, : bases.shape[1]], bases**2)
-    coefficient, error = np.full((2, len(firsts)), np.nan)
+    growth, relative_se = _best_walks(squares, log_variances, np.maximum(counts, 1), used)
+    spread = np.einsum("sa,sax->s", growth, bases**2)
+    coefficient, error = np.full((2, len(chosen)), np.nan)
     coefficient[chosen] = spread / (2 * tracks["axes"] * noise.interval)
     error[chosen] = coefficient[chosen] * relative_se
     return coefficient, error

@@ -8,7 +8,7 @@ from biotempo.core.arrays import Floats
 from biotempo.piecewise.diffusion import diffusion_coefficients
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.records import DIFFUSING, FALLING, PAUSED, RISING
-from biotempo.piecewise.standard import Standardised
+from biotempo.piecewise.segments import Segments
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +36,16 @@ class Evidence:
     coefficient_se: Floats
 
 
-def evidence_of(sample: Standardised, noise: NoiseModel) -> Evidence:
-    """Sum the points' posteriors over each segment, in the batch's units."""
-    points, firsts = sample.points, sample.first_points()
-    state = points["state"]
-    time = np.add.reduceat(state * points["interval"][:, None], firsts)
+def evidence_of(segments: Segments, noise: NoiseModel) -> Evidence:
+    """The sums of the points' posteriors over each segment, in the batch's units."""
+    state = segments.sample.points["state"]
+    time, ended = segments.records["time"], segments.records["ended"]
     running = time[:, [RISING, FALLING]]
     distance = np.zeros_like(time)
-    covered = np.add.reduceat(points["speed"] * points["interval"], firsts) * noise.units[0]
+    covered = segments.records["distance"] * noise.units[0]
     distance[:, [RISING, FALLING]] = running * (covered / (running.sum(axis=1) + 1e-30))[:, None]
 
-    ended = np.add.reduceat(points["ended"], firsts, dtype=float)
-    before = firsts - (points["interval"][firsts] > 0)
-    gained = state[np.append(firsts[1:], len(points)) - 1] - state[before]
+    gained = state[segments.lasts] - state[segments.firsts - segments.has_knot]
     probability = time / time.sum(axis=1, keepdims=True)
     runs = probability[:, RISING] + probability[:, FALLING]
     diffuses = (runs < 0.5) & (probability[:, DIFFUSING] > probability[:, PAUSED])
@@ -58,5 +55,5 @@ def evidence_of(sample: Standardised, noise: NoiseModel) -> Evidence:
         distance,
         np.maximum(ended + gained, 0),
         np.maximum(ended, 0),
-        *diffusion_coefficients(sample, noise, diffuses),
+        *diffusion_coefficients(segments, noise, diffuses),
     )

@@ -8,6 +8,7 @@ from biotempo.core.arrays import Floats, Records
 from biotempo.piecewise._kernels.belief import UNIFORM
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.corrections import intervals_of
+from biotempo.piecewise.segments import Segments
 from biotempo.piecewise.standard import Standardised
 
 
@@ -26,15 +27,16 @@ def impose_knots(
         path["wild"][np.r_[before, before + 1]] = 0
 
 
-def doubt_given_knots(sample: Standardised, found: Records) -> None:
+def doubt_given_knots(segments: Segments, found: Records) -> None:
     """After smoothing, give the knots their variances. `found` has the engine's own knots."""
+    sample = segments.sample
     for index, track in enumerate(sample.tracks):
         rows, axes = slice(*sample.offsets[index : index + 2]), slice(track["axes"])
         path = sample.points[rows]
+        lines = segments.records[slice(*segments.offsets[index : index + 2])]
         # Whatever the user's path leaves unexplained is noise.
-        path["velocity_variance"] *= max(track["mean_squared_innovation"], 1.0)
+        lines["velocity_variance"] *= max(track["mean_squared_innovation"], 1.0)
         knots = np.flatnonzero(path["to_knot"] >= 0)
-        lines = path[np.append(knots, -1)]
         edges = np.r_[0, path["time"][knots] + path["to_knot"][knots], path["time"][-1]]
         path["knot_variance"][knots] = _timing_variance(
             lines["velocity"][:, axes], lines["velocity_variance"][:, axes], np.diff(edges)

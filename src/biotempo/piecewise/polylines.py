@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from biotempo.core.arrays import Flags, Floats, Integers, Records
-from biotempo.piecewise._kernels import passes, smoother
+from biotempo.piecewise._kernels import passes
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.estimation import GroupModel
 from biotempo.piecewise.evidence import Evidence, evidence_of
 from biotempo.piecewise.given import doubt_given_knots, impose_knots
 from biotempo.piecewise.groups import MIN_POINTS
 from biotempo.piecewise.noise import NoiseModel
-from biotempo.piecewise.pruning import drop_faint_changes, drop_rungs, drop_unlikely_events
+from biotempo.piecewise.pruning import faint_changes, rung_changes, unlikely_events
+from biotempo.piecewise.segments import Segments
 from biotempo.piecewise.standard import Standardised, standardise
 
 # The same noise misplaces a knot and tilts its lines. This correlation between the two errors gives
@@ -73,51 +74,45 @@ def fit_polylines(
     passes.find_knots(
         *sample.arrays, motion, (pause_speed or 0.0) * noise.interval / noise.units[0]
     )
-    drop_rungs(sample)
-    drop_unlikely_events(sample)
-    _smooth(sample, model)
-    while drop_faint_changes(sample):
-        _smooth(sample, model)
+    segments = _pruned(Segments.of(sample), model.motion.may_diffuse)
     if knots is not None:
         found = sample.points.copy()
         impose_knots(sample, batch, noise.interval, knots)
-        _smooth(sample, model)
-        doubt_given_knots(sample, found)
-    lines = _polylines(batch, sample, noise)
-    evidence = None if pause_speed is None else evidence_of(sample, noise)
+        segments = Segments.of(sample)
+        segments.smooth(model.motion.may_diffuse)
+        doubt_given_knots(segments, found)
+    lines = _polylines(batch, segments, noise)
+    evidence = None if pause_speed is None else evidence_of(segments, noise)
     return replace(lines, diagnostics=_noise_checks(sample, noise), evidence=evidence)
 
 
-def _smooth(sample: Standardised, model: GroupModel) -> None:
-    # One rate of diffusion for each segment makes its line end where its walk does.
-    sizes = np.diff(sample.first_points(), append=len(sample.points))
-    sample.points["growth"] = np.repeat(
-        sample.segment_means(sample.points["growth"]), sizes, axis=0
-    )
-    smoother.smooth_tracks(*sample.arrays, float(model.motion.may_diffuse))
+def _pruned(segments: Segments, may_jump: bool) -> Segments:
+    """The smoothed segments, less the knots that the posterior does not support."""
+    segments = segments.joined(rung_changes(segments))
+    segments = segments.joined(unlikely_events(segments))
+    segments.smooth(may_jump)
+    while len(faint := faint_changes(segments)):
+        changed, segments = segments.track[faint], segments.joined(faint)
+        segments.smooth(may_jump, changed)
+    return segments
 
 
-def _polylines(batch: Batch, sample: Standardised, noise: NoiseModel) -> Polylines:
+def _polylines(batch: Batch, segments: Segments, noise: NoiseModel) -> Polylines:
     """The smoother's lines, in the batch's own axes and units."""
-    points, axes, first_point = sample.points, len(noise.units), sample.first_points()
-    offsets = np.searchsorted(first_point, batch.offsets)
-    track = np.repeat(np.arange(len(batch)), np.diff(offsets))
-    last_point = np.append(first_point[1:], len(points)) - 1
-    before, last = points[first_point - 1], points[last_point]
-    is_knot = before["to_knot"] >= 0
-    elapsed = (
-        np.where(is_knot, points["interval"][first_point] - before["to_knot"], 0) * noise.interval
-    )
-    start = batch.times[first_point] - elapsed
+    sample, lines, axes = segments.sample, segments.records, len(noise.units)
+    offsets, track = segments.offsets, segments.track
+    first_point, last_point, before = segments.firsts, segments.lasts, segments.firsts - 1
+    elapsed = sample.points["interval"][first_point] - sample.points["to_knot"][before]
+    start = batch.times[first_point] - np.where(segments.has_knot, elapsed, 0) * noise.interval
     end = np.roll(start, -1)
     end[offsets[1:] - 1] = batch.times[batch.offsets[1:] - 1]
-    start_se = np.sqrt(before["knot_variance"]) * noise.interval
+    start_variance = sample.points["knot_variance"][before]
 
     bases = sample.bases[track]
     rates = bases / noise.interval
-    velocity = np.einsum("sa,sax->sx", last["velocity"][:, :axes], rates)
-    fitted = sample.centres[track] + np.einsum("sa,sax->sx", last["fitted"][:, :axes], bases)
-    variance = _with_timing(last, before["knot_variance"], (end - start) / noise.interval)
+    velocity = np.einsum("sa,sax->sx", lines["velocity"][:, :axes], rates)
+    fitted = sample.centres[track] + np.einsum("sa,sax->sx", lines["fitted"][:, :axes], bases)
+    variance = _with_timing(lines, start_variance, (end - start) / noise.interval)
     covariance = np.einsum("sa,sax,say->sxy", variance[:, :axes], rates, rates)
     main_axis = sample.bases[:, 0] / np.linalg.norm(sample.bases[:, 0], axis=1, keepdims=True)
     origin = fitted - velocity * (batch.times[last_point] - start)[:, None]
@@ -129,7 +124,7 @@ def _polylines(batch: Batch, sample: Standardised, noise: NoiseModel) -> Polylin
         first_point,
         start,
         end,
-        start_se,
+        np.sqrt(start_variance) * noise.interval,
         origin,
         velocity,
         covariance,

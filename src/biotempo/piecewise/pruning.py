@@ -1,13 +1,13 @@
-"""Unmark the knots that the posterior, taken as a whole, does not support.
+"""The knots that the posterior does not support as a whole, by the segments that they start.
 
 Knots are settled one at a time, and a long segment is bound to hold some faint chance of one.
 """
 
 import numpy as np
 
-from biotempo.core.arrays import Integers, Records
+from biotempo.core.arrays import Integers
 from biotempo.piecewise.records import DIFFUSING, FALLING, PAUSED, RISING
-from biotempo.piecewise.standard import Standardised
+from biotempo.piecewise.segments import Segments
 
 # A change of velocity within one state is reported only if it is this many standard errors.
 CLEAR = 3.0
@@ -17,51 +17,42 @@ LEEWAY = 3
 LIKELY = 0.75
 
 
-def drop_rungs(sample: Standardised) -> None:
-    """Unmark the knots between two rests or two walks, which only change the rung of the ladder."""
-    firsts = sample.first_points()
-    still = sample.segment_means(sample.points["moving"]) <= 0.5
-    diffuses = _states(sample) == DIFFUSING
-    _unmark(sample.points, firsts[1:][still[1:] & still[:-1] & (diffuses[1:] == diffuses[:-1])] - 1)
+def rung_changes(segments: Segments) -> Integers:
+    """The knots between two rests or two walks, which only change the rung of the ladder."""
+    still, diffuses = segments.mean("moving") <= 0.5, _states(segments) == DIFFUSING
+    is_alike = still[1:] & still[:-1] & (diffuses[1:] == diffuses[:-1])
+    return 1 + np.flatnonzero(is_alike & segments.has_knot[1:])
 
 
-def drop_unlikely_events(sample: Standardised) -> None:
-    """Unmark a brief segment between two of one state, unless that state probably ended."""
-    points, firsts, states = sample.points, sample.first_points(), _states(sample)
-    opens, closes, state = firsts[1:-1], firsts[2:], states[:-2]
-    is_within = (points["to_knot"][opens - 1] >= 0) & (points["to_knot"][closes - 1] >= 0)
-    chosen = is_within & (state == states[2:]) & (closes - opens <= 2 * LEEWAY)
-    opens, closes, state = opens[chosen], closes[chosen], state[chosen]
-    rows = opens[:, None] + np.arange(-LEEWAY, 2 * LEEWAY)
-    ends = points["ended"][np.clip(rows, 0, len(points) - 1), state[:, None]]
-    unlikely = np.sum(ends, axis=1, where=rows < closes[:, None] + LEEWAY) < LIKELY
-    # The other knot stays, in case the velocity did change.
-    _unmark(points, opens[unlikely] - 1)
+def unlikely_events(segments: Segments) -> Integers:
+    """The start of a brief segment between two of one state, unless that state probably ended.
 
-
-def drop_faint_changes(sample: Standardised) -> bool:
-    """After smoothing, unmark the changes within one state that their errors could explain.
-
-    Of two in a row only the fainter goes. Returns whether any did.
+    Its other knot stays, in case the velocity did change.
     """
-    points, states = sample.points, _states(sample)
-    lasts = np.append(sample.first_points()[1:], len(points)) - 1
-    velocity, variance = points["velocity"][lasts], points["velocity_variance"][lasts]
+    points, firsts, states = segments.sample.points, segments.firsts, _states(segments)
+    is_within = segments.has_knot[1:-1] & segments.has_knot[2:] & (states[:-2] == states[2:])
+    brief = 1 + np.flatnonzero(is_within & (np.diff(firsts[1:]) <= 2 * LEEWAY))
+    rows = firsts[brief, None] + np.arange(-LEEWAY, 2 * LEEWAY)
+    ends = points["ended"][np.clip(rows, 0, len(points) - 1), states[brief - 1, None]]
+    expected = np.sum(ends, axis=1, where=rows < firsts[brief + 1, None] + LEEWAY)
+    return np.compress(expected < LIKELY, brief)
+
+
+def faint_changes(segments: Segments) -> Integers:
+    """After smoothing, the changes within one state that their errors could explain.
+
+    Of two in a row, only the fainter.
+    """
+    velocity, variance = segments.records["velocity"], segments.records["velocity_variance"]
     squares = np.diff(velocity, axis=0) ** 2 / (variance[1:] + variance[:-1] + 1e-300)
-    is_within = (states[1:] == states[:-1]) & (points["to_knot"][lasts[:-1]] >= 0)
+    is_within = (np.diff(_states(segments)) == 0) & segments.has_knot[1:]
     sizes = np.r_[np.inf, np.where(is_within, squares.sum(axis=1), np.inf), np.inf]
-    faint = lasts[:-1][sizes[1:-1] < np.minimum(np.minimum(sizes[:-2], sizes[2:]), CLEAR**2)]
-    _unmark(points, faint)
-    return len(faint) > 0
+    return 1 + np.flatnonzero(sizes[1:-1] < np.minimum(np.minimum(sizes[:-2], sizes[2:]), CLEAR**2))
 
 
-def _states(sample: Standardised) -> Integers:
+def _states(segments: Segments) -> Integers:
     """The likeliest state of each segment. Running must be more likely than not."""
-    means = sample.segment_means(sample.points["state"])
+    means = segments.mean("state")
     way = np.where(means[:, RISING] > means[:, FALLING], RISING, FALLING)
     rest = np.where(means[:, DIFFUSING] > means[:, PAUSED], DIFFUSING, PAUSED)
     return np.where(means[:, RISING] + means[:, FALLING] > 0.5, way, rest)
-
-
-def _unmark(points: Records, rows: Integers) -> None:
-    points["to_knot"][rows], points["knot_variance"][rows] = -1, 0

@@ -1,4 +1,4 @@
-"""What the kernels know of each point, of each track, and of the motion that tracks share.
+"""What the kernels know of each point, segment and track, and of the motion that tracks share.
 
 Time is in frames. Positions are on the track's principal axes, in units of the batch's noise.
 """
@@ -31,13 +31,27 @@ POINT = np.dtype(
         # Of the interval that follows it:
         ("to_knot", "f8"),  # time to its knot; negative if it has none
         ("knot_variance", "f8"),
-        # The fitted line, at the last point of each segment only.
-        ("fitted", *_EACH_AXIS),
-        ("velocity", *_EACH_AXIS),
-        ("velocity_variance", *_EACH_AXIS),
         ("jump", *_EACH_AXIS),  # fitted size of a wild step
     ],
     align=True,
+)
+
+# All in double precision, so that two are joined by adding them as rows of numbers.
+SEGMENT = np.dtype(
+    [
+        # Sums over its points:
+        ("points", "f8"),
+        ("moving", "f8"),
+        ("growth", *_EACH_AXIS),
+        ("state", "f8", STATES),
+        ("ended", "f8", STATES),
+        ("time", "f8", STATES),  # state x interval
+        ("distance", "f8"),  # speed x interval
+        # The fitted line, at its last point:
+        ("fitted", *_EACH_AXIS),
+        ("velocity", *_EACH_AXIS),
+        ("velocity_variance", *_EACH_AXIS),
+    ]
 )
 
 TRACK = np.dtype(

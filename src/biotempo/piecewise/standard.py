@@ -33,18 +33,6 @@ class Standardised:
         """What every pass over the batch takes first."""
         return self.points, self.offsets, self.tracks
 
-    def first_points(self) -> Integers:
-        """The row of each segment's first point, by the knots that are marked."""
-        opens = np.roll(self.points["to_knot"] >= 0, 1)
-        opens[self.offsets[:-1]] = True
-        return np.flatnonzero(opens)
-
-    def segment_means(self, values: Records) -> Floats:
-        """The mean over each segment of something that every point has."""
-        firsts = self.first_points()
-        means: Floats = (np.add.reduceat(values, firsts).T / np.diff(firsts, append=len(values))).T
-        return means
-
     def mean_scales(self) -> Floats:
         """Each track's variance of a bend, over the axes that it moves on."""
         scales: Floats = np.mean(self.tracks["scale"], axis=1, where=in_use(self.tracks))

@@ -27,11 +27,31 @@ STANDSTILLS = 0.05
 FINEST = 1e-3
 
 
+@step
+def ranked(values: Floats, rank: int) -> float:
+    """The value with `rank` others below it, by Hoare's selection with no branch to mispredict."""
+    pool, size = values.copy(), len(values)
+    while size:
+        # Not the middle, where a symmetric curve would have its extreme every time.
+        pivot, below, within = pool[size * 3 // 8], 0, 0
+        for i in range(size):
+            below += pool[i] < pivot
+            within += pool[i] <= pivot
+        if below <= rank < within:
+            return float(pivot)
+        side, rank, kept = (1.0, rank, 0) if rank < below else (-1.0, rank - within, 0)
+        for i in range(size):
+            pool[kept] = value = pool[i]
+            kept += side * value < side * pivot
+        size = kept
+    return math.nan
+
+
 @kernel
 def median(values: Floats) -> float:
-    """NumPy's median, which is slow to compile, compiled once for all its callers."""
-    # Older releases of numba fail on no values.
-    return float(np.median(values)) if len(values) else math.nan
+    """As NumPy's, which numba is slow to compile and to run."""
+    low, high = (len(values) - 1) // 2, len(values) // 2
+    return (ranked(values, low) + ranked(values, high)) / 2
 
 
 @step

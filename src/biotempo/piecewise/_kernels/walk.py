@@ -6,7 +6,7 @@ Blur during the exposure acts as a negative error, so f may exceed 1.
 
 import numpy as np
 
-from biotempo.core.arrays import Floats, Integers, Records
+from biotempo.core.arrays import Flags, Floats, Integers, Records
 from biotempo.core.compiled import kernel, step
 
 # Blur over a whole frame, with no localisation error, gives this share.
@@ -52,17 +52,18 @@ def weigh_axis(path: Records, axis: int, squares: Floats, log_variances: Floats)
 
 @kernel
 def weigh_walks(
-    points: Records, starts: Integers, stops: Integers, axes: Integers
+    points: Records, starts: Integers, stops: Integers, used: Flags
 ) -> tuple[Floats, Floats, Floats]:
     """Filter each stretch of points with every share on the grid, for steps of unit variance.
 
-    Returns, as stretches x axes x grid, the sums of squared z-scores and of log variances; and how
-    many steps they hold.
+    Returns, as stretches x axes x grid, the sums of squared z-scores and of log variances on the
+    axes that are `used`; and how many steps they hold.
     """
-    squares, log_variances = np.zeros((len(axes), 3, GRID)), np.zeros((len(axes), 3, GRID))
-    counts = np.zeros(len(axes))
-    for row in range(len(axes)):
+    shape = (len(used), used.shape[1], GRID)
+    squares, log_variances, counts = np.zeros(shape), np.zeros(shape), np.zeros(len(used))
+    for row in range(len(used)):
         path = points[starts[row] : stops[row]]
-        for axis in range(axes[row]):
-            counts[row] = weigh_axis(path, axis, squares[row, axis], log_variances[row, axis])
+        for axis in range(used.shape[1]):
+            if used[row, axis]:
+                counts[row] = weigh_axis(path, axis, squares[row, axis], log_variances[row, axis])
     return squares, log_variances, counts
