@@ -41,6 +41,13 @@ def test_distances_that_fit_are_kept(count, dimensions):
     assert found.distortion == pytest.approx(1)
 
 
+def test_many_points_on_a_line_stay_on_it():
+    points = random_points(120, 1)
+    found = sammon(squareform(pdist(points))).coordinates
+    assert (found["y"] == 0).all()
+    assert pdist(found) == pytest.approx(pdist(points), rel=1e-8)
+
+
 @pytest.mark.parametrize("method", ["lbfgs", "descent"])
 def test_a_tetrahedron_becomes_the_square_worked_out_by_hand(method):
     # 4 (1 - s)^2 + 2 (1 - s sqrt 2)^2 is least at this side.

@@ -73,8 +73,9 @@ class Bootstrap:
         if not self.paired:
             rows = Error(variance[:, None], self.freedom[:, None])
             freedom = welch_error(rows, Error(variance, self.freedom)).freedom
-        finite = np.where(np.isfinite(distances), distances, np.nan)
-        usual = squareform(np.quantile(finite, 1 - SIGNIFICANCE, axis=0), checks=False)
+        # Sorting is vectorised, and leaves little for the partition in `quantile` to do.
+        finite = np.sort(np.where(np.isfinite(distances), distances, np.nan).T)
+        usual = squareform(np.quantile(finite, 1 - SIGNIFICANCE, axis=1), checks=False)
         return np.asarray(usual * multiplier(freedom) / NORMAL_MULTIPLIER)
 
     def ellipses(self, model: Description, profiles: Floats, points: Floats) -> Floats:

@@ -140,7 +140,8 @@ def minimise(distances: Floats, masses: Floats, positions: Floats, tolerance: fl
     scratch, work = np.empty(len(masses)), np.empty(HISTORY)
     _fill_compliance(distances, masses, compliance)
     stress = stress_and_gradient(distances, masses, positions, slopes, scratch)
-    stored, stalls = 0, 0
+    # As a literal 0, it would have a second copy of the two loops compiled.
+    stored, stalls = int(np.int64(0)), 0
     for _ in range(MOST_ITERATIONS):
         for k in range(size):
             last[k], last_gradient[k], uphill[k] = flat[k], gradient[k], gradient[k]

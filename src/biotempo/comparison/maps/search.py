@@ -4,22 +4,24 @@ Distances here are scaled to at most 1, and positions have one row an axis.
 """
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from biotempo.comparison.maps import _kernels
 from biotempo.core.arrays import Floats, Singles
 
-# Up to this many points, every start is followed to its end. Beyond, only the most promising is.
+# Up to this many points, L-BFGS follows every start. Beyond, only the most promising.
 MOST_SMALL = 400
 # Starts times the square of the number of points. Small maps have the worse local minima.
-START_BUDGET = 1_000_000
-MOST_STARTS, LARGE_STARTS, PUBLISHED_STARTS = 64, 5, 5
+START_BUDGET = 500_000
+FEWEST_STARTS, MOST_STARTS, LARGE_STARTS, PUBLISHED_STARTS = 8, 96, 5, 5
 PIVOTS = 50
 # Resamples of a matrix have their leading axes near the span of this many of their mean's.
 SHARED_AXES = 10
-# Passes over all pairs, and the first and last reach in mean distances. The first two schedules
-# find the layout, and the third lets single points hop to better places within it.
-SMALL_SCHEDULE, ROUGH_SCHEDULE, FINE_SCHEDULE = (10, 1.0, 0.02), (4, 0.4, 2e-3), (16, 0.06, 1e-3)
-TOLERANCE, LARGE_TOLERANCE, RESAMPLE_TOLERANCE = 1e-9, 1e-4, 1e-3
+# Passes over all pairs, and the first and last reach in mean distances. The first schedule of each
+# pair finds a layout, and the second lets single points hop to better places within it.
+SMALL_SCHEDULES = (20, 0.6, 0.01), (20, 0.3, 0.01)
+ROUGH_SCHEDULE, FINE_SCHEDULE = (4, 0.4, 2e-3), (16, 0.06, 1e-3)
+TOLERANCE, ROUGH_TOLERANCE, RESAMPLE_TOLERANCE = 1e-9, 1e-4, 1e-3
 # Below this, a stress or an eigenvalue is rounding error.
 PERFECT, NO_VARIANCE = 1e-20, 1e-12
 
@@ -35,17 +37,17 @@ def by_lbfgs(
 def _small_search(
     distances: Floats, masses: Floats, dimensions: int, rng: np.random.Generator
 ) -> Floats:
-    best, mean = classical_scaling(distances, dimensions), distances.mean()
-    least = _kernels.minimise(distances, masses, best, TOLERANCE)
-    for start in range(min(START_BUDGET // len(masses) ** 2, MOST_STARTS)):
-        if least < PERFECT:
-            break
-        positions = best + rng.normal(0, mean, best.shape)
-        # Annealed starts are better on the whole, but tend to the same minimum.
-        if start % 2 == 0:
-            _anneal(distances, positions, mean, SMALL_SCHEDULE, rng)
-        if (stress := _kernels.minimise(distances, masses, positions, TOLERANCE)) < least:
-            best, least = positions, stress
+    mean, rounded = distances.mean(), distances.astype(np.float32)
+    best = _pivot_scaling(distances, dimensions, rng)
+    least = _kernels.minimise(distances, masses, best, ROUGH_TOLERANCE)
+    starts = np.clip(START_BUDGET // len(masses) ** 2, FEWEST_STARTS, MOST_STARTS)
+    for spread, schedule in zip((mean, 0), SMALL_SCHEDULES, strict=True):
+        for _ in range(starts // 2 if least > PERFECT else 0):
+            positions = rng.normal(best, spread)
+            _anneal(rounded, positions, mean, schedule, rng)
+            if (stress := _kernels.minimise(distances, masses, positions, ROUGH_TOLERANCE)) < least:
+                best, least = positions, stress
+    _kernels.minimise(distances, masses, best, TOLERANCE)
     return best
 
 
@@ -62,12 +64,12 @@ def _large_search(
         stresses.append(_kernels.stress_and_gradient(distances, masses, start, *unused))
     best: Floats = starts[np.argmin(stresses)]
     _anneal(rounded, best, mean, FINE_SCHEDULE, rng)
-    _kernels.minimise(distances, masses, best, LARGE_TOLERANCE)
+    _kernels.minimise(distances, masses, best, ROUGH_TOLERANCE)
     return best
 
 
 def _anneal(
-    distances: Floats | Singles,
+    distances: Singles,
     positions: Floats,
     mean: float,
     schedule: tuple[int, float, float],
@@ -77,9 +79,7 @@ def _anneal(
     pivots = rng.permuted(np.tile(np.arange(len(distances)), (epochs, 1)), axis=1).ravel()
     reaches = mean * first * (last / first) ** (np.arange(len(pivots)) / len(pivots))
     moved = positions.astype(np.float32)
-    _kernels.anneal(
-        distances.astype(np.float32, copy=False), moved, pivots, reaches.astype(np.float32)
-    )
+    _kernels.anneal(distances, moved, pivots, reaches.astype(np.float32))
     positions[:] = moved
 
 
@@ -114,12 +114,6 @@ def redrawn(matrices: Floats, positions: Floats) -> Floats:
     return aligned
 
 
-def classical_scaling(distances: Floats, dimensions: int) -> Floats:
-    """Torgerson's map. Axes that are not needed stay zero."""
-    variances, axes = np.linalg.eigh(_double_centred(distances**2))
-    return _on_axes(variances, axes, dimensions)
-
-
 def _scalings_of_resamples(matrices: Floats, dimensions: int) -> Floats:
     """Classical scaling of each, by one step of subspace iteration from the axes of their mean."""
     squares = matrices**2
@@ -131,33 +125,34 @@ def _scalings_of_resamples(matrices: Floats, dimensions: int) -> Floats:
 
 def _products_times(squares: Floats, columns: Floats) -> Floats:
     """`_double_centred(squares) @ columns`, without forming the former."""
-    product = squares @ (columns - columns.mean(axis=-2, keepdims=True))
-    return np.asarray((product.mean(axis=-2, keepdims=True) - product) / 2)
+    # NumPy's mean along a middle axis is several times as slow as this product.
+    averaging = np.full((1, squares.shape[-1]), 1 / squares.shape[-1])
+    product = squares @ (columns - averaging @ columns)
+    return np.asarray((averaging @ product - product) / 2)
 
 
 def _on_axes(variances: Floats, axes: Floats, dimensions: int) -> Floats:
-    """Positions along the strongest of some eigenvectors, given in rising order."""
+    """Positions along the strongest of some eigenvectors, given in rising order. Others are 0."""
     variances[variances < NO_VARIANCE * variances[..., -1:]] = 0
-    strongest = (axes * np.sqrt(variances)[..., None, :]).mT[..., ::-1, :]
-    return _with_axes(strongest, dimensions)
+    strongest = (axes * np.sqrt(variances)[..., None, :]).mT[..., ::-1, :][..., :dimensions, :]
+    *stack, found, count = strongest.shape
+    padded = np.zeros((*stack, dimensions, count))
+    padded[..., :found, :] = strongest
+    return padded
 
 
 def _pivot_scaling(distances: Floats, dimensions: int, rng: np.random.Generator) -> Floats:
-    """Brandes and Pich's approximation to classical scaling, from a few rows."""
-    pivots = rng.choice(len(distances), PIVOTS, replace=False)
+    """Classical scaling, which for many points is approximated from a few rows (Brandes, Pich)."""
+    pivots = rng.choice(len(distances), min(PIVOTS, len(distances)), replace=False)
     _, strengths, axes = np.linalg.svd(_double_centred(distances[pivots] ** 2), full_matrices=False)
-    variances = strengths * np.sqrt(len(distances) / PIVOTS)
-    return _with_axes(axes * np.sqrt(variances)[:, None], dimensions)
+    positions = _on_axes(strengths[::-1], axes[::-1].T, dimensions)
+    # At this scale, points on a line are placed exactly.
+    return np.asarray(
+        positions * distances[pivots].sum() / cdist(positions.T[pivots], positions.T).sum()
+    )
 
 
 def _double_centred(squares: Floats) -> Floats:
     centred = squares - squares.mean(axis=-1, keepdims=True)
     products: Floats = (centred.mean(axis=-2, keepdims=True) - centred) / 2
     return products
-
-
-def _with_axes(positions: Floats, dimensions: int) -> Floats:
-    *stack, axes, count = positions.shape
-    padded = np.zeros((*stack, dimensions, count))
-    padded[..., :axes, :] = positions[..., :dimensions, :]
-    return padded
