@@ -33,6 +33,31 @@ def test_a_trend_is_no_rhythm():
     ).significant.empty
 
 
+@pytest.mark.parametrize(
+    ("unit", "period"), [("h", "24h"), ("h", "1 day"), ("month", "2years"), ("unknown", "24")]
+)
+def test_a_period_is_taken_in_any_unit_of_time(unit, period):
+    course = replace(cycling_features(50, rng=0).course, time_unit=unit)
+    found = bt.find_rhythms(course, period=period)
+    assert found.period == pytest.approx(24)
+    assert found.table.equals(bt.find_rhythms(course, period=found.period).table)
+
+
+@pytest.mark.parametrize(
+    ("unit", "period", "remedy"),
+    [
+        ("unknown", "24h", "time_unit="),
+        ("uM", "24h", "bare"),
+        ("h", "2um", "24h"),
+        ("h", 0, "zero"),
+    ],
+)
+def test_a_period_that_does_not_suit_the_course_is_refused(unit, period, remedy):
+    course = replace(cycling_features(50, rng=0).course, time_unit=unit)
+    with pytest.raises(bt.InputError, match=remedy):
+        bt.find_rhythms(course, period=period)
+
+
 @pytest.mark.parametrize("period", [17, 29])
 def test_the_period_is_found(period):
     rhythms = bt.find_rhythms(cycling_features(500, period=period, rng=0).course)

@@ -90,6 +90,21 @@ TIME = Dimension(
     },
     example="50ms",
 )
+_DAY = 86400.0
+MINUTE, HOUR, MONTH = Unit("min", 60.0), Unit("h", 3600.0), Unit("month", 365.25 / 12 * _DAY)
+COURSE_TIME = Dimension(
+    "time",
+    {
+        **{unit: spelling for unit, spelling in TIME.spellings.items() if unit.size},
+        # Hours or days after infection, fertilisation and the like; circadian time; days in vitro.
+        HOUR: "h|hrs?|hours?|hp[aeifstw]|zt|ct",
+        Unit("day", _DAY): "d|days?|dp[aceifstw]|div",
+        Unit("week", 7 * _DAY): "w|wks?|weeks?|wpi",
+        MONTH: "mos?|mths?|months?",
+        Unit("year", 365.25 * _DAY): "y|yrs?|years?",
+    },
+    example="30min",
+)
 
 _AMOUNT = re.compile(r"\s*(?P<number>(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)\s*(?P<unit>.*?)\s*", re.I)
 
@@ -141,10 +156,15 @@ def in_unit(value: Quantity, unit: str) -> float:
     (120.0, 3.0)
     """
     number, given = _split_amount(value) or (math.nan, unit)
-    dimensions = [LENGTH, TIME] if "/" in unit else [LENGTH if LENGTH.size_of(unit) else TIME]
-    parts = zip(dimensions, (given or unit).split("/"), unit.split("/"), strict=True)
+    if not given:
+        return number
+    dimensions = (
+        [LENGTH, TIME] if "/" in unit else [LENGTH if LENGTH.size_of(unit) else COURSE_TIME]
+    )
+    parts = zip(dimensions, given.split("/"), unit.split("/"), strict=True)
     ratios = [
-        (kind.size_of(old) or math.nan) / (kind.size_of(new) or 1) for kind, old, new in parts
+        (kind.size_of(old) or math.nan) / (kind.size_of(new) or math.nan)
+        for kind, old, new in parts
     ]
     if math.isnan(result := number * ratios[0] / math.prod(ratios[1:])):
         raise ValueError(f"{value!r} cannot be given in {unit}")
@@ -162,7 +182,9 @@ def is_quantity(value: Quantity) -> bool:
     if not (amount := _split_amount(value)):
         return False
     symbols = amount[1].split("/") if amount[1] else []
-    return all(LENGTH.find_unit(symbol) or TIME.find_unit(symbol) for symbol in symbols)
+    return all(
+        any(kind.find_unit(each) for kind in (LENGTH, TIME, COURSE_TIME)) for each in symbols
+    )
 
 
 def _parse_positive(value: Quantity, dimension: Dimension, unit: Unit) -> float:

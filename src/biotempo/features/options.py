@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from biotempo.core.options import Options, Seeded
 from biotempo.core.rules import Within
+from biotempo.core.units import Quantity
 
 Method = Literal["learnt", "moderated"]
 
@@ -47,11 +48,11 @@ class RhythmOptions(FeatureOptions):
     Parameters
     ----------
     period
-        The length of a cycle in the course's unit of time, such as 24 for a day in hours. Without
-        it, the period that the features share is searched for.
+        The length of a cycle, such as 24h, or a number in the course's unit of time. Without it,
+        the period that the features share is searched for.
     """
 
-    period: Annotated[float | None, Within(0, above=True)] = None
+    period: Quantity | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Which features cycle."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
+from biotempo.core.units import Quantity, in_unit
 from biotempo.data.course import TimeCourse
 from biotempo.features.design import blocks, checked_design, is_estimable, measured_part, rank_of
 from biotempo.features.estimates import Estimates
@@ -48,16 +50,26 @@ def find_rhythms(course: TimeCourse, **options: Any) -> Rhythms:
     """
     settings, course = RhythmOptions(**options), measured_part(course)
     if settings.period is not None:
-        tables = [
-            _rhythms_in(course, name, settings.period, settings) for name in course.conditions
-        ]
-        return Rhythms(joined(tables), (), course, settings, settings.period, None)
+        period = _in_time_unit(settings.period, course)
+        tables = [_rhythms_in(course, name, period, settings) for name in course.conditions]
+        return Rhythms(joined(tables), (), course, replace(settings, period=period), period, None)
     search = PeriodSearch.of(course)
     tables = [
         _rhythms_in(course, name, search.period, settings, search.tests)
         for name in course.conditions
     ]
     return Rhythms(joined(tables), (), course, settings, search.period, search.periodogram)
+
+
+def _in_time_unit(period: Quantity, course: TimeCourse) -> float:
+    with suppress(ValueError):
+        if number := in_unit(period, course.time_unit):
+            return number
+    remedy = "give `time_unit=`" if course.time_unit == "unknown" else "a time such as 24h"
+    raise InputError(
+        f"`period={period!r}` does not suit the {course.time_label} of {course.name}. Give a bare "
+        f"number above zero in the course's own unit, or {remedy}."
+    )
 
 
 def _rhythms_in(
@@ -81,14 +93,14 @@ def _columns(course: TimeCourse, period: float) -> tuple[Floats, Floats]:
         raise InputError(
             f"{course.name} covers {covered:g} of {course.time_label}, less than one period of "
             f"{period:g}, so a rhythm cannot be told from any other change. Sample a whole cycle, "
-            "or better two, and give `period=` in the course's unit."
+            "or better two, and check the unit of `period=`."
         )
     fixed = with_trend(times)[:, : 1 + (span >= CYCLES_BESIDE_TREND * period * (1 - _ROUNDED))]
     first = waves(times, period)
     if not is_estimable(fixed, first):
         raise InputError(
             f"The {noun}s of {course.name} fall on too few points of a cycle of {period:g}. Three "
-            "would be enough, and six are usual. Check that `period=` is in the course's unit."
+            "would be enough, and six are usual. Check the unit of `period=`."
         )
     both = np.c_[first, SECOND_HARMONIC * waves(times, period / 2)]
     nuisance = np.column_stack([fixed, *blocks(course.samples).values()])

@@ -9,7 +9,7 @@ from biotempo.core.arrays import Flags
 from biotempo.core.errors import InputError
 from biotempo.core.option_types import ColumnChoices
 from biotempo.core.phrases import quoted
-from biotempo.core.units import SECOND, Unit
+from biotempo.core.units import HOUR, MINUTE, SECOND, Unit
 from biotempo.io.cells import MISSING_NAMES, NUMBER
 from biotempo.io.clocks import clock_seconds, holds_clocks
 from biotempo.io.courses.design import EXCLUDE
@@ -17,8 +17,6 @@ from biotempo.io.courses.groups import is_same_grouping
 from biotempo.io.courses.headers import candidates, kind_of, split_unit
 from biotempo.io.courses.matrix import Annotations
 from biotempo.io.courses.times import (
-    HOUR,
-    MINUTE,
     Amount,
     Times,
     find_unit,

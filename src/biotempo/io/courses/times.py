@@ -8,24 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from biotempo.core.units import TIME, Dimension, Unit
+from biotempo.core.units import COURSE_TIME, MINUTE, MONTH, Unit
 
-_DAY = 86400.0
-MINUTE, HOUR, _MONTH = Unit("min", 60.0), Unit("h", 3600.0), Unit("month", 365.25 / 12 * _DAY)
-_COURSE_TIME = Dimension(
-    "time",
-    {
-        **{unit: spelling for unit, spelling in TIME.spellings.items() if unit.size},
-        # Hours or days after infection, fertilisation and the like; circadian time; days in vitro.
-        HOUR: "h|hrs?|hours?|hp[aeifstw]|zt|ct",
-        Unit("day", _DAY): "d|days?|dp[aceifstw]|div",
-        Unit("week", 7 * _DAY): "w|wks?|weeks?|wpi",
-        _MONTH: "mos?|mths?|months?",
-        Unit("year", 365.25 * _DAY): "y|yrs?|years?",
-    },
-    example="30min",
-)
-TIME_UNITS = "|".join(_COURSE_TIME.spellings.values())
+TIME_UNITS = "|".join(COURSE_TIME.spellings.values())
 # Minutes or months: only the other units of a course can tell.
 _BARE_M = Unit("m", None)
 _MOLAR = {
@@ -62,7 +47,7 @@ def find_unit(text: str) -> Unit | None:
     """The unit of time or of molar concentration that `text` spells, if any."""
     if molar := _MOLAR.get(re.sub("[µμ]", "u", text)):
         return molar
-    return _BARE_M if text in ("m", "M") else _COURSE_TIME.find_unit(text)
+    return _BARE_M if text in ("m", "M") else COURSE_TIME.find_unit(text)
 
 
 def is_dose(unit: Unit | None) -> bool:
@@ -104,7 +89,7 @@ def in_one_unit(amounts: Sequence[Amount], *, is_age: bool = False) -> Times | N
     symbols = {unit.symbol for unit in units if unit}
     is_brief, is_long = symbols & {"s", "h"}, is_age or symbols & {"week", "year"}
     if _BARE_M in units and (is_brief or is_long):
-        meant = MINUTE if is_brief else _MONTH
+        meant = MINUTE if is_brief else MONTH
         return in_one_unit([Amount(n, meant if u == _BARE_M else u) for n, u in amounts])
     numbers = np.array([amount.number for amount in amounts])
     if units in ({None}, {_BARE_M}):
