@@ -158,9 +158,22 @@ def test_both_densities_of_a_guide_point_agree(course_of):
         guide_density(bands, "f1")
 
 
-def test_a_replicated_genome_is_refused_with_remedies_that_work(course_of):
-    course = course_of(range(16), np.random.default_rng(0).normal(size=(9000, 16, 3)))
-    with pytest.raises(InputError, match=r"too slow for more than 1,\d+ .*`features=`"):
+def test_features_solved_together_are_as_if_each_were_alone(course_of):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(12, 5, 2))
+    values[::2, :, 1] = np.nan
+    values[::3, 2] = np.nan
+    together = estimate_bands(course_of(range(5), values), method="inflexion")
+    times = np.linspace(0, 4, 13)
+    for own, quantiles in zip(values, together.quantiles(times, LEVELS), strict=True):
+        alone = estimate_bands(course_of(range(5), own[None]), method="inflexion")
+        assert_allclose(quantiles, alone.quantiles(times, LEVELS)[0], atol=1e-6)
+
+
+def test_too_large_a_course_is_refused_with_remedies_that_work(course_of, monkeypatch):
+    monkeypatch.setattr("biotempo.bands.inflexion.model.MOST_VALUES", 400)
+    course = course_of(range(8), np.random.default_rng(0).normal(size=(60, 8, 3)))
+    with pytest.raises(InputError, match=r"takes up to 50\. .*`features=`"):
         estimate_bands(course, method="inflexion")
     assert len(estimate_bands(course, method="inflexion", components=3).features) == 3
     assert len(estimate_bands(course, method="inflexion", features="f7").features) == 1

@@ -34,7 +34,7 @@ def direct_quantiles(
     series, guides = bounds.shape[:2]
     quantiles, log_shares = np.empty((series, guides, levels.shape[1])), np.empty(series)
     edges, mirrored = np.empty((guides, cells + 1)), np.empty((guides, cells + 1))
-    forward, backward = np.empty((guides, cells, STATES)), np.empty((guides, cells, STATES))
+    forward, backward = np.empty((guides, STATES, cells)), np.empty((guides, STATES, cells))
     below = np.empty(cells + 1)
     for one in range(series):
         for guide in range(guides):
@@ -66,23 +66,24 @@ def cut_cells(edges: Floats, bounds: Floats, bends: Floats, interval: int) -> No
         growth *= ratio
 
 
-@step
+@kernel
 def sweep(bends: Floats, edges: Floats, mass: Floats) -> float:
-    """Fill guides x cells x states with the chance of a path so far; return its log total."""
-    guides, cells = mass.shape[:2]
+    """Fill guides x states x cells with the chance of a path so far; return its log total."""
+    guides, _, cells = mass.shape
     used = inflexions_so_far(bends)
     starts_up = bends[1] > 0
-    below = np.zeros((cells + 1, STATES))
-    mass[:] = 0.0
-    for cell in range(cells):
-        mass[0, cell, BELOW] = 1.0
+    below, places = np.zeros((STATES, cells + 2)), np.empty((2, cells))
+    mass.fill(0.0)
+    mass[0, BELOW].fill(1.0)
     log_share = 0.0
     for guide in range(guides):
         point = (guide + 1) // 2
         if guide % 2:
-            cross_interval(below, edges, guide, used[point - 1], used[point], starts_up, mass)
+            cross_interval(
+                below, edges, guide, used[point - 1], used[point], starts_up, mass, places
+            )
         elif guide:
-            cross_point(below, edges, guide, bends[point], used[point], starts_up, mass)
+            cross_point(below, edges, guide, bends[point], used[point], starts_up, mass, places)
         # A state past the data's total can only grow.
         allowed = min(STATES, used[-1] - used[point] + BELOW + 1)
         log_share += math.log(accumulate(mass[guide], edges[guide], allowed, below))
@@ -107,92 +108,122 @@ def after_bend(count: int, is_up: bool, starts_up: bool) -> int:
 
 @step
 def cross_interval(
-    below: Floats, edges: Floats, guide: int, used: int, next_used: int, up: bool, mass: Floats
+    below: Floats,
+    edges: Floats,
+    guide: int,
+    used: int,
+    next_used: int,
+    up: bool,
+    mass: Floats,
+    places: Floats,
 ) -> None:
     """From p to q. The two bends change sign where p is q / 2 and 2 q."""
-    cells, source = mass.shape[1], edges[guide - 1]
+    cells, source, target = mass.shape[2], edges[guide - 1], edges[guide]
     low_cell = high_cell = 0
     for cell in range(cells):
-        q = (edges[guide, cell] + edges[guide, cell + 1]) / 2
+        q = (target[cell] + target[cell + 1]) / 2
         low_cell, low_part = locate(source, min(q / 2, 2 * q), low_cell)
         high_cell, high_part = locate(source, max(q / 2, 2 * q), high_cell)
-        for state in range(1, STATES):
-            low = mass_below(below, low_cell, low_part, state)
-            high = mass_below(below, high_cell, high_part, state)
-            count, offset = used + state - BELOW, BELOW - next_used
-            up_down = after_bend(after_bend(count, True, up), False, up)
-            down_up = after_bend(after_bend(count, False, up), True, up)
+        places[0, cell], places[1, cell] = low_cell + low_part, high_cell + high_part
+    for state in range(1, STATES):
+        total, count, offset = below[state, cells], used + state - BELOW, BELOW - next_used
+        if not total:
+            continue
+        rising, falling = after_bend(count, True, up), after_bend(count, False, up)
+        up_down, down_up = after_bend(rising, False, up), after_bend(falling, True, up)
+        for cell in range(cells):
+            low = mass_below(below, state, places[0, cell])
+            high = mass_below(below, state, places[1, cell])
+            between = rising if target[cell] + target[cell + 1] < 0 else falling
             deposit(mass, guide, cell, up_down + offset, low)
-            deposit(mass, guide, cell, after_bend(count, q < 0, up) + offset, high - low)
-            deposit(mass, guide, cell, down_up + offset, below[cells, state] - high)
+            deposit(mass, guide, cell, between + offset, high - low)
+            deposit(mass, guide, cell, down_up + offset, total - high)
 
 
 @step
 def cross_point(
-    below: Floats, edges: Floats, guide: int, bend: float, used: int, up: bool, mass: Floats
+    below: Floats,
+    edges: Floats,
+    guide: int,
+    bend: float,
+    used: int,
+    up: bool,
+    mass: Floats,
+    places: Floats,
 ) -> None:
     """From q to p'. The bend between them changes sign where q is -p' - D."""
-    cells, at = mass.shape[1], 0
-    for cell in range(cells - 1, -1, -1):
-        p = (edges[guide, cell] + edges[guide, cell + 1]) / 2
-        at, part = locate(edges[guide - 1], -p - bend, at)
-        for state in range(STATES):
-            down = mass_below(below, at, part, state)
-            count, offset = used + state - BELOW, BELOW - used
-            deposit(mass, guide, cell, after_bend(count, False, up) + offset, down)
-            deposit(
-                mass, guide, cell, after_bend(count, True, up) + offset, below[cells, state] - down
-            )
+    cells, source, target, at = mass.shape[2], edges[guide - 1], edges[guide], 0
+    for cell in range(cells):
+        p = (target[cells - 1 - cell] + target[cells - cell]) / 2
+        at, part = locate(source, -p - bend, at)
+        places[0, cells - 1 - cell] = at + part
+    for state in range(STATES):
+        total, count, offset = below[state, cells], used + state - BELOW, BELOW - used
+        if not total:
+            continue
+        rising, falling = after_bend(count, True, up), after_bend(count, False, up)
+        for cell in range(cells):
+            down = mass_below(below, state, places[0, cell])
+            deposit(mass, guide, cell, falling + offset, down)
+            deposit(mass, guide, cell, rising + offset, total - down)
 
 
 @step
 def locate(edges: Floats, value: float, cell: int) -> tuple[int, float]:
     """The cell that holds a value, searching up from `cell`, and the part of it that is lower."""
-    while cell < len(edges) - 2 and edges[cell + 1] < value:
+    while cell < len(edges) - 2 and edges[np.uintp(cell + 1)] < value:
         cell += 1
-    return cell, min(max((value - edges[cell]) / (edges[cell + 1] - edges[cell]), 0.0), 1.0)
+    low, high = edges[np.uintp(cell)], edges[np.uintp(cell + 1)]
+    return cell, min(max((value - low) / (high - low), 0.0), 1.0)
 
 
 @step
-def mass_below(below: Floats, cell: int, part: float, state: int) -> float:
-    """The mass of a state under a point within a cell."""
-    return float((1 - part) * below[cell, state] + part * below[cell + 1, state])
+def mass_below(below: Floats, state: int, place: float) -> float:
+    """The mass of a state under a place, which is counted in cells."""
+    cell = int(place)
+    part = place - cell
+    return float(
+        (1 - part) * below[state, np.uintp(cell)] + part * below[state, np.uintp(cell + 1)]
+    )
 
 
 @step
 def deposit(mass: Floats, guide: int, cell: int, state: int, amount: float) -> None:
     """Add to a state, unless the path has used too many inflexions."""
     if state < STATES:
-        mass[guide, cell, state] += max(amount, 0.0)
+        mass[guide, np.uintp(state), cell] += max(amount, 0.0)
 
 
 @step
 def accumulate(mass: Floats, edges: Floats, allowed: int, below: Floats) -> float:
     """Weigh a guide's cells by their width, fill `below` with running sums, and scale both to 1."""
-    cells, total = len(mass), 0.0
-    for cell in range(cells):
-        width = (edges[cell + 1] - edges[cell]) / (edges[cells] - edges[0])
-        for state in range(STATES):
-            mass[cell, state] *= width * (state < allowed)
-            total += mass[cell, state]
-    for cell in range(cells):
-        for state in range(STATES):
-            mass[cell, state] /= total
-            below[cell + 1, state] = below[cell, state] + mass[cell, state]
+    cells, total = mass.shape[1], 0.0
+    for state in range(STATES):
+        scale = (state < allowed) / (edges[cells] - edges[0])
+        for cell in range(cells):
+            mass[state, cell] *= scale * (edges[cell + 1] - edges[cell])
+            total += mass[state, cell]
+    for state in range(STATES):
+        running = 0.0
+        for cell in range(cells):
+            mass[state, cell] /= total
+            running += mass[state, cell]
+            below[state, cell + 1] = running
     return total
 
 
 @step
 def join(forward: Floats, backward: Floats, edges: Floats, below: Floats) -> None:
     """Running sums of a guide's marginal, over halves that stay within the data's count."""
-    below[0] = 0.0
-    for cell in range(len(forward)):
+    below[0] = running = 0.0
+    for cell in range(forward.shape[1]):
         total = 0.0
         for left in range(STATES):
             for right in range(min(STATES, 2 * BELOW + 1 - left)):
-                total += forward[cell, left] * backward[cell, right]
+                total += forward[left, cell] * backward[right, cell]
         # Both halves were weighted by the cell's width.
-        below[cell + 1] = below[cell] + total / (edges[cell + 1] - edges[cell])
+        running += total / (edges[cell + 1] - edges[cell])
+        below[cell + 1] = running
 
 
 @step

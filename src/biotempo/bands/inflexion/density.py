@@ -40,20 +40,20 @@ def guide_density(bands: Bands, feature: str | int = 0, guide: int = 1) -> pd.Da
     ['low', 'high', 'direct', 'monte_carlo']
     """
     require_result(bands, Bands, "estimate_bands")
-    (points,) = features_of(bands.measurements, bands.rows[[bands.position(feature)]])
-    guides = 2 * len(points.means) - 2
+    (points,) = features_of(bands.measurements, bands.rows[[bands.position(feature)]], 1)
+    guides = 2 * len(points.positions) - 2
     if not (isinstance(guide, Integral) and 1 <= guide <= guides):
         raise InputError(f"guide must be a whole number from 1 to {guides}, not {guide!r}.")
     settings = replace(bands.settings, method="inflexion")
     require_feasible([points], settings)
     values = {
-        solver: guide_quantiles(points, LEVELS, replace(settings, solver=solver))[guide - 1]
+        solver: guide_quantiles(points, LEVELS, replace(settings, solver=solver))[0, guide - 1]
         for solver in ("direct", "monte_carlo")
     }
     edges = np.linspace(np.min(list(values.values())), np.max(list(values.values())), BINS + 1)
     if not (np.diff(edges) > 0).all():
         raise InputError(
-            f"The points of {points.name!r} lie on a straight line, so its guide points have "
+            f"The points of {points.first_name!r} lie on a straight line, so its guide points have "
             "one value and no density. Choose another feature."
         )
     densities = {name: np.histogram(own, edges, density=True)[0] for name, own in values.items()}

@@ -58,11 +58,13 @@ def guide_bounds(bends: Floats) -> Floats:
 
 
 def envelope(positions: Floats, means: Floats, margins: Floats) -> Floats:
-    """Guides x 2: the union of the envelopes as each mean moves to either end of its margin."""
+    """Series x guides x 2: the union of the envelopes, over both ends of each mean's margin."""
     # A line passes through two neighbouring points, so four patterns of signs hold its extremes.
-    alternating = (-1.0) ** np.arange(len(means))
-    level = np.ones(len(means))
-    corners = means + margins * np.array([level, -level, alternating, -alternating])
+    alternating = (-1.0) ** np.arange(len(positions))
+    level = np.ones(len(positions))
+    corners = np.vstack(
+        [means + margins * signs for signs in (level, -level, alternating, -alternating)]
+    )
     heights = neighbouring_chords(bends_of(positions, corners)) * guide_units(positions)
-    lines = chords(corners) + heights
-    return np.stack([lines.min(axis=(0, 1)), lines.max(axis=(0, 1))], axis=-1)
+    lines = (chords(corners) + heights).reshape(12, len(means), -1)
+    return np.stack([lines.min(axis=0), lines.max(axis=0)], axis=-1)

@@ -6,16 +6,11 @@ from functools import partial
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.bands.inflexion import geometry
-from biotempo.bands.inflexion.solvers import (
-    DRAWS,
-    Feature,
-    cells_for_a_draw,
-    guide_quantiles,
-    require_feasible,
-)
+from biotempo.bands.inflexion.solvers import DRAWS, Features, guide_quantiles, require_feasible
 from biotempo.bands.measurements import Measurements
 from biotempo.bands.options import BandOptions
 from biotempo.core.arrays import Floats, Integers
@@ -25,10 +20,10 @@ from biotempo.core.errors import InputError
 _TAIL = np.array([0, 0.001, 0.0025, 0.005, 0.01, 0.0175])
 # The levels that are kept; others are interpolated. 0 and 1 stand for the envelope.
 LEVELS = np.concatenate([_TAIL, np.arange(1, 40) / 40, 1 - _TAIL[::-1]])
-# Rough costs on one core: of a feature, and of a cell at one time in one draw of the errors.
-SECONDS_A_FEATURE, SECONDS_A_CELL = 5e-4, 1.1e-7
-MOST_SECONDS = 30
-BLOCK = 64
+# Features times measured times, whose quantiles then take 1.5 GB.
+MOST_VALUES = 2_500_000
+# Features, or draws of their errors. Fewer would leave most of the time to NumPy's overheads.
+SERIES_AT_ONCE = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +48,24 @@ class PlausiblePaths:
         progress: Progress | None,
     ) -> Self:
         """Solve the features in `rows`, each on the times where it has values."""
-        require_quick(measurements, rows, settings)
         times = len(measurements.axis.times)
-        features = features_of(measurements, rows)
-        if settings.solver == "monte_carlo":
-            require_feasible(features, settings)
-        size = 1 if settings.solver == "monte_carlo" else BLOCK
-        jobs = [
-            partial(solve_block, features[start : start + size], 3 * times - 2, settings)
-            for start in range(0, len(features), size)
-        ]
-        return cls(*map(np.concatenate, zip(*run_all(jobs, executor, progress), strict=True)))
+        if len(rows) * times > MOST_VALUES:
+            raise InputError(
+                f"{measurements.course.name} has {len(rows):,} features, and at {times:,} times "
+                f"the inflexion method takes up to {MOST_VALUES // times:,}. Name some with "
+                "`features=`, sum them up with `components=3`, or use `method='gp'`."
+            )
+        is_sampled = settings.solver == "monte_carlo"
+        groups = features_of(measurements, rows, 1 if is_sampled else SERIES_AT_ONCE)
+        if is_sampled:
+            require_feasible(groups, settings)
+        jobs = [partial(solve, group, settings) for group in groups]
+        knots, chords = np.full((2, len(rows), 3 * times - 2), np.nan)
+        heights = np.full((*knots.shape, len(LEVELS)), np.nan, np.float32)
+        for group, solved in zip(groups, run_all(jobs, executor, progress), strict=True):
+            own = np.s_[group.places, : len(solved[0])]
+            knots[own], chords[own], heights[own] = solved
+        return cls(knots, chords, heights)
 
     def quantiles(self, rows: Integers, positions: Floats, levels: Floats) -> Floats:
         """Features x positions x levels; NaN beyond a feature's own first and last value."""
@@ -87,45 +89,35 @@ class PlausiblePaths:
         return quantiles
 
 
-def require_quick(measurements: Measurements, rows: Integers, settings: BandOptions) -> None:
-    """Refuse a job that would take minutes, before any of it is done."""
-    has_errors = (measurements.errors()[0][rows] > 0).any(axis=1)
-    cells = np.where(has_errors, DRAWS * cells_for_a_draw(settings), settings.cells)
-    times = np.count_nonzero(measurements.counts[rows], axis=1)
-    seconds = np.sum(SECONDS_A_FEATURE + SECONDS_A_CELL * cells * times)
-    if seconds > MOST_SECONDS:
-        raise InputError(
-            f"{measurements.course.name} has {len(rows):,} features, and the inflexion method is "
-            f"too slow for more than {int(len(rows) * MOST_SECONDS / seconds):,} like these. Name "
-            "some with `features=`, sum them up with `components=3`, or use `method='gp'`."
-        )
-
-
-def features_of(measurements: Measurements, rows: Integers) -> list[Feature]:
-    """The measured points of some features."""
+def features_of(measurements: Measurements, rows: Integers, at_once: int) -> list[Features]:
+    """The measured points of some features, in groups that are alike, of about so many series."""
     positions, names = measurements.axis.measured, measurements.course.values.index[rows]
-    columns = (table[rows] for table in (measurements.means, *measurements.errors()))
-    return [
-        Feature(name, positions[present], means[present], errors[present], freedom[present])
-        for name, present, means, errors, freedom in zip(
-            names, measurements.counts[rows] > 0, *columns, strict=True
-        )
-    ]
+    means, errors, freedom = (table[rows] for table in (measurements.means, *measurements.errors()))
+    present = measurements.counts[rows] > 0
+    has_errors = (present & (errors != 0)).any(axis=1)
+    kinds = pd.DataFrame(np.column_stack([present, has_errors]))
+    groups = []
+    for alike in map(np.asarray, kinds.groupby(list(kinds)).indices.values()):
+        size, times = max(at_once // (DRAWS if has_errors[alike[0]] else 1), 1), present[alike[0]]
+        for places in np.split(alike, range(size, len(alike), size)):
+            tables = (table[places][:, times] for table in (means, errors, freedom))
+            groups.append(Features(places, names[places[0]], positions[times], *tables))
+    return groups
 
 
-def solve_block(
-    features: list[Feature], width: int, settings: BandOptions
-) -> tuple[Floats, Floats, NDArray[np.float32]]:
-    """The fields of `PlausiblePaths` for some features, padded to `width` knots."""
-    knots, chords = np.full((2, len(features), width), np.nan)
-    heights = np.full((len(features), width, len(LEVELS)), np.nan, np.float32)
-    for row, feature in enumerate(features):
-        count = 3 * len(feature.means) - 2
-        measured, guides = np.arange(0, count, 3), np.flatnonzero(np.arange(count) % 3)
-        for table, values in ((knots, feature.positions), (chords, feature.means)):
-            table[row, measured], table[row, guides] = values, geometry.chords(values)
-        heights[row, measured] = errors = feature.error_quantiles(LEVELS)
-        low, high = geometry.envelope(feature.positions, feature.means, errors[:, -1]).T[..., None]
-        inner = np.clip(guide_quantiles(feature, LEVELS[1:-1], settings), low, high)
-        heights[row, guides] = np.hstack([low, inner, high]) - chords[row, guides, None]
-    return knots, chords, heights
+def solve(features: Features, settings: BandOptions) -> tuple[Floats, Floats, NDArray[np.float32]]:
+    """The fields of `PlausiblePaths`, with one row of knots for all."""
+    errors = features.error_quantiles(LEVELS)
+    bounds = geometry.envelope(features.positions, features.means, errors[..., -1])
+    low, high = np.split(bounds, 2, axis=-1)
+    inner = np.clip(guide_quantiles(features, LEVELS[1:-1], settings), low, high)
+    knots, chords = (
+        _in_turn(each, geometry.chords(each)) for each in (features.positions[None], features.means)
+    )
+    heights = np.dstack([low, inner, high]) - geometry.chords(features.means)[..., None]
+    return knots[0], chords, _in_turn(errors, heights).astype(np.float32)
+
+
+def _in_turn(measured: Floats, guides: Floats) -> Floats:
+    """Each measured point, and then the two guides that follow it, along the second axis."""
+    return np.insert(guides, np.arange(0, guides.shape[1] + 1, 2), measured, axis=1)

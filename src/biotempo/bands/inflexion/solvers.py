@@ -1,4 +1,4 @@
-"""The guide points of one feature, by either solver, with or without measurement error."""
+"""The guide points of some features, by either solver, with or without measurement error."""
 
 import math
 from functools import cache
@@ -24,34 +24,32 @@ BATCH = 2**18
 FINEST = 4096
 
 
-class Feature(NamedTuple):
-    """One feature's measured points, without gaps."""
+class Features(NamedTuple):
+    """Features x points, for features with the same times. All have errors, or none has."""
 
-    name: str
+    places: Integers
+    first_name: str
     positions: Floats
     means: Floats
     errors: Floats
     freedom: Floats
 
     def error_quantiles(self, levels: Floats) -> Floats:
-        """Points x levels: quantiles of each true value, less its mean, within its 99% limits."""
+        """Features x points x levels: each true value, less its mean, within its 99% limits."""
         limited = np.clip(levels, (1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2)
-        multiples = [_student(freedom, tuple(limited)) for freedom in self.freedom]
-        return np.asarray(self.errors[:, None] * multiples)
+        # Infinite degrees of freedom give NaN in some releases of SciPy.
+        distinct, which = np.unique(np.minimum(self.freedom, 1e12), return_inverse=True)
+        multiples = stdtrit(distinct[:, None], limited)[which.reshape(self.errors.shape)]
+        return np.asarray(self.errors[..., None] * multiples)
 
     def draws(self, seed: int) -> Floats:
-        """Draws x points: a Latin hypercube sample of the true values, or the means if exact."""
+        """For each feature in turn, a Latin hypercube of its true values, or its means if exact."""
         if not self.errors.any():
-            return self.means[None]
+            return self.means
         middles = 0.5 + CONFIDENCE * ((np.arange(STRATA) + 0.5) / STRATA - 0.5)
-        strata = latin_hypercube(len(self.means), seed)
-        return self.means + self.error_quantiles(middles)[np.arange(len(self.means)), strata]
-
-
-@cache
-def _student(freedom: float, levels: tuple[float, ...]) -> Floats:
-    # Infinite degrees of freedom give NaN in some releases of SciPy.
-    return np.asarray(stdtrit(min(freedom, 1e12), levels))
+        points = len(self.positions)
+        errors = self.error_quantiles(middles)[:, np.arange(points), latin_hypercube(points, seed)]
+        return np.reshape(self.means[:, None] + errors, (-1, points))
 
 
 @cache
@@ -61,32 +59,34 @@ def latin_hypercube(points: int, seed: int) -> Integers:
     return np.random.default_rng(seed).permuted(strata, axis=1).reshape(DRAWS, points)
 
 
-def guide_quantiles(feature: Feature, levels: Floats, settings: BandOptions) -> Floats:
-    """Guides x levels, which must increase and lie between 0 and 1. All draws weigh the same."""
-    draws = feature.draws(settings.seed)
-    bends, sizes = geometry.signed_bends(feature.positions, draws)
+def guide_quantiles(features: Features, levels: Floats, settings: BandOptions) -> Floats:
+    """Features x guides x levels, which must rise from 0 to 1. All draws weigh the same."""
+    draws, count = features.draws(settings.seed), len(features.means)
+    bends, sizes = geometry.signed_bends(features.positions, draws)
     bounds = geometry.guide_bounds(bends)
     if settings.solver == "monte_carlo":
         rng, paths = np.random.default_rng(settings.seed), math.ceil(settings.paths / len(draws))
         guides = np.zeros((*bounds.shape[:2], paths))
         for draw in np.flatnonzero(sizes):
             guides[draw] = rejection_sample(bends[draw], bounds[draw], paths, rng)
-    elif len(draws) == 1:
-        guides, _ = integrate(bends, bounds, levels[None], settings.cells)
+    elif len(draws) == count:
+        guides, _ = integrate(bends, bounds, np.tile(levels, (count, 1)), settings.cells)
     else:
-        guides, _ = integrate(bends, bounds, _staggered_levels(), cells_for_a_draw(settings))
-    guides *= (sizes[:, None] * geometry.guide_units(feature.positions))[..., None]
+        # The errors blur the result far more than coarser cells do.
+        cells = max(settings.cells // 2, FEWEST_CELLS)
+        guides, _ = integrate(bends, bounds, np.tile(_staggered_levels(), (count, 1)), cells)
+    guides *= (sizes[:, None] * geometry.guide_units(features.positions))[..., None]
     guides += geometry.chords(draws)[..., None]
-    if settings.solver == "direct" and len(draws) == 1:
-        return np.asarray(guides[0])
+    if settings.solver == "direct" and len(draws) == count:
+        return guides
+    return np.array([_pooled(own, levels) for own in np.split(guides, count)])
+
+
+def _pooled(guides: Floats, levels: Floats) -> Floats:
+    """Guides x levels, from draws x guides x values."""
     pooled = np.sort(np.concatenate(guides, axis=1), axis=1)
     ranks = np.arange(pooled.shape[1]) + 0.5
     return np.array([np.interp(levels * len(ranks), ranks, guide) for guide in pooled])
-
-
-def cells_for_a_draw(settings: BandOptions) -> int:
-    """The errors blur the result far more than coarser cells do."""
-    return max(settings.cells // 2, FEWEST_CELLS)
 
 
 def integrate(bends: Floats, bounds: Floats, levels: Floats, cells: int) -> tuple[Floats, Floats]:
@@ -123,7 +123,7 @@ def rejection_sample(bends: Floats, bounds: Floats, paths: int, rng: np.random.G
     return np.concatenate(kept)[:paths].T
 
 
-def require_feasible(features: list[Feature], settings: BandOptions) -> None:
+def require_feasible(features: list[Features], settings: BandOptions) -> None:
     """Refuse a Monte Carlo job that cannot finish. The direct solver gives its hit rate."""
     log_total = -math.inf
     for feature in features:
@@ -134,8 +134,8 @@ def require_feasible(features: list[Feature], settings: BandOptions) -> None:
         log_total = np.logaddexp(log_total, log_tries + math.log(settings.paths * bounds.shape[1]))
         if not log_total < math.log(MOST_RANDOM_NUMBERS):
             raise InputError(
-                f"The Monte Carlo solver cannot finish: for {feature.name!r}, about one random "
-                f"path in 10^{log_tries / math.log(10):.0f} is plausible, which takes the job past "
-                f"{MOST_RANDOM_NUMBERS:.0e} random numbers. Use `solver='direct'`, which gives the "
-                "same bands, or fewer `paths=` or `features=`."
+                f"The Monte Carlo solver cannot finish: for {feature.first_name!r}, about one "
+                f"random path in 10^{log_tries / math.log(10):.0f} is plausible, which takes the "
+                f"job past {MOST_RANDOM_NUMBERS:.0e} random numbers. Use `solver='direct'`, which "
+                "gives the same bands, or fewer `paths=` or `features=`."
             )
