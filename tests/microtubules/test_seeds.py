@@ -75,3 +75,13 @@ def test_the_errors_are_students():
     heights = np.linspace(-30, 30, 41)
     student = stats.t(4, scale=np.hypot(WANDERS, 0.3)[:, None])
     assert np.allclose(_errors(heights, 0.3), [student.pdf(heights), student.cdf(heights)], atol=0)
+
+
+@pytest.mark.parametrize("drift", [2.0, -2.0, 3.5])
+@pytest.mark.parametrize("given", [{}, {"seed_x": 3.0}], ids=["hidden", "given"])
+def test_a_seed_is_followed_as_the_stage_drifts(read, drift, given):
+    time = np.array([0, 120, 130, 250, 260, 400, 405, 500, 515, 650, 660, 780, 790, 900])
+    length = np.array([0, 4, 0, 4, 0, 4.7, 2.5, 5.7, 0, 4.5, 0, 4, 0, 3.7])
+    tracks = read({"track": "a", "time": time, "x": 3 + length + drift * time / 900} | given)
+    turns = microtubule_events(tracks, method="traced").transitions["kind"][1::2]
+    assert turns.tolist() == ["seed", "seed", "rescue", "seed", "seed", "seed"]

@@ -58,9 +58,11 @@ def with_given_seeds(
     for place, edit in corrections.edits.items():
         given[place] = np.nan if edit.seed is None else edit.seed
     is_free = np.isnan(given)
-    return SeedEvidence(
-        np.where(is_free, seeds.levels, given),
-        np.where(is_free[events["track"].to_numpy()], seeds.reached, np.nan),
+    falls = events["track"][events["kind"] == SHORTENING].to_numpy()
+    return seeds._replace(
+        levels=np.where(is_free, seeds.levels, given),
+        velocities=seeds.velocities * is_free,
+        reached=np.where(is_free[falls], seeds.reached, np.nan),
     )
 
 

@@ -81,7 +81,7 @@ def microtubule_events(
     rescues, corrected = given_rescues(ordered, corrections), corrections.corrected(len(tracks))
     ordered = with_outcomes(ordered, seeds, cutoffs.seed_length, rescues, corrected)
     events = tables.events(ordered, tracks.labels)
-    lifetimes = growth_lifetimes(ordered, seeds.levels + cutoffs.seed_length, tracks.labels)
+    lifetimes = growth_lifetimes(ordered, seeds, cutoffs.seed_length, tracks.labels)
 
     microtubules = tables.microtubules(cut, settings, seeds.levels, residuals.scatter, corrected)
     return MicrotubuleEvents(

@@ -3,19 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import GROWTH, SHORTENING
+from biotempo.microtubules.seeds import SeedEvidence
 from biotempo.states.spells import joined
 
 
-def growth_lifetimes(events: pd.DataFrame, seed_tops: Floats, labels: pd.DataFrame) -> pd.DataFrame:
-    """One row for each growth, with its pauses. Below its `seed_tops` a track is at its seed."""
+def growth_lifetimes(
+    events: pd.DataFrame, seeds: SeedEvidence, reach: float, labels: pd.DataFrame
+) -> pd.DataFrame:
+    """One row for each growth, with its pauses. One within `reach` of its seed has just begun."""
     kind, track = events["kind"].to_numpy(), events["track"].to_numpy()
     cut_start, cut_end = events["cut_start"].to_numpy(), events["cut_end"].to_numpy()
     at_risk = (kind != SHORTENING) & ~events["at_seed"].to_numpy()
     marked = events.assign(
-        start_seen=~cut_start | (events["start_length"] <= seed_tops[track]),
+        start_seen=~cut_start
+        | (seeds.heights(track, events["start"], events["start_length"]) <= reach),
         catastrophe=~cut_end & np.roll(kind == SHORTENING, -1),
         growths=(kind == GROWTH) & at_risk,
     )

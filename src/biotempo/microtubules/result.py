@@ -48,7 +48,7 @@ class MicrotubuleEvents(Result):
     microtubules
         One row an analysed track: track, condition, replicate, method, points, observed (time,
         without gaps), direction (what it rests on), mirrored, doubtful (the direction is an
-        assumption), seed_level (the length at the seed; NaN if none is known), scatter (the
+        assumption), seed_level (the seed's length at first; NaN if unknown), scatter (the
         median distance of its points from a fit) and reliable (that is within the cut-off, or
         the track was corrected by hand).
     points

@@ -6,14 +6,15 @@ stop at length b has a likelihood proportional to
 
     rho F(b - s) + f(b - s).
 
-The error adds the tracking noise around the stop to the seed's own wander, which is small or large
-for a whole track. The seed is at length zero, with a probability that depends on the source.
+The stage may drift, so s moves along a line in time. The error adds the tracking noise around the
+stop to the seed's wander about that line. Each track has one such motion, of a few.
+The seed starts at length zero, with a probability that depends on the source.
 Otherwise it is hidden, at a depth below the track's first point that is exponential with rate
 kappa. So seeds show in two ways: stops recur at one level, and they are commoner on new ground than
 on lattice that the tip was seen to grow. In cells neither holds, and kappa falls toward zero.
 
-rho and kappa are estimated for each condition, and the probabilities for the batch, by expectation
-and maximisation on a grid of levels.
+rho and kappa are estimated for each condition, and the probabilities and the variance of the motion
+for the batch, by expectation and maximisation on a grid of levels.
 """
 
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from biotempo.core.arrays import Flags, Floats, Integers
@@ -34,8 +36,13 @@ ARBITRARY, LENGTH, STATED = range(3)
 ZERO_COUNTS = np.array([[0.0, 1.0], [1.5, 0.5], [9.5, 0.5]])
 # The priors of rho and kappa: one stop in this many um, a typical fall.
 PRIOR_LENGTH = 5.0
-# A seed's wander in um: under a pixel if it is held still, and a few if the stage drifts.
-WANDERS, WANDER_COUNTS = np.array([0.1, 0.4]), np.array([1.5, 0.5])
+# A seed's motions, in um: its drift over the whole track, and its wander about that line, which is
+# under a pixel if it is held still. The first does not drift, and the second sways without a trend.
+DRIFTS = np.array([0, 0, 0.7, -0.7, 1.5, -1.5, 2.6, -2.6, 4, -4])
+WANDERS = np.array([0.1, 0.4, 0.15, 0.15, 0.2, 0.2, 0.3, 0.3, 0.4, 0.4])
+SQUARED_MOTIONS = DRIFTS**2 + WANDERS**2
+# How far a stage usually moves, in um. This prior counts as one track.
+USUAL_MOTION = 0.6
 # Levels tried, in um from a track's lowest point. Tracking errors may lie well below the seed.
 STEP = 0.15
 LEVELS = np.arange(-1.0, 4.0, STEP)
@@ -47,10 +54,25 @@ RULED_OUT = 0.1
 
 
 class SeedEvidence(NamedTuple):
-    """Each track's seed level, and each event's probability of ending there. NaN is unknown."""
+    """Each track's seed, and each fall's probability of ending there. NaN is unknown.
+
+    A seed is at its level at its time, and drifts at its velocity.
+    """
 
     levels: Floats
+    times: Floats
+    velocities: Floats
     reached: Floats
+
+    def heights(self, track: Integers, time: ArrayLike, length: ArrayLike) -> Floats:
+        """How far above their seeds some points are."""
+        drifted = self.velocities[track] * np.subtract(time, self.times[track])
+        return np.asarray(np.subtract(length, self.levels[track] + drifted))
+
+    def holds(self, stretches: pd.DataFrame, track: Integers, reach: float) -> Flags:
+        """Which stretches have their middle within reach of the seed."""
+        time, length = (stretches[f"start{of}"] + stretches[f"end{of}"] for of in ("", "_length"))
+        return self.heights(track, time / 2, length / 2) <= reach
 
 
 def find_seeds(
@@ -64,10 +86,11 @@ def find_seeds(
 
     What the tracks share is learned from the `automatic` events, which no edit has touched.
     """
-    reached = np.full(len(events), np.nan)
+    reached, is_fall = np.full(len(events), np.nan), events["kind"] == SHORTENING
     if settings.seeds != "auto":
         level = 0.0 if settings.seeds == "zero" else np.nan
-        return SeedEvidence(np.full(len(zeros), level), reached)
+        still = np.zeros(len(zeros))
+        return SeedEvidence(still + level, still, still, reached[is_fall])
 
     batch = _Batch.of(automatic, zeros, conditions, settings)
     belief = batch.belief(batch.first_guess())
@@ -82,8 +105,8 @@ def find_seeds(
 
     is_near = batch.heights <= settings.cutoffs.seed_length
     chances = np.where(is_near, belief.seeds[batch.track], belief.returns)
-    reached[_is_stop(events)] = chances.sum(axis=(1, 2))
-    return SeedEvidence(batch.likeliest_levels(belief), reached)
+    reached[_is_stop(events)] = np.minimum(chances.sum(axis=(1, 2)), 1)
+    return SeedEvidence(*batch.likeliest_lines(belief), reached[is_fall])
 
 
 def _is_stop(events: pd.DataFrame) -> Flags:
@@ -93,12 +116,12 @@ def _is_stop(events: pd.DataFrame) -> Flags:
 
 
 class _Parameters(NamedTuple):
-    """rho and kappa by condition; the shares of seeds at each kind of zero, and of each wander."""
+    """rho and kappa by condition; the shares of seeds at each kind of zero, and of each motion."""
 
     rescue_rates: Floats
     seed_rates: Floats
     zero_shares: Floats
-    wander_shares: Floats
+    motion_shares: Floats
 
 
 class _Belief(NamedTuple):
@@ -114,10 +137,13 @@ class _Belief(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class _Batch:
-    """What was seen. Arrays run over tracks or stops, then over wanders, then over levels."""
+    """What was seen. Arrays run over tracks or stops, then over motions, then over levels."""
 
     zeros: Integers
     conditions: Integers
+    # When each track starts, and how fast each motion drifts. Levels are those at the start.
+    starts: Floats
+    velocities: Floats
     levels: Floats
     # How far each level is below the track's first point.
     depths: Floats
@@ -136,30 +162,45 @@ class _Batch:
         cls, events: pd.DataFrame, zeros: Integers, conditions: Integers, settings: EventOptions
     ) -> Self:
         count, track, is_stop = len(zeros), events["track"].to_numpy(), _is_stop(events)
-        start, trough = events["start_length"], events["trough"]
-        edge = np.fmin(start.where(events["cut_start"]), trough.where(events["cut_end"] & ~is_stop))
-        first, edge, lowest, noise = (
-            events.assign(edge=edge, lowest=np.fmin(start, trough))
-            .groupby("track")
-            .agg({"start_length": "first", "edge": "min", "lowest": "min", "noise": "mean"})
+        starts, ends, first, noise = (
+            events.groupby("track")
+            .agg({"start": "min", "end": "max", "start_length": "first", "noise": "mean"})
             .reindex(range(count), fill_value=0.0)
             .to_numpy()
             .T[:, :, None, None]
         )
+        velocities = DRIFTS[:, None] / np.where(ends > starts, ends - starts, np.inf)
+
+        def undrifted(time: str, length: str) -> Floats:
+            when, where = events[[time, length]].to_numpy().T[:, :, None, None]
+            return np.asarray(where - velocities[track] * (when - starts[track]))
+
+        def least(lengths: Floats) -> Floats:
+            lowest = pd.DataFrame(lengths[..., 0]).groupby(track).min()
+            return lowest.reindex(range(count), fill_value=0.0).to_numpy()[..., None]
+
+        start, trough = undrifted("start", "start_length"), undrifted("end", "trough")
+        opens, closes = np.array([events["cut_start"], events["cut_end"] & ~is_stop])[
+            ..., None, None
+        ]
+        edge = least(np.fmin(np.where(opens, start, np.nan), np.where(closes, trough, np.nan)))
+        lowest = least(np.fmin(start, trough))
         levels = np.dstack([lowest + LEVELS, lowest - TOO_DEEP, np.zeros_like(lowest)])
         depths = np.maximum(first - np.maximum(levels, lowest + LEVELS[0] - STEP / 2), 0)
         clearances = _errors(edge - levels, noise)[1]
-        seen = np.maximum(start - trough - settings.cutoffs.shortening_length, 0)
+        lost = events["start_length"] - events["trough"]
+        seen = np.maximum(lost - settings.cutoffs.shortening_length, 0)
         exposures = sums(track, np.where(events["kind"] == SHORTENING, seen, 0), count)
-        stops, stop_noise = events[["trough", "noise"]].to_numpy()[is_stop].T[:, :, None, None]
-        heights = stops - levels[track[is_stop]]
+        heights = trough[is_stop] - levels[track[is_stop]]
+        stop_noise = events["noise"].to_numpy()[is_stop, None, None]
         by_stop = track[is_stop], heights, *_errors(heights, stop_noise)
-        return cls(zeros, conditions, levels, depths, clearances, exposures, *by_stop)
+        lines = starts.ravel(), velocities, levels
+        return cls(zeros, conditions, *lines, depths, clearances, exposures, *by_stop)
 
     def first_guess(self) -> _Parameters:
         rates = np.full(self.conditions.max() + 1, 1 / PRIOR_LENGTH)
         at_zero = ZERO_COUNTS[:, 0] / ZERO_COUNTS.sum(axis=1)
-        return _Parameters(rates, rates, at_zero, WANDER_COUNTS / WANDER_COUNTS.sum())
+        return _Parameters(rates, rates, at_zero, np.ones(len(DRIFTS)))
 
     def belief(self, given: _Parameters) -> _Belief:
         """The expectation step."""
@@ -168,7 +209,7 @@ class _Batch:
         prior = np.exp(-kappa * self.depths) * (1 - at_zero[:, None])
         prior[..., GRID] *= kappa * STEP
         prior[..., ZERO] = at_zero
-        prior = prior * given.wander_shares[:, None] * self.clearances
+        prior = prior * given.motion_shares[..., None] * self.clearances
 
         rho = given.rescue_rates[self.conditions[self.track], None, None]
         likelihood = rho * self.above + self.density
@@ -185,31 +226,39 @@ class _Batch:
 
         levels, kinds = belief.seeds.sum(axis=1), len(ZERO_COUNTS)
         rescues = sums(self.track, 1 - belief.returned, len(levels))
-        searched = (levels * self.depths[:, 0])[:, :ZERO].sum(axis=1)
+        searched = (belief.seeds * self.depths)[..., :ZERO].sum(axis=(1, 2))
         at_zero = ZERO_COUNTS[:, 0] + sums(self.zeros, levels[:, ZERO], kinds)
-        wanders = WANDER_COUNTS + belief.seeds.sum(axis=(0, 2))
+        # A track learns from the others only, or a few rescues in line would vouch for their drift.
+        own = belief.seeds.sum(axis=2) @ SQUARED_MOTIONS
+        variances = (USUAL_MOTION**2 + own.sum() - own) / len(own)
         return _Parameters(
             rescue_rates=rates(rescues, self.exposures),
             seed_rates=rates(levels[:, GRID].sum(axis=1), searched),
             zero_shares=at_zero / (ZERO_COUNTS.sum(1) + np.bincount(self.zeros, minlength=kinds)),
-            wander_shares=wanders / wanders.sum(),
+            motion_shares=softmax(-SQUARED_MOTIONS / (2 * variances[:, None]), axis=1),
         )
 
-    def likeliest_levels(self, belief: _Belief) -> Floats:
-        """A hidden seed's level if the tip probably returned to it; else zero, or NaN."""
+    def likeliest_lines(self, belief: _Belief) -> tuple[Floats, Floats, Floats]:
+        """A hidden seed if the tip probably returned to it; else one from zero, or NaN."""
         visited = np.minimum(self._by_track(belief.returns), belief.seeds)[..., GRID]
-        chance = visited.sum(axis=(1, 2))
-        hidden = (visited * self.levels[..., GRID]).sum(axis=(1, 2)) / np.maximum(chance, 0.5)
-        at_zero = belief.seeds[..., ZERO].sum(axis=1)
-        return np.select([chance > 0.5, at_zero > RULED_OUT], [hidden, 0.0], np.nan)
+        is_hidden, at_zero = visited.sum(axis=(1, 2)) > 0.5, belief.seeds[..., ZERO:]
+        hidden = [_mean(each, visited) for each in (self.levels[..., GRID], self.velocities)]
+        zero = np.where(at_zero.sum(axis=(1, 2)) > RULED_OUT, 0.0, np.nan)
+        levels, velocities = np.where(is_hidden, hidden, [zero, _mean(self.velocities, at_zero)])
+        return levels, self.starts, velocities
 
     def _by_track(self, of_stops: Floats) -> Floats:
         cells = of_stops.reshape(len(of_stops), self.clearances[0].size)
         return sums(self.track, cells, len(self.zeros)).reshape(self.clearances.shape)
 
 
+def _mean(values: Floats, weights: Floats) -> Floats:
+    total = np.maximum(weights.sum(axis=(1, 2)), np.finfo(float).tiny)
+    return np.asarray((values * weights).sum(axis=(1, 2)) / total)
+
+
 def _errors(heights: Floats, noise: Floats) -> tuple[Floats, Floats]:
-    """F and F for each wander: Student's t with 4 degrees of freedom, for its heavy tails.
+    """Each motion's f and F: Student's t with 4 degrees of freedom, for its heavy tails.
 
     This closed form is many times faster than SciPy's general one.
     """

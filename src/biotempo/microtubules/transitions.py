@@ -35,17 +35,18 @@ def with_outcomes(
     Rescues may be `given` by hand. On a track that was `corrected`, every catastrophe counts.
     """
     kind, following = events["kind"].to_numpy(), events["following"].to_numpy()
-    top = seeds.levels[events["track"].to_numpy()] + reach
-    middle = (events["start_length"] + events["end_length"]).to_numpy() / 2
+    track = events["track"].to_numpy()
     # A wait lies wherever the fall before it is said to have ended.
     before = np.roll(given, 1)
-    at_seed = np.where(before == AUTOMATIC, middle <= top, before == 0)
+    at_seed = np.where(before == AUTOMATIC, seeds.holds(events, track, reach), before == 0)
     at_seed &= (kind == ATTENUATION) | (kind == UNCLASSIFIED)
-    at_seed &= ~(corrected[events["track"].to_numpy()] & (following == SHORTENING))
+    at_seed &= ~(corrected[track] & (following == SHORTENING))
 
     is_fall = kind == SHORTENING
-    is_down = (events["trough"] <= top) | (np.roll(at_seed, -1) & ~events["cut_end"])
-    rescued = 1 - np.where(np.isnan(seeds.reached), is_down, np.minimum(seeds.reached, 1))
+    is_down = seeds.heights(track, events["end"], events["trough"]) <= reach
+    is_down |= np.roll(at_seed, -1) & ~events["cut_end"].to_numpy()
+    rescued = 1.0 - is_down
+    rescued[is_fall] = np.where(np.isnan(seeds.reached), rescued[is_fall], 1 - seeds.reached)
     rescued = np.where(given == AUTOMATIC, rescued, given)
     outcomes = {
         "": kind == UNCLASSIFIED,
