@@ -77,11 +77,30 @@ def test_the_errors_are_students():
     assert np.allclose(_errors(heights, 0.3), [student.pdf(heights), student.cdf(heights)], atol=0)
 
 
-@pytest.mark.parametrize("drift", [2.0, -2.0, 3.5])
+@pytest.mark.parametrize("drift", [2, 4])
 @pytest.mark.parametrize("given", [{}, {"seed_x": 3.0}], ids=["hidden", "given"])
-def test_a_seed_is_followed_as_the_stage_drifts(read, drift, given):
+def test_seeds_are_followed_as_the_stage_drifts(read, drift, given):
     time = np.array([0, 120, 130, 250, 260, 400, 405, 500, 515, 650, 660, 780, 790, 900])
     length = np.array([0, 4, 0, 4, 0, 4.7, 2.5, 5.7, 0, 4.5, 0, 4, 0, 3.7])
-    tracks = read({"track": "a", "time": time, "x": 3 + length + drift * time / 900} | given)
+    along = np.cos(np.arange(6))[:, None] * drift * time / 900
+    table = {"track": np.repeat([*"abcdef"], len(time)), "time": np.tile(time, 6)}
+    tracks = read(table | {"x": (3 + length + along).ravel()} | given)
     turns = microtubule_events(tracks, method="traced").transitions["kind"][1::2]
-    assert turns.tolist() == ["seed", "seed", "rescue", "seed", "seed", "seed"]
+    assert turns.tolist() == 6 * ["seed", "seed", "rescue", "seed", "seed", "seed"]
+
+
+def test_a_brief_wait_is_parted_from_growth_at_the_seed_and_nowhere_else(trace):
+    vertices = (0, 0), (120, 4), (130, 0), (150, 0.05), (270, 4.05), (275, 2), (295, 2.05), (355, 4)
+    found = trace(*vertices, seeds="zero")
+    assert found.events.query("kind == 'growth'")["start"].tolist() == [0, 150, 275]
+    assert found.events.query("at_seed")["start"].tolist() == [130]
+    assert found.lifetimes["lifetime"].tolist() == [120, 120, 80]
+
+
+@pytest.mark.parametrize("source", ["tracks", "traced"])
+def test_waits_at_the_seed_do_not_slow_growth(source):
+    simulated = bt.simulate.dynamic_instability(
+        30, rescue_frequency=0, catastrophe_frequency=0.6, seed_wait=15, rate_spread=0, rng=22
+    )
+    measures = microtubule_events(getattr(simulated, source)).per_condition.set_index("measure")
+    assert measures["value"]["growth_rate_by_time"] == pytest.approx(2, rel=0.01)

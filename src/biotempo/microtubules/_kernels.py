@@ -37,11 +37,14 @@ def _span(ends: Floats, first: int, last: int) -> tuple[float, float]:
 
 
 @kernel
-def absorb_failures(ends: Floats, opens: Flags, limits: Floats, published: bool) -> Integers:
+def absorb_failures(
+    ends: Floats, opens: Flags, waits: Flags, limits: Floats, published: bool
+) -> Integers:
     """The kind of each stretch, once those that fail the cut-offs have joined a neighbour.
 
     `ends` has the columns start, end, start length and end length. `opens` marks the stretches
-    that have no left neighbour. Unless the rules are to be as `published`, two things differ:
+    that have no left neighbour, and `waits` those that must join none. Unless the rules are to be
+    as `published`, two things differ:
 
     - The recording cuts its first and last stretch short, so their rate alone gives their kind. A
       small fall is not excused, because it would count as a catastrophe.
@@ -57,7 +60,7 @@ def absorb_failures(ends: Floats, opens: Flags, limits: Floats, published: bool)
     # Where the event that each stretch belongs to begins.
     origins = np.arange(count)
     for at in range(count):
-        if kinds[at] != UNCLASSIFIED:
+        if kinds[at] != UNCLASSIFIED or waits[at]:
             continue
         span = _span(ends, at, at)
         is_slow = _kind_by_rate(span, limits) == ATTENUATION

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from biotempo.core.arrays import Flags
 from biotempo.core.batches import Progress
 from biotempo.core.errors import InputError
 from biotempo.core.options import takes
@@ -24,7 +25,7 @@ from biotempo.microtubules.options import EventOptions
 from biotempo.microtubules.residuals import FitResiduals
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.rules import events_of_segments, events_of_steps
-from biotempo.microtubules.seeds import find_seeds
+from biotempo.microtubules.seeds import SeedEvidence, find_seeds
 from biotempo.microtubules.segmentation import Segmented, segment
 from biotempo.microtubules.transitions import with_outcomes, with_sequels
 from biotempo.piecewise.corrections import UNCORRECTED, Corrections
@@ -70,14 +71,17 @@ def microtubule_events(
     edits = as_edits(edits)
     corrections = Corrections.of(edits, tracks)
     automatic, cut = segment(tracks, settings, corrections, executor, progress)
-    ordered, line, residuals = _classified(cut, automatic, corrections, settings)
-    unedited = (
-        ordered if cut is automatic else _classified(automatic, automatic, UNCORRECTED, settings)[0]
-    )
+    residuals = FitResiduals.of(cut, settings)
+    ordered = unedited = residuals.noted(_classified(cut, automatic, corrections, settings)[0])
+    if cut is not automatic:
+        unedited = _classified(automatic, automatic, UNCORRECTED, settings)[0]
+        unedited = FitResiduals.of(automatic, settings).noted(unedited)
 
     conditions = TrackDesign(tracks.labels).condition_of_track
     seeds = find_seeds(ordered, unedited, cut.facts["zero"].to_numpy(), conditions, settings)
     seeds = with_given_seeds(seeds, ordered, corrections)
+    # The falls stay as they are, but waits at the seeds can now be parted from growth.
+    ordered, line = _classified(cut, automatic, corrections, settings, seeds)
     rescues, corrected = given_rescues(ordered, corrections), corrections.corrected(len(tracks))
     ordered = with_outcomes(ordered, seeds, cutoffs.seed_length, rescues, corrected)
     events = tables.events(ordered, tracks.labels)
@@ -103,22 +107,30 @@ def microtubule_events(
 
 
 def _classified(
-    cut: Segmented, automatic: Segmented, corrections: Corrections, settings: EventOptions
-) -> tuple[pd.DataFrame, pd.DataFrame, FitResiduals]:
-    """The events in order, the straight segments that they are made of, and the residuals."""
+    cut: Segmented,
+    automatic: Segmented,
+    corrections: Corrections,
+    settings: EventOptions,
+    seeds: SeedEvidence | None = None,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The events in order, and the straight segments that they are made of."""
     cutoffs = settings.cutoffs
+
+    def at_seed(stretches: pd.DataFrame) -> Flags:
+        if seeds is None:
+            return np.zeros(len(stretches), bool)
+        return seeds.holds(stretches, cut.track_of(stretches), cutoffs.seed_length)
+
     if settings.method == "rules":
         line = stretches = events_of_steps(cut.segments, cutoffs)
     else:
         line, jumps = cut.segments, Jumps.of(automatic, cutoffs)
-        stretches = jumps.unclassified(events_of_segments(jumps.cancelled(line), cutoffs))
+        stretches = jumps.unclassified(events_of_segments(jumps.cancelled(line), cutoffs, at_seed))
     stretches = with_given_kinds(stretches, line, automatic, corrections, cutoffs)
 
     track = cut.track_of(stretches)
     longest_gaps = np.where(cut.histories.traced[track], cutoffs.gap_duration, 0.0)
-    ordered = with_sequels(with_censoring(stretches.assign(track=track), longest_gaps))
-    residuals = FitResiduals.of(cut, settings)
-    return ordered.assign(noise=residuals.around_ends(ordered)), line, residuals
+    return with_sequels(with_censoring(stretches.assign(track=track), longest_gaps)), line
 
 
 def _require_valid(tracks: Tracks) -> None:

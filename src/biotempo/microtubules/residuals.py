@@ -43,12 +43,12 @@ class FitResiduals:
         track = self.histories.track_of_piece[self.histories.piece_of_point]
         return np.asarray(pd.Series(self.distances).groupby(track).median(), float)
 
-    def around_ends(self, events: pd.DataFrame) -> Floats:
-        """The root mean square near the end of each event; 0 where there is no fit."""
+    def noted(self, events: pd.DataFrame) -> pd.DataFrame:
+        """Add `noise`, the root mean square near each event's end; 0 where there is no fit."""
         histories, piece = self.histories, events["piece"].to_numpy()
         clock = histories.time + self.stride * histories.piece_of_point
         ends = np.searchsorted(clock, events["end"].to_numpy() + self.stride * piece)
         first = histories.starts[piece, None]
         rows = ends[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS)
         near = self.distances[rows.clip(first, first + histories.sizes[piece, None] - 1)]
-        return np.asarray(np.nan_to_num(np.sqrt(np.mean(near**2, axis=1))))
+        return events.assign(noise=np.nan_to_num(np.sqrt(np.mean(near**2, axis=1))))

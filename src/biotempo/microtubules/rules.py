@@ -4,12 +4,22 @@ Segments and events are tables of stretches, in order, with the columns piece (a
 recording), start, end, start_length, end_length, start_se and variance (of the change in length).
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
-from biotempo.core.arrays import Floats, Integers, starts_of
+from biotempo.core.arrays import Flags, Floats, Integers, starts_of
 from biotempo.microtubules._kernels import absorb_failures
-from biotempo.microtubules.cutoffs import MINUTE, SLACK, UNCLASSIFIED, kinds_by_rate, kinds_of_steps
+from biotempo.microtubules.cutoffs import (
+    ATTENUATION,
+    MINUTE,
+    SHORTENING,
+    SLACK,
+    UNCLASSIFIED,
+    kinds_by_rate,
+    kinds_of_steps,
+)
 from biotempo.microtubules.options import Cutoffs
 from biotempo.states import spells
 
@@ -18,13 +28,20 @@ def events_of_steps(steps: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
     """The published rules, applied to the steps between measured points."""
     kinds = _bridged(kinds_of_steps(cutoffs, *spans(steps)), steps["piece"].to_numpy())
     stretches = joined(steps, kinds)
-    return joined(stretches, _prioritised(stretches, cutoffs, published=True))
+    return joined(stretches, _prioritised(stretches, np.zeros(len(stretches), bool), cutoffs, True))
 
 
-def events_of_segments(segments: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
-    """The rules for fitted or traced segments, whose rates can be believed."""
+def events_of_segments(
+    segments: pd.DataFrame, cutoffs: Cutoffs, at_seed: Callable[[pd.DataFrame], Flags]
+) -> pd.DataFrame:
+    """The rules for fitted or traced segments, whose rates can be believed.
+
+    A wait where a fall has left the tip `at_seed` is no part of the next growth, however brief.
+    """
     stretches = joined(segments, kinds_by_rate(cutoffs, *spans(segments)))
-    return joined(stretches, _prioritised(stretches, cutoffs, published=False))
+    kinds = stretches["kind"].to_numpy()
+    waits = (kinds == ATTENUATION) & (np.roll(kinds, 1) == SHORTENING) & at_seed(stretches)
+    return joined(stretches, _prioritised(stretches, waits, cutoffs, published=False))
 
 
 def spans(stretches: pd.DataFrame) -> tuple[Floats, Floats]:
@@ -47,7 +64,9 @@ def _bridged(kinds: Integers, pieces: Integers) -> Integers:
     return np.repeat(np.where(is_bridge, before, runs), np.diff(first, append=len(kinds)))
 
 
-def _prioritised(stretches: pd.DataFrame, cutoffs: Cutoffs, published: bool) -> Integers:
+def _prioritised(
+    stretches: pd.DataFrame, waits: Flags, cutoffs: Cutoffs, published: bool
+) -> Integers:
     limits = SLACK * np.array(
         [
             cutoffs.growth_rate / MINUTE,
@@ -58,7 +77,7 @@ def _prioritised(stretches: pd.DataFrame, cutoffs: Cutoffs, published: bool) -> 
         ]
     )
     opens = starts_of(stretches["piece"].to_numpy())
-    return absorb_failures(_ends(stretches), opens, limits, published)
+    return absorb_failures(_ends(stretches), opens, waits, limits, published)
 
 
 def joined(stretches: pd.DataFrame, kinds: Integers) -> pd.DataFrame:

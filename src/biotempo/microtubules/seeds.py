@@ -194,8 +194,8 @@ class _Batch:
         heights = trough[is_stop] - levels[track[is_stop]]
         stop_noise = events["noise"].to_numpy()[is_stop, None, None]
         by_stop = track[is_stop], heights, *_errors(heights, stop_noise)
-        lines = starts.ravel(), velocities, levels
-        return cls(zeros, conditions, *lines, depths, clearances, exposures, *by_stop)
+        by_track = zeros, conditions, starts.ravel(), velocities, levels, depths, clearances
+        return cls(*by_track, exposures, *by_stop)
 
     def first_guess(self) -> _Parameters:
         rates = np.full(self.conditions.max() + 1, 1 / PRIOR_LENGTH)
