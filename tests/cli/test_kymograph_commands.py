@@ -121,3 +121,13 @@ def test_the_fit_is_drawn_over_the_tip(way):
     x, time = np.vstack(ax.collections[0].get_segments()).T
     pixels = np.interp(time, *CORNERS.T[::-1])
     assert x == pytest.approx(0.1 * (pixels if way == 1 else 89 - pixels), abs=0.4)
+
+
+def test_a_tubulin_channel_gives_no_comets():
+    write_image("images/tubulin.tif")
+    rows, columns = np.ogrid[:100, :90]
+    comet = 5 * np.exp(-0.5 * ((columns - 20 - rows / 2) / 1.3) ** 2)
+    tifffile.imwrite("images/eb.tif", np.random.default_rng(0).normal(comet).astype("f"))
+    assert main(["comets", "images", "-o", "out", *FLAGS]) == 0
+    assert table("comets")["speed"].tolist() == pytest.approx([3], rel=0.03)
+    assert table("excluded").set_index("track")["reason"]["tubulin.tif"].count("lattice")

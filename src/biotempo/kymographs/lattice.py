@@ -21,6 +21,8 @@ _NOISE_PIXELS = 5
 _BEST_CONTRAST = 2.0
 # A comet's light has gone this many pixels behind the tip. A lattice keeps over this share of it.
 _COMET_LENGTH, _KEPT_SHARE = 10, 0.5
+# Real lattices leave a tenth as much change as they explain, and comets taken for one over half.
+_SPARE_CHANGE = 0.2
 _TINY = 1e-9
 
 
@@ -70,8 +72,14 @@ class Lattice:
         is_wrong = abs(misfit) > (self.contrast + self.noise) / 2
         return np.asarray(is_wrong.sum(axis=1) > _NOISE_PIXELS)
 
-    def is_comet(self, path: Floats) -> bool:
-        """Whether the columns that the tip lights up clearly go dark again once it has passed."""
+    def is_all_there_is(self) -> bool:
+        """Whether it explains nearly all that changes. Products of two rows leave the noise out."""
+        fit = ndimage.uniform_filter1d(self._rest, _NOISE_PIXELS, axis=1) - self._misfit
+        misfit = self._misfit - self._misfit.mean(axis=0)
+        return bool(np.mean(misfit[1:] * misfit[:-1]) < _SPARE_CHANGE * fit.var(axis=0).mean())
+
+    def light_kept(self, path: Floats) -> int:
+        """1 if the columns that the tip lights up clearly stay lit, -1 if clearly not, or 0."""
         behind = path[:, None] - np.arange(self._image.shape[1])
         at_tip = (behind > _BLUR) & (behind < _COMET_LENGTH / 2)
         zones = behind < -2 * _BLUR, at_tip, behind > _COMET_LENGTH
@@ -80,7 +88,8 @@ class Lattice:
         weights = counts.min(axis=0)
         total = max(weights.sum(), 1)
         bare, tip, passed = sums / np.maximum(counts, 1) @ weights / total
-        return bool(passed - bare + 3 * self.noise / total**0.5 < _KEPT_SHARE * (tip - bare))
+        excess = passed - bare - _KEPT_SHARE * (tip - bare)
+        return int(np.sign(excess) * (abs(excess) > 3 * self.noise / total**0.5))
 
     def _fit_columns(self, cover: Singles) -> None:
         values, lattice = self._image - self._offset, self._gain * cover

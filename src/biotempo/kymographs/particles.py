@@ -6,8 +6,9 @@ from scipy.linalg import solveh_banded
 from biotempo.core.arrays import Floats, Singles
 from biotempo.kymographs.background import background_of, noise_of
 from biotempo.kymographs.filters import blurred, quantum
-from biotempo.kymographs.lines import Line
+from biotempo.kymographs.lines import Line, UntraceableError
 from biotempo.kymographs.scene import BRIGHTEST, Particle, Scene
+from biotempo.kymographs.tip import shows_lattice
 from biotempo.kymographs.untangle import untangle
 
 # The standard deviation of a spot, in pixels, on a microscope that samples as Nyquist asks.
@@ -31,6 +32,16 @@ def find_particles(image: Singles) -> list[Line]:
         scene.prune()
     lines = [_line(scene, particle) for particle in scene.particles]
     return sorted(lines, key=lambda line: (line.start, line.places[0]))
+
+
+def find_comets(image: Singles) -> list[Line]:
+    """The particles, unless they would be the edge and the speckles of a lattice."""
+    if shows_lattice(image):
+        raise UntraceableError(
+            "it shows a microtubule's lattice, and not comets",
+            "Give the EB channel, or use `biotempo microtubules`.",
+        )
+    return find_particles(image)
 
 
 def _line(scene: Scene, particle: Particle) -> Line:

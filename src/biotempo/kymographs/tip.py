@@ -31,26 +31,10 @@ _LEAST_SCATTER = 0.25
 
 def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
     """The tip in a standardised image, if any. `sign` is 1 for a bright lattice, -1 for a dark."""
-    least_noise = quantum(image) / _SPECK / _EDGE_SCALE
-    image = image - _stuck_specks(image)
-    edges = _edges(image, least_noise)
-    # A bright lattice on the left and a dark one on the right make the same edge.
-    looks = {
-        (side, way): _first_look(side * edges[:, ::way]) for side in (1, -1) for way in (1, -1)
-    }
-    side, way = max(looks, key=lambda key: looks[key].log_likelihood)
-    if looks[side, way].log_likelihood < _LEAST_EVIDENCE:
+    if not (fitted := _fit(image, sign)):
         return []
-    sign = sign or (-1 if _runs_backward(side * way * looks[side, way].path) else 1)
-    way = side * sign
-    lattice, posterior = Lattice(sign * image[:, ::way]), looks[side, way]
-    looks.clear()
-    for _ in range(_REFITS):
-        lattice.refit(posterior.beyond)
-        growth, fall = posterior.speeds(_GUESSES[0])
-        motion = TipMotion(growth, max(_LEAST_SCATTER, growth / 2), fall)
-        posterior = follow_tip(lattice.evidence(), motion, fineness=4)
-    if lattice.is_comet(posterior.path):
+    lattice, posterior, motion, way = fitted
+    if lattice.light_kept(posterior.path) < 0:
         raise UntraceableError(
             "it shows comets or particles, with little or no lattice behind them",
             "Give the tubulin channel, or use `biotempo comets` or `trace_particles`.",
@@ -65,6 +49,38 @@ def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
     )
     doubtful = leaps | (posterior.errors > _DOUBTFUL_ERROR) | lattice.unexplained_rows()
     return [Line(0, places, posterior.errors, doubtful, contrast, origin + way * seed, way)]
+
+
+def shows_lattice(image: Singles) -> bool:
+    """Whether the image is of one lattice, which stays where its tip has passed."""
+    if not (fitted := _fit(image, None)):
+        return False
+    lattice, posterior, *_ = fitted
+    return lattice.light_kept(posterior.path) > 0 and lattice.is_all_there_is()
+
+
+def _fit(image: Singles, sign: int | None) -> tuple[Lattice, TipPosterior, TipMotion, int] | None:
+    """The lattice and its tip, turned to grow rightward, and the way that it grew in the image."""
+    least_noise = quantum(image) / _SPECK / _EDGE_SCALE
+    image = image - _stuck_specks(image)
+    edges = _edges(image, least_noise)
+    # A bright lattice on the left and a dark one on the right make the same edge.
+    looks = {
+        (side, way): _first_look(side * edges[:, ::way]) for side in (1, -1) for way in (1, -1)
+    }
+    side, way = max(looks, key=lambda key: looks[key].log_likelihood)
+    if looks[side, way].log_likelihood < _LEAST_EVIDENCE:
+        return None
+    sign = sign or (-1 if _runs_backward(side * way * looks[side, way].path) else 1)
+    way = side * sign
+    lattice, posterior = Lattice(sign * image[:, ::way]), looks[side, way]
+    looks.clear()
+    for _ in range(_REFITS):
+        lattice.refit(posterior.beyond)
+        growth, fall = posterior.speeds(_GUESSES[0])
+        motion = TipMotion(growth, max(_LEAST_SCATTER, growth / 2), fall)
+        posterior = follow_tip(lattice.evidence(), motion, fineness=4)
+    return lattice, posterior, motion, way
 
 
 def _stuck_specks(image: Singles) -> Singles:

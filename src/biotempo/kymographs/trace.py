@@ -9,7 +9,7 @@ from biotempo.core.options import takes
 from biotempo.data import Tracks
 from biotempo.kymographs.batch import Images, Tracer, trace_images
 from biotempo.kymographs.options import TipOptions, TracingOptions
-from biotempo.kymographs.particles import find_particles
+from biotempo.kymographs.particles import find_comets, find_particles
 from biotempo.kymographs.tip import find_tip
 
 
@@ -95,4 +95,12 @@ def trace_particles(
     3
     """
     tracer = Tracer(find_particles, "particle", is_single=False)
+    return trace_images(source, tracer, TracingOptions(**options), executor, progress)
+
+
+def trace_comets(
+    source: Images, *, executor: Executor | None, progress: Progress | None, **options: Any
+) -> Tracks:
+    """As `trace_particles`, but an image of a lattice is excluded."""
+    tracer = Tracer(find_comets, "comet", is_single=False)
     return trace_images(source, tracer, TracingOptions(**options), executor, progress)

@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 
 from biotempo.comparison.options import ComparisonOptions
 from biotempo.core.batches import Progress
-from biotempo.kymographs import trace_particles
+from biotempo.kymographs.trace import trace_comets
 from biotempo.microtubules import Comets, comet_dynamics
 from biotempo.report.content import Report
 from biotempo.report.kymographs import with_kymographs
@@ -16,7 +16,7 @@ from biotempo.workflow.reading import read_experiment
 
 def analyse(command: CometsCommand, executor: Executor | None, progress: Progress | None) -> Report:
     """Read the comets, measure them, and compare."""
-    tracks = read_experiment(command, trace_particles, executor, progress)
+    tracks = read_experiment(command, trace_comets, executor, progress)
     check_conditions(tracks, command.comparing)
     found = comet_dynamics(tracks, **vars(command.measuring))
     return with_design_sheet(report_on(found, command.comparing, executor), tracks, command)
