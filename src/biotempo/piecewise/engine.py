@@ -11,6 +11,7 @@ import pandas as pd
 
 from biotempo.core.arrays import Integers
 from biotempo.core.batches import Progress, executor_or_threads, run_all, split_by_size
+from biotempo.core.columns import taken
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
 from biotempo.piecewise.along import Columns, Measured, measure
@@ -204,7 +205,7 @@ def _table(parts: list[Columns], members: list[Integers], labels: pd.DataFrame) 
     track = np.concatenate([own[part.pop("track")] for own, part in chunks])
     # One group is in order already, and a slice spares a copy of every column.
     order = slice(None) if np.all(track[:-1] <= track[1:]) else np.argsort(track, kind="stable")
-    columns = {name: labels[name].array.take(track[order]) for name in labels}
+    columns: dict[object, object] = {name: taken(labels[name], track[order]) for name in labels}
     for name in list(parts[0]):
         columns[name] = np.concatenate([part.pop(name) for part in parts])[order]
     return pd.DataFrame(columns, copy=False)

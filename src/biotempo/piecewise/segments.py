@@ -60,7 +60,9 @@ class Segments:
         points, rows = self.sample.points, self.firsts[chosen] - 1
         points["to_knot"][rows], points["knot_variance"][rows] = -1, 0
         kept = np.delete(np.arange(len(self.firsts)), chosen)
-        sums = np.add.reduceat(self.records[:, None].view(float), kept)
+        terms = self.records[:, None].view(float)
+        sums = terms.take(kept, axis=0)
+        np.add.at(sums, np.searchsorted(kept, chosen) - 1, terms[chosen])
         return replace(self, firsts=self.firsts[kept], records=sums.view(SEGMENT)[:, 0])
 
     def smooth(self, may_jump: bool, tracks: Integers | None = None) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers, starts_of
+from biotempo.core.columns import taken, with_columns
 from biotempo.data.tracks import LABELS
 from biotempo.piecewise import Fit
 from biotempo.piecewise.corrections import BY_HAND, Corrections
@@ -72,9 +73,8 @@ def _for_each_track(diagnostics: pd.DataFrame, labels: pd.DataFrame) -> pd.DataF
 def _with_pieces(fit: Fit, names: pd.Index) -> dict[str, pd.DataFrame]:
     piece = names.get_indexer(pd.Index(fit.segments["track"]))
     repeats = np.ones(len(piece), int), 1 + starts_of(piece), fit.segments["points"].to_numpy()
-    # `assign` would copy every column of points.
     return {
-        name: pd.DataFrame({**getattr(fit, name), "piece": np.repeat(piece, times)}, copy=False)
+        name: with_columns(getattr(fit, name), piece=np.repeat(piece, times))
         for name, times in zip(PATH_TABLES, repeats, strict=True)
     }
 
@@ -148,9 +148,8 @@ def _continued(tables: dict[str, pd.DataFrame], pieces: Pieces) -> dict[str, pd.
 
     def turned(table: pd.DataFrame, columns: list[str], shifts: Floats) -> pd.DataFrame:
         place = np.searchsorted(used, table["piece"])
-        return table.assign(
-            **{name: table[name] * signs[place] + shifts[place] for name in columns}
-        )
+        changed = {name: table[name] * signs[place] + shifts[place] for name in columns}
+        return with_columns(table, **changed)
 
     return {
         "segments": turned(segments, ["velocity", "displacement"], np.zeros(len(used))),
@@ -172,6 +171,6 @@ def _labelled(table: pd.DataFrame, pieces: Pieces, fully: bool) -> pd.DataFrame:
     """Put the track's labels in front, and number its pieces from 0."""
     piece, labels = table["piece"].to_numpy(), pieces.tracks.labels
     track = pieces.track_of_piece[piece]
-    columns = {name: labels[name].array.take(track) for name in (LABELS if fully else LABELS[:1])}
+    columns = {name: taken(labels[name], track) for name in (LABELS if fully else LABELS[:1])}
     rest = {name: table[name] for name in table if name not in LABELS}
     return pd.DataFrame(columns | rest | {"piece": pieces.numbers[piece]}, copy=False)

@@ -150,7 +150,7 @@ class Pieces:
     def gap_notes(self, used: Integers, noun: str) -> list[str]:
         """How many tracks have gaps or lost a piece, given the pieces that were used."""
         pieces = np.bincount(self.track_of_piece)
-        kept = np.bincount(self.track_of_piece[np.unique(used)], minlength=len(pieces))
+        kept = np.bincount(self.track_of_piece, np.bincount(used, minlength=len(self.starts)) > 0)
         cases = {
             "have gaps, which do not count as time observed": kept > 1,
             "have a piece between gaps that was left out, for too few points or a repeated time": (

@@ -10,12 +10,15 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats
+from biotempo.core.columns import taken, with_columns
 
 
 def changes(*columns: "pd.Series | np.ndarray") -> Flags:
     """Which rows differ from the one before in any of these columns."""
-    codes = [pd.factorize(column)[0] for column in columns]
-    return np.asarray(np.diff(codes, prepend=-1).any(axis=0))
+    differs: Flags = np.arange(len(columns[0])) == 0
+    for values in map(np.asarray, columns):
+        differs[1:] |= values[1:] != values[:-1]
+    return differs
 
 
 def joined(
@@ -29,9 +32,10 @@ def joined(
     """Merge the rows from each start to the next. A column takes its first, last or sum."""
     firsts, lasts = np.flatnonzero(starts), np.flatnonzero(np.roll(starts, -1))
     return pd.DataFrame(
-        {name: table[name].array.take(firsts) for name in first}
-        | {name: table[name].array.take(lasts) for name in last}
-        | {name: np.add.reduceat(table[name].to_numpy(), firsts) for name in summed}
+        {name: taken(table[name], firsts) for name in first}
+        | {name: taken(table[name], lasts) for name in last}
+        | {name: np.add.reduceat(table[name].to_numpy(), firsts) for name in summed},
+        copy=False,
     )
 
 
@@ -45,8 +49,8 @@ def with_censoring(table: pd.DataFrame, longest_break: Floats | float) -> pd.Dat
     opens_piece = changes(track, table["piece"])
     piece, start = np.cumsum(opens_piece), table["start"].to_numpy()
     order = np.lexsort((start[opens_piece][piece - 1], track))
-    table = table.take(order).reset_index(drop=True)
+    table = pd.DataFrame({name: taken(table[name], order) for name in table}, copy=False)
     apart = np.abs(start[order] - np.roll(table["end"].to_numpy(), 1))
     # Rows move only within their track, so its own values need no reordering.
     cut = changes(track) | (opens_piece[order] & (apart > longest_break))
-    return table.assign(cut_start=cut, cut_end=np.roll(cut, -1))
+    return with_columns(table, cut_start=cut, cut_end=np.roll(cut, -1))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.columns import taken
 from biotempo.piecewise.along import EXPECTED, STATE_NAMES
 from biotempo.piecewise.corrections import Corrections
 from biotempo.states.spells import changes
@@ -18,7 +19,6 @@ from biotempo.transport.runs import (
     clearly_moves,
     forward_signs,
     is_traced,
-    starts_track,
     track_index,
 )
 
@@ -72,7 +72,7 @@ def expected_totals(
     """One row for each kind that a track could show, if the model alone has weighed that track."""
     if EVIDENCE[0] not in segments:
         return None
-    track, is_oriented = track_index(segments), ~np.isnan(polarity)
+    track, is_oriented, count = track_index(segments), ~np.isnan(polarity), len(STATE_NAMES)
     ahead = np.where(is_oriented, polarity, forward_signs(segments, states))[track]
     goes_ahead = np.where(segments["velocity"] < 0, -1, 1) == ahead
     totals = {}
@@ -84,15 +84,12 @@ def expected_totals(
         ).ravel()
     # The plus and minus of an oriented track come two places before forward and backward.
     kinds = np.where(is_oriented[:, None], [0, 1, 4, 5], [2, 3, 4, 5])
-    table = pd.DataFrame(
-        {
-            "track": segments["track"].array[starts_track(segments)].repeat(len(STATE_NAMES)),
-            "kind": pd.array([*DIRECTIONS, PAUSE, DIFFUSIVE], dtype="str").take(kinds.ravel()),
-        }
-        | totals
-    )
-    is_weighed = np.bincount(track, edited | is_traced(segments)) == 0
-    return table.take(np.flatnonzero(is_weighed.repeat(len(STATE_NAMES)))).reset_index(drop=True)
+    rows = np.flatnonzero(np.repeat(np.bincount(track, edited | is_traced(segments)) == 0, count))
+    labels = {
+        "track": taken(segments["track"], np.searchsorted(track, rows // count)),
+        "kind": taken(pd.Series([*DIRECTIONS, PAUSE, DIFFUSIVE]), kinds.ravel()[rows]),
+    }
+    return pd.DataFrame(labels | {name: totals[name][rows] for name in EXPECTED}, copy=False)
 
 
 def with_diffusion(

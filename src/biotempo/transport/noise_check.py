@@ -35,7 +35,7 @@ def doubt_notes(segments: pd.DataFrame) -> list[str]:
 
     Residuals cannot show this: wrong runs fit as well as right ones.
     """
-    runs = segments[segments["kind"].isin(DIRECTIONS)].dropna(subset="probability")
+    runs = segments.loc[segments["kind"].isin(DIRECTIONS), ["duration", "probability"]].dropna()
     doubt = runs["duration"] @ (1 - runs["probability"]) / max(runs["duration"].sum(), 1e-300)
     note = (
         f"Runs barely stand out from the noise or diffusion here: by the model's own odds, "

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats, Integers
+from biotempo.core.columns import taken, with_columns
 from biotempo.data.tracks import LABELS
 from biotempo.states.options import TRACED_GAP
 from biotempo.states.spells import changes, joined, with_censoring
@@ -35,7 +36,7 @@ def with_rms(segments: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
     sizes = segments["points"].to_numpy()
     residuals = points["distance"].to_numpy() - points["fitted_distance"].to_numpy()
     squares = np.add.reduceat(residuals**2, np.cumsum(sizes) - sizes)
-    return segments.assign(rms=np.sqrt(np.where(sizes > 0, squares, np.nan) / sizes))
+    return with_columns(segments, rms=np.sqrt(np.where(sizes > 0, squares, np.nan) / sizes))
 
 
 def stretch_index(runs: pd.DataFrame) -> Integers:
@@ -65,7 +66,7 @@ def label_segments(segments: pd.DataFrame, states: Integers, polarity: Floats) -
         "backward": np.ones(len(segments), dtype=bool),
     }
     first_that_holds = np.argmax(list(holds.values()), axis=0)
-    return segments.assign(kind=pd.array(list(holds), dtype="str").take(first_that_holds))
+    return with_columns(segments, kind=taken(pd.Series(list(holds)), first_that_holds))
 
 
 def forward_signs(segments: pd.DataFrame, states: Integers) -> Integers:

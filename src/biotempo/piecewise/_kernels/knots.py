@@ -38,7 +38,7 @@ from biotempo.piecewise._kernels.lanes import Lanes, filled, read, root, total, 
 from biotempo.piecewise.records import KINDS
 
 # The search for a start ends once the odds of going further are this small a share of those found.
-NEGLIGIBLE = 1e-7
+NEGLIGIBLE = 1e-5
 # A hill of odds ends where they fall to this share of its top.
 HILL_EDGE = 0.03
 # No segment lasts less than this many frames, or its speed could be anything.
