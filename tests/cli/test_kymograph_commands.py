@@ -129,5 +129,5 @@ def test_a_tubulin_channel_gives_no_comets():
     comet = 5 * np.exp(-0.5 * ((columns - 20 - rows / 2) / 1.3) ** 2)
     tifffile.imwrite("images/eb.tif", np.random.default_rng(0).normal(comet).astype("f"))
     assert main(["comets", "images", "-o", "out", *FLAGS]) == 0
-    assert table("comets")["speed"].tolist() == pytest.approx([3], rel=0.03)
-    assert table("excluded").set_index("track")["reason"]["tubulin.tif"].count("lattice")
+    assert table("comets")["speed (um/min)"].tolist() == pytest.approx([3], rel=0.03)
+    assert "lattice" in table("excluded").set_index("track")["reason"]["tubulin.tif"]
