@@ -1,7 +1,7 @@
-"""Time Sammon maps, and measure how often tests err when nothing differs.
+"""Time maps and comparisons, and measure how often tests err when nothing differs.
 
-Run `python benchmarks/comparison.py [maps] [errors] [apart]` with OMP_NUM_THREADS=1. The
-peers of `maps` are s_gd2 and scikit-learn. Times are CPU time.
+Run `python benchmarks/comparison.py [maps] [conditions] [errors] [apart]` with OMP_NUM_THREADS=1.
+The peers of `maps` are s_gd2 and scikit-learn. Times are CPU time.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from inputs import clusters
 from scipy.spatial.distance import pdist, squareform
-from timing import timed
+from timing import ONE_THREAD, timed
 
 from biotempo import parse_tracks, simulate
 from biotempo.comparison import compare, sammon
@@ -56,6 +56,16 @@ def maps(seed: int) -> None:
             points, seconds = timed(job, 2)
             stress = ((given - pdist(points)) ** 2 / given).sum() / given.sum()
             print(f"{name:20} {rival:13} {seconds:6.2f} s  stress {stress:.6f}", flush=True)
+
+
+def conditions(seed: int) -> None:
+    """The tests, and then with the maps, whose bootstrap visits every pair 400 times."""
+    for count in (10, 100):
+        rates = {f"dose {each}": 2 + each % 7 / 3 for each in range(count)}
+        tracks = simulate.microtubule_experiment(rates, count=TRACKS, points=200, rng=seed).tracks
+        job = partial(compare, microtubule_events(tracks), executor=ONE_THREAD)
+        tests, whole = (timed(partial(job, models=models), 3)[1] for models in ([], None))
+        print(f"{count} conditions: {tests:.2f} s, and {whole:.2f} s with maps", flush=True)
 
 
 def dealt(tracks: Tracks) -> Tracks:
@@ -105,7 +115,7 @@ def apart(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (maps, errors, apart)}
+    parts = {part.__name__: part for part in (maps, conditions, errors, apart)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=0)

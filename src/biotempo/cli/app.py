@@ -20,7 +20,7 @@ from biotempo.workflow.commands.inspect import InspectCommand
 BAD_INPUT = 2
 INTERRUPTED = 130
 # Imports and figures make many objects and little garbage, so Python's 700 is far too eager.
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 app = App(
     name="biotempo",

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
-from matplotlib.transforms import Bbox
 
 from biotempo.comparison import ConditionMap, SammonMap
 from biotempo.core.arrays import Floats
@@ -121,15 +120,17 @@ def _name_points(
     ax.apply_aspect()
     size, scale = 0.8 * rcParams["font.size"], 72 / ax.figure.dpi
     centres = ax.transData.transform(points) * scale
-    frame = Bbox(ax.bbox.get_points() * scale)
-    taken = [_box(centre, MARKER_ROOM) for centre in centres]
+    low, high = ax.bbox.get_points() * scale
+    # The boxes that are taken, by their centres and half their sides.
+    taken, halves = centres, np.full_like(centres, MARKER_ROOM)
     for point, centre, name, colour in zip(points, centres, names, colours, strict=True):
         half = size * np.array([LETTER_WIDTH * len(name), LINE_HEIGHT]) / 2
         offsets = np.flip(places, axis=1) * (half * [1, 2] + [MARKER_ROOM + 1, 0.5])
-        boxes = [_box(centre + offset, half) for offset in offsets]
-        outside = [frame.count_contains(box.corners()) < 4 for box in boxes]
-        best = int(np.argmin(np.add([box.count_overlaps(taken) for box in boxes], outside)))
-        taken.append(boxes[best])
+        spots = centre + offsets
+        covered = (abs(spots[:, None] - taken) < half + halves).all(axis=2).sum(axis=1)
+        outside = ((spots - half <= low) | (spots + half >= high)).any(axis=1)
+        best = np.argmin(covered + outside)
+        taken, halves = np.vstack([taken, spots[best]]), np.vstack([halves, half])
         ax.annotate(
             name,
             tuple(point),
@@ -143,7 +144,3 @@ def _name_points(
             fontsize=size,
             parse_math=False,
         )
-
-
-def _box(centre: Floats, half: Floats | float) -> Bbox:
-    return Bbox(np.array([centre - half, centre + half]))
