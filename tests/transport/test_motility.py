@@ -44,6 +44,31 @@ def test_measures_match_a_hand_calculation(axon):
     assert found[list(expected)].tolist() == pytest.approx(list(expected.values()))
 
 
+@pytest.fixture(scope="module")
+def half_still():
+    """Four cargoes that run at 0.5 um/s throughout, and four that never do."""
+    ends = {f"run{k}": 50 for k in range(4)} | {f"still{k}": 0 for k in range(4)}
+    rows = [(name, *vertex) for name, end in ends.items() for vertex in [(0, 0), (100, end)]]
+    return pd.DataFrame(rows, columns=["track", "time", "x"]).assign(polyline=1)
+
+
+@pytest.mark.parametrize(("moving", "still"), [(4, 4), (1, 4), (2, 2), (4, 1)])
+def test_plus_runs_do_not_depend_on_which_tracks_have_a_polarity(half_still, moving, still):
+    known = [f"run{k}" for k in range(moving)] + [f"still{k}" for k in range(still)]
+    parsed = parse(half_still, polarity=dict.fromkeys(known, 1))
+    plus = bt.run_statistics(parsed).conditions.query("state == 'plus'").set_index("measure")
+    assert plus.loc["time_share", "value"] == pytest.approx(0.5)
+    assert values(parsed).loc["net_velocity", "value"] == pytest.approx(0.25)
+
+
+def test_still_tracks_alone_say_nothing_of_the_direction_of_others(half_still):
+    parsed = parse(half_still, polarity={"still0": 1, "still1": 1})
+    plus = bt.run_statistics(parsed).conditions.query("state == 'plus'").set_index("measure")
+    for row in plus.loc["time_share"], values(parsed).loc["net_velocity"]:
+        assert np.isnan(row["value"])
+        assert "no moving track" in row["reason"]
+
+
 def test_classes_follow_the_polarity_and_the_least_travel(axon):
     def classes(polarity, **options):
         tracks = bt.cargo_motility(parse(axon, polarity=polarity), **options).tracks

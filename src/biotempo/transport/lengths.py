@@ -238,8 +238,8 @@ def _sample(runs: pd.DataFrame, limit: float, blind_time: float, censor: bool) -
     length, ended = runs["length"].to_numpy(), np.ones(len(runs), dtype=bool)
     room = np.full(len(runs), np.inf)
     if censor:
-        watched = (runs["last_seen"] - blind_time - runs["start"]).to_numpy()
-        room = watched * runs["speed"].to_numpy()
+        at_risk = (runs["last_seen"] - blind_time - runs["start"]).to_numpy()
+        room = at_risk * runs["speed"].to_numpy()
         ended = ~runs["cut_end"].to_numpy() & (length < room)
     length = np.minimum(length, room)
     kept = length > limit

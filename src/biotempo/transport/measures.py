@@ -2,19 +2,20 @@
 
 import pandas as pd
 
+from biotempo.core.columns import with_columns
 from biotempo.states.design import TrackDesign
 from biotempo.states.measures import Measure, Tally, tallies
 from biotempo.transport.result import ParsedTracks
-from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, PAUSE
+from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS, ORIENTED, PAUSE
 
 MEASURES = {
     "length": Measure(
-        *("spacing", "watched_distance", "ended", "count", "{length}"),
+        *("spacing", "distance_at_risk", "ended", "count", "{length}"),
         convention="Distance in the state, over the number of times that it was seen to end.",
         lacking="no {spell} was seen to end",
     ),
     "duration": Measure(
-        *("spacing", "watched_time", "ended", "count", "{time}"),
+        *("spacing", "time_at_risk", "ended", "count", "{time}"),
         convention="Time in the state, over the number of times that it was seen to end.",
         lacking="no {spell} was seen to end",
     ),
@@ -26,18 +27,18 @@ MEASURES = {
     "time_share": Measure(
         *("share", "time", "observed", "count", ""),
         convention="The state's share of the observed time.",
-        lacking="no time was observed",
+        lacking="no {track} was observed",
         whole_count="spells",
     ),
     "frequency": Measure(
-        *("frequency", "begun", "watched", "count", "1/{time}"),
+        *("frequency", "begun", "track_time_at_risk", "count", "1/{time}"),
         convention="How often the state begins.",
-        lacking="no track is long enough",
+        lacking="no {track} is long enough",
     ),
     "reversal_frequency": Measure(
         *("frequency", "reversals", "observed", "count", "1/{time}"),
         convention="How often a run in the state is followed by one the other way.",
-        lacking="no time was observed",
+        lacking="no {track} was observed",
     ),
 }
 _OF_STILL_STATES = {PAUSE: ("duration", "time_share", "frequency"), DIFFUSIVE: ("time_share",)}
@@ -56,7 +57,9 @@ def state_tallies(
         "length": parsed.tracks.length_unit,
         "time": parsed.tracks.time_unit,
         "spell": f"{state} run" if state in DIRECTIONS else state,
+        "track": "moving track with a polarity" if state in ORIENTED else "track",
     }
-    return tallies(
-        {name: MEASURES[name].worded(**words) for name in measures_of(state)}, totals, design
-    )
+    measures = {name: MEASURES[name].worded(**words) for name in measures_of(state)}
+    terms = {term for each in measures.values() for term in (each.top, each.bottom)}
+    weighted = {term: totals[term] * totals["weight"] for term in terms}
+    return tallies(measures, with_columns(totals, **weighted), design)

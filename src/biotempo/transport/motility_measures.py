@@ -34,7 +34,7 @@ MEASURES = {
     "net_velocity": Measure(
         *("signed", "net_towards_plus", "time_oriented", "oriented", "{length}/{time}"),
         convention="Net displacement towards the plus end over time, stationary cargo included.",
-        lacking="no track has a polarity",
+        lacking="no moving track has a polarity",
     ),
     "net_speed": Measure(
         *("mean", "net_distance", "observed", "cargoes", "{length}/{time}"),
@@ -104,8 +104,9 @@ def motility_terms(
         net_distance=distance,
     )
     if oriented.any():
-        terms["oriented"], terms["time_oriented"] = oriented, runs["observed"] * oriented
-        terms["net_towards_plus"] = np.nan_to_num(towards_plus)
+        weight = of_state("plus")["weight"]
+        terms["oriented"], terms["time_oriented"] = oriented, runs["observed"] * weight
+        terms["net_towards_plus"] = np.nan_to_num(towards_plus) * weight
     if not censor:
         past = time_past_blind(parsed, terms) * runs["count"].ge(0.5).to_numpy()
         terms["time_past_blind"], terms["visits"] = past, past > 0

@@ -11,9 +11,11 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 
+from biotempo.core.columns import with_columns
 from biotempo.core.options import takes
 from biotempo.core.results import FREQUENCY, LENGTH, SPEED, TIME, Result, Saved
 from biotempo.states.design import TrackDesign
+from biotempo.states.measures import Tally
 from biotempo.states.options import Censoring
 from biotempo.states.summary import Level, summarise
 from biotempo.transport.measures import MEASURES, measures_of, state_tallies
@@ -24,6 +26,7 @@ from biotempo.transport.traffic import parsed_labels
 from biotempo.transport.visits import corrected_totals
 
 COLUMNS = ["condition", "state", "measure", "value", "low", "high", "unit", "tracks", "count"]
+USUAL_STATES = (ANY_RUN, PAUSE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +63,9 @@ class RunStatistics(Result):
         One row a state of a track: track, condition, replicate, state, the measures, and their
         totals. Over the whole track: count, reversals, distance, time, observed (the track's
         duration) and spells (of any state). Over its middle, where a change can be seen: begun,
-        ended, watched_distance, watched_time, and watched (the middle's duration).
+        ended, distance_at_risk, time_at_risk, and track_time_at_risk (in any state). The row
+        counts towards its replicate and condition with a weight, which is 1 except for plus and
+        minus in still tracks.
     excluded
         Tracks that do not count: track, reason.
     notes
@@ -84,8 +89,8 @@ class RunStatistics(Result):
         Saved(
             "The same measures for each track, with the totals that they come from.",
             {
-                LENGTH: "length distance watched_distance",
-                TIME: "duration time observed watched watched_time",
+                LENGTH: "length distance distance_at_risk",
+                TIME: "duration time observed track_time_at_risk time_at_risk",
                 SPEED: "speed",
                 FREQUENCY: "frequency reversal_frequency",
             },
@@ -128,9 +133,14 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
     censor = Censoring(**options).censor
     totals = corrected_totals(parsed, censor)
     design = TrackDesign(parsed_labels(parsed))
+    states = {
+        state: state_tallies(parsed, own, state, design)
+        for state in STATES
+        if len(own := totals[totals["state"].to_numpy() == state]) or state in USUAL_STATES
+    }
     return RunStatistics(
-        conditions=_summary(parsed, totals, design, "condition"),
-        replicates=_summary(parsed, totals, design, "replicate"),
+        conditions=_summary(states, "condition"),
+        replicates=_summary(states, "replicate"),
         tracks=_with_measures(totals),
         excluded=parsed.excluded,
         notes=_notes(totals, design, censor and parsed.expected is not None),
@@ -139,22 +149,18 @@ def run_statistics(parsed: ParsedTracks, **options: Any) -> RunStatistics:
     )
 
 
-def _summary(
-    parsed: ParsedTracks, totals: pd.DataFrame, design: TrackDesign, level: Level
-) -> pd.DataFrame:
+def _summary(states: dict[str, dict[str, Tally]], level: Level) -> pd.DataFrame:
     """Runs and pauses for every group, and any other state that its tracks could show."""
     keys = ["condition"] if level == "condition" else ["condition", "replicate"]
     tables = []
-    for state in STATES:
-        own = totals[totals["state"] == state]
-        is_usual = state in (ANY_RUN, PAUSE)
-        if is_usual or len(own):
-            table = summarise(
-                state_tallies(parsed, own, state, design), level, "tracks", NO_PAUSE_SPEED
-            )
-            showing = (own["count"] > 0).groupby([own[key] for key in keys]).sum().rename("tracks")
-            table = table.join(showing, on=keys, how="left" if is_usual else "inner")
-            tables.append(table.assign(state=state))
+    for state, tallies in states.items():
+        own, table = (
+            tallies["time_share"].terms,
+            summarise(tallies, level, "tracks", NO_PAUSE_SPEED),
+        )
+        showing = (own["count"] > 0).groupby([own[key] for key in keys]).sum().rename("tracks")
+        table = table.join(showing, on=keys, how="left" if state in USUAL_STATES else "inner")
+        tables.append(table.assign(state=state))
     table = pd.concat(tables).fillna({"tracks": 0}).astype({"tracks": int})
     table = table.take(np.argsort(table.groupby(keys, sort=False).ngroup(), kind="stable"))
     return table[[*keys, *COLUMNS[1:], "interval", "reason"]].reset_index(drop=True)
@@ -166,7 +172,7 @@ def _with_measures(totals: pd.DataFrame) -> pd.DataFrame:
         states = [state for state in STATES if name in measures_of(state)]
         defined = (totals[measure.bottom] > 0) & totals["state"].isin(states)
         values[name] = (totals[measure.top] / totals[measure.bottom]).where(defined)
-    return totals.assign(**values)
+    return with_columns(totals, **values)
 
 
 def _notes(totals: pd.DataFrame, design: TrackDesign, are_expected: bool) -> tuple[str, ...]:

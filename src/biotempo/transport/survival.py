@@ -85,7 +85,7 @@ def p_of_one_exponential(sample: CensoredRuns, rng: np.random.Generator) -> floa
 
 
 def reduced_chi2(sample: CensoredRuns, model: TwoExponentials, parameters: int) -> float:
-    """Pearson's, in bins that expect equally many ends. A run can end only while it is watched."""
+    """Pearson's, in bins that expect equally many ends. A run can end only while it is at risk."""
     bins = min(int(sample.ended.sum()) // RUNS_A_BIN, MOST_BINS)
     if bins <= parameters:
         return math.nan

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Floats
+from biotempo.core.columns import with_columns
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import ANY_RUN, DIRECTIONS
 from biotempo.transport.totals import state_totals
@@ -24,7 +25,7 @@ def blind_times(parsed: ParsedTracks) -> "pd.Series[float]":
     frames = main_groups(parsed.noise).groupby("condition")["frame_interval"].max()
     blind = {}
     for condition, runs in parsed.runs.groupby("condition", sort=False):
-        visits = runs.groupby("track")["duration"].sum()
+        visits = runs.groupby("track", sort=False)["duration"].sum()
         briefest = float(visits.quantile(BRIEFEST_SHARE, interpolation="lower"))
         if frame := frames.get(condition):
             moving = runs[runs["kind"].isin(DIRECTIONS)]
@@ -48,11 +49,17 @@ def corrected_totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
     if censor or totals.empty:
         return totals
     share = time_past_blind(parsed, totals) / totals["observed"]
-    last = parsed.segments.groupby("track")["kind"].last().reindex(totals["track"]).to_numpy()
+    last = (
+        parsed.segments.groupby("track", sort=False)["kind"]
+        .last()
+        .reindex(totals["track"])
+        .to_numpy()
+    )
     is_run = (totals["state"] == ANY_RUN) & np.isin(last, DIRECTIONS)
     lets_go = np.minimum((totals["state"] == last) | is_run, totals["ended"])
-    return totals.assign(
-        watched_time=totals["watched_time"] * share,
-        watched_distance=totals["watched_distance"] * share,
+    return with_columns(
+        totals,
+        time_at_risk=totals["time_at_risk"] * share,
+        distance_at_risk=totals["distance_at_risk"] * share,
         ended=(totals["ended"] - lets_go) * share + lets_go * (share > 0),
     )
