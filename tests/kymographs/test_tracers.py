@@ -61,6 +61,16 @@ def test_a_dark_lattice_that_only_grows_needs_saying_so():
     assert set(bt.trace_tip(image, lattice="dark").table["polarity"]) == {1}
 
 
+@pytest.mark.parametrize(("width", "height"), [(1.3, 2.5), (2.5, 1.2)], ids=["debris", "crossing"])
+def test_what_lands_beside_a_paused_tip_does_not_hold_its_trace(width, height):
+    tip = np.interp(ROWS, [0, 60, 140, 199], [30, 55, 55, 80])
+    intruder = height * lines(np.where((ROWS >= 80) & (ROWS < 120), 61, np.nan), width=width)
+    tracks = bt.trace_tip(kymograph(noisy(lattice(tip) + intruder)))
+    assert "shortening" not in set(bt.microtubule_events(tracks).events["kind"])
+    assert abs(paths_of(tracks)[0] - tip).max() < 2
+    assert tracks.per_track["doubtful_share"].item() >= 40 / len(ROWS)
+
+
 def test_a_seed_is_given_only_where_the_image_shows_one():
     unlabelled = bt.trace_tip(kymograph(noisy(lattice(SAWTOOTH) - lattice(0 * ROWS + 30))))
     assert unlabelled.table["seed_x"].iloc[0] == pytest.approx(30, abs=1.5)

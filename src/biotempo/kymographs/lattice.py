@@ -33,6 +33,8 @@ class Lattice:
         self._image = image
         self._offset = np.zeros_like(image)
         self._gain = np.ones((len(image), 1), np.float32)
+        # Pixels that something else has lit. They say nothing of the tip or the lattice.
+        self.hidden = np.zeros(image.shape, bool)
 
     def refit(self, beyond: Singles) -> None:
         """Fit to the chance that the tip is beyond each pixel."""
@@ -41,12 +43,13 @@ class Lattice:
             self._fit_columns(cover)
             self._fit_rows(cover)
         misfit = self._rest - self._gain * self._contrasts * cover
+        self._image = self._image - misfit * self.hidden
         self._misfit = ndimage.uniform_filter1d(misfit, _NOISE_PIXELS, axis=1)
         self.noise = _NOISE_PIXELS**0.5 * spread(self._misfit)
 
     def evidence(self) -> Singles:
         """The log likelihood of a tip at each pixel of each row."""
-        heights = self._gain * self._contrasts
+        heights = self._gain * self._contrasts * ~self.hidden
         noise = max(self.noise, self.contrast / _BEST_CONTRAST)
         # A speck far brighter than the lattice is no better evidence for it than lattice is.
         margin = max(self.contrast / 2, noise)

@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 from scipy import ndimage
 
-from biotempo.core.arrays import Floats, Singles
+from biotempo.core.arrays import Flags, Floats, Singles
 from biotempo.kymographs.filters import NOISE_ROWS, quantum, row_means, running_medians, spread
 from biotempo.kymographs.lattice import Lattice
 from biotempo.kymographs.lines import Line, UntraceableError
@@ -19,7 +19,7 @@ _SPECK, _STUCK_ROWS = 9, 101
 _EDGE_SCALE, _EDGE_HEIGHT, _EDGE_LIMIT = 3.0, 1.5, 4
 # The log likelihood ratio that an edge needs.
 _LEAST_EVIDENCE = 10
-# A first path strays by this many pixels. In cells, whose lattice is bright, growth and shortening
+# A path strays by this many pixels. In cells, whose lattice is bright, growth and shortening
 # are so alike that chance can reverse them, but hardly by this ratio.
 _JITTER, _CLEAR_RATIO = 1.5, 2
 _REFITS = 6
@@ -43,11 +43,8 @@ def find_tip(image: Singles, sign: int | None = None) -> list[Line]:
     seed = innermost if lattice.changes_at(innermost) else np.nan
     origin = 0 if way == 1 else image.shape[1] - 1
     places, contrast = origin + way * posterior.path, lattice.contrast / lattice.noise
-    # Where the path leaps, it has let go of one edge for another.
-    leaps = (
-        np.diff(posterior.path, prepend=posterior.path[0]) > motion.growth + _LEAP * motion.scatter
-    )
-    doubtful = leaps | (posterior.errors > _DOUBTFUL_ERROR) | lattice.unexplained_rows()
+    doubtful = lattice.unexplained_rows() | lattice.hidden.any(axis=1)
+    doubtful |= _leaps(posterior.path, motion) | (posterior.errors > _DOUBTFUL_ERROR)
     return [Line(0, places, posterior.errors, doubtful, contrast, origin + way * seed, way)]
 
 
@@ -75,12 +72,28 @@ def _fit(image: Singles, sign: int | None) -> tuple[Lattice, TipPosterior, TipMo
     way = side * sign
     lattice, posterior = Lattice(sign * image[:, ::way]), looks[side, way]
     looks.clear()
-    for _ in range(_REFITS):
+    for refit in range(_REFITS):
         lattice.refit(posterior.beyond)
         growth, fall = posterior.speeds(_GUESSES[0])
         motion = TipMotion(growth, max(_LEAST_SCATTER, growth / 2), fall)
+        if refit:
+            _hide_intruders(lattice.hidden, posterior.path, motion)
         posterior = follow_tip(lattice.evidence(), motion, fineness=4)
     return lattice, posterior, motion, way
+
+
+def _leaps(path: Floats, motion: TipMotion) -> Flags:
+    """The rows to which no growth leads. The path has let go of one edge for another."""
+    return np.diff(path, prepend=path[0]) > motion.growth + _LEAP * motion.scatter
+
+
+def _hide_intruders(hidden: Flags, path: Floats, motion: TipMotion) -> None:
+    """What a path leaps over is debris or another microtubule. Hide it while it holds the path."""
+    for (leap,) in ndimage.find_objects(ndimage.label(_leaps(path, motion))[0]):
+        near, far = path[[leap.start - 1, leap.stop - 1]]
+        if far - near > motion.growth * (leap.stop - leap.start) + _JITTER:
+            held = np.cumprod(abs(path[leap.stop :] - far) < _JITTER).sum()
+            hidden[leap.start - 1 : leap.stop + held, int(near) + 2 : int(far + _SPECK / 2)] = True
 
 
 def _stuck_specks(image: Singles) -> Singles:
