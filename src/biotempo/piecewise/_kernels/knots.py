@@ -180,12 +180,15 @@ def locate(
 def cross_knot(
     behind: Singles, i: int, kind: int, path: Records, axes: int, motion: Record
 ) -> None:
-    """Hand one kind's backward belief to every kind, through the knot after point i."""
+    """Hand one kind's backward belief to every kind, through the knot after point i.
+
+    It goes in the last row, where every search starts, so that all reuse the same few rows.
+    """
     delay = path[i].to_knot - path[i + 1].interval
     for axis in range(axes):
         mean, variance = read(motion.mean, (axis,)), read(motion.variance, (axis,))
         b = turn(of_kind(behind, i + 1, axis, kind), delay, path[i].knot_variance, mean, variance)
-        store(behind, i + 1, axis, b)
+        store(behind, len(behind) - 1, axis, b)
 
 
 @kernel
@@ -240,4 +243,5 @@ def choose_knots(
         cross_knot(behind, i, kind, path, track.axes, motion)
         for source in range(KINDS):
             by_kind[i, source] = motion.rates[source, kind]
+        behind = behind[origin - (i + 1) :]
         origin, end, fit = i + 1, path[i].time + path[i].to_knot, read(by_kind, (i,))
