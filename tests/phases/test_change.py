@@ -36,3 +36,23 @@ def test_only_a_short_course_without_replicates_gets_a_note_on_the_power_of_the_
     values = np.random.default_rng(0).normal(size=(100, 5, 2))
     assert find_phases(as_course(values, np.arange(5.0))).notes == ()
     assert "can miss" in find_phases(as_course(values[..., :1], np.arange(5.0))).notes[0]
+
+
+@pytest.mark.parametrize("noise", [0.75, 2.5])
+@pytest.mark.parametrize("failed", [0, 2, 5, 6, 9, 11])
+def test_a_failed_sample_adds_no_phase_without_replicates(failed, noise):
+    rng = np.random.default_rng(failed)
+    values = rng.normal(0, 0.25, (1000, 12, 1))
+    values[:200, 6:] += rng.normal(0, 1, (200, 1, 1))
+    values[:, failed] += rng.normal(0, noise, (1000, 1))
+    assert find_phases(as_course(values, np.arange(12.0))).phases["start"].tolist() == [0, 6]
+
+
+@pytest.mark.parametrize(("length", "min_length"), [(2, None), (1, 1)])
+def test_a_pulse_as_long_as_the_shortest_phase_is_not_taken_for_a_failure(length, min_length):
+    rng = np.random.default_rng(0)
+    values = rng.normal(0, 0.25, (1000, 12, 1))
+    values[:200, 8:] += rng.normal(0, 1, (200, 1, 1))
+    values[200:400, 3 : 3 + length] += rng.normal(0, 2, (200, 1, 1))
+    phases = find_phases(as_course(values, np.arange(12.0)), min_length=min_length).phases
+    assert phases["start"].tolist() == [0, 3, 3 + length, 8]

@@ -7,6 +7,7 @@ means of their times and R to their residuals. The signal is
 
 where the diagonal Psi is each sample's own noise, F holds the fluctuations that features share
 among replicates, the floor is the noise that a whole time shares, and H centres the times.
+Without replicates Psi is unknown, and a failed sample shows only in what no other time predicts.
 """
 
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from scipy.fft import dctn
 from biotempo.core.arrays import Floats
 from biotempo.data.by_time import ROUNDING
 from biotempo.features.blocking import Blocking
+from biotempo.phases.subspace.evening import mending
 
 # Psi and F are each estimated given the other.
 FACTOR_ROUNDS = 4
@@ -51,8 +53,8 @@ class Grams:
     noise: float
 
     @classmethod
-    def of(cls, values: Floats, blocking: Blocking) -> Self:
-        """From features x samples, with NaN in the gaps."""
+    def of(cls, values: Floats, blocking: Blocking, *, mends: bool) -> Self:
+        """From features x samples, with NaN in the gaps. `mends` discounts failed samples in S."""
         centred, to_means = blocking.centred(values), blocking.to_means
         rounding = (ROUNDING * np.fmax.reduce(values, axis=1)) ** 2
         if blocking.is_replicated:
@@ -62,7 +64,8 @@ class Grams:
         else:
             samples = for_times = _scaled_gram(centred, to_means, rounding)
             # A feature's whole variance would flatten its step; its moves mostly hold its noise.
-            gram = _scaled_gram(centred, np.diff(to_means), rounding)
+            mended = to_means @ mending(to_means.T @ samples @ to_means).T if mends else to_means
+            gram = _scaled_gram(centred, np.diff(mended), rounding)
         if (missing := np.isnan(values)).any():
             # Zeros in its gaps would pull a sample toward the mean, which looks like a step.
             present = (~missing).astype(np.float64)
@@ -76,6 +79,10 @@ class Grams:
         floor = max(noise_floor(signal, len(values), replicate_noise).item(), 0)
         signal = signal - floor * (np.eye(len(signal)) - 1 / len(signal))
         noise = np.trace(whole - signal) / (len(signal) - 1)
+        if mends:
+            # Only now, or the neighbours' noise would be copied, and pass for a phase.
+            mend = mending(whole)
+            signal = mend @ signal @ mend.T
         return cls(samples, to_means.T @ for_times @ to_means, signal, max(float(noise), 0))
 
 

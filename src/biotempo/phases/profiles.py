@@ -38,6 +38,7 @@ class Profiles(ByTime):
     """A course by time, with its design and the summaries that phases are found on."""
 
     course: TimeCourse
+    mends: bool = False
 
     @classmethod
     def of(cls, course: TimeCourse) -> Self:
@@ -53,7 +54,7 @@ class Profiles(ByTime):
     @cached_property
     def grams(self) -> Grams:
         """The products of the samples and of the times, over the features."""
-        return Grams.of(self.values, self.blocking)
+        return Grams.of(self.values, self.blocking, mends=self.mends)
 
     @cached_property
     def adjusted(self) -> ByTime:

@@ -10,6 +10,8 @@ RIDGE = 0.2
 # The ridge leaves each pass short, and with thousands of features any unevenness that is left
 # passes for a change of co-expression.
 PASSES = 5
+# Sound samples differ in quality too: their own variance may be this many times the median.
+SOUND_NOISE = 2.0
 
 
 def evened_out(raw: Floats) -> Floats:
@@ -21,6 +23,21 @@ def evened_out(raw: Floats) -> Floats:
         gram = evening @ raw @ evening.T
         gram /= np.diag(gram).mean() or 1.0
     return gram
+
+
+def mending(gram: Floats) -> Floats:
+    """The matrix that draws each time toward its neighbours, as far as its own noise is excessive.
+
+    It moves toward the nearest point on the line between them, so it keeps its side of a step.
+    """
+    identity, variances = np.eye(len(gram)), unpredicted_sd(gram) ** 2
+    before, after = identity[np.r_[1, : len(gram) - 1]], identity[np.r_[1 : len(gram), -2]]
+    line = after - before
+    along, length = (np.sum(each @ gram * line, axis=1) for each in (identity - before, line))
+    nearest = before + np.clip(along / np.maximum(length, 1e-12), 0, 1)[:, None] * line
+    trust = np.minimum(SOUND_NOISE * np.median(variances) / variances, 1)
+    moved = nearest + trust[:, None] * (identity - nearest)
+    return np.asarray(moved - moved.mean(axis=0))
 
 
 def median_eigenvalue(gram: Floats) -> float:

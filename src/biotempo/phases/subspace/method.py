@@ -39,7 +39,9 @@ def by_subspace(
 ) -> Division:
     """Test for change, divide by level or by pattern, and judge each break."""
     limits = _limits(profiles, settings)
-    grams, is_replicated = profiles.grams, profiles.blocking.is_replicated
+    is_replicated = profiles.blocking.is_replicated
+    profiles = replace(profiles, mends=limits.min_length > 1 and not is_replicated)
+    grams = profiles.grams
     jumps = jump_scores(grams.signal, profiles.times, is_replicated=is_replicated)
     levels = LevelSearch(grams, are_jumps(jumps, limits.times - 1), limits)
     search: LevelSearch | PatternSearch = levels
@@ -110,6 +112,7 @@ def _description(profiles: Profiles) -> str:
     blocking, is_long = profiles.blocking, len(profiles.times) >= FEWEST_FOR_PATTERN
     offsets = f"The offset of each {' and '.join(blocking.factors)} was removed. "
     noise = "variation among replicates" if blocking.is_replicated else "variation over time"
+    noise += ", and outlying times were drawn toward their neighbours" * profiles.mends
     surrogates = f" and {DRAWS} surrogates with the same spectrum in time"
     features = ", and by moderated tests of each feature" * blocking.is_replicated
     return (
