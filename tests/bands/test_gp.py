@@ -158,6 +158,17 @@ def test_few_features_get_no_clock_of_their_own():
     assert {each.clock for each in correlations} == {steady_clock}
 
 
+def test_a_small_panel_seldom_takes_its_own_noise_for_the_pace_of_change(course_of):
+    # Heavy tails and unequal sizes let one feature set the clock. Trusting it would hold 89%.
+    rng, held = np.random.default_rng(0), []
+    for _ in range(100):
+        values = rng.lognormal(0, 1, (4, 1)) * rng.standard_t(3, (4, 23))
+        bands = estimate_bands(course_of(range(0, 23, 2), values[:, ::2]))
+        low, high = bands.quantiles(range(1, 23, 2), BAND).T
+        held.append((low.T < values[:, 1::2]) & (values[:, 1::2] < high.T))
+    assert np.mean(held) == pytest.approx(0.95, abs=0.04)
+
+
 def test_units_order_and_threads_do_not_matter(course_of):
     values, times = np.random.default_rng(0).normal(size=(600, 6)).cumsum(axis=1), np.arange(6.0)
     with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(3) as three:

@@ -100,21 +100,22 @@ class Measurements:
         """For each time, the mean number of replicates of the features that were measured then."""
         return np.asarray(self.counts.sum(axis=0) / np.maximum((self.counts > 0).sum(axis=0), 1))
 
-    def squared_steps(self, features: Flags) -> Floats:
-        """For each interval, the mean over some features of the squared change across it.
+    def own_squared_steps(self, features: Flags) -> Floats:
+        """Some features x intervals: the squared change across each; NaN beyond a feature's ends.
 
         A feature with a gap spreads its change evenly along the axis, as a random walk would.
         """
         means, positions = self.means[features], self.axis.measured
         if not np.isnan(means).any():
-            return np.asarray((np.diff(means) ** 2).mean(axis=0))
+            return np.asarray(np.diff(means) ** 2)
         before, after = nearest_present(~np.isnan(means))
         start, end = before[:, :-1], after[:, 1:]
         change = np.take_along_axis(means, end, 1) - np.take_along_axis(means, start, 1)
-        known = ~np.isnan(change)
-        span = np.where(known, positions[end] - positions[start], 1.0)
-        squares = np.where(known, change**2, 0.0) * np.diff(positions) / span
-        return np.asarray(squares.sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+        return np.asarray(change**2 * np.diff(positions) / (positions[end] - positions[start]))
+
+    def squared_steps(self, features: Flags) -> Floats:
+        """For each interval, the mean of those that are known."""
+        return known_mean(self.own_squared_steps(features))
 
     def squared_detours(self, features: Flags) -> Floats:
         """As `squared_steps`, judged by how far the means stray from their neighbours' chords.
@@ -161,6 +162,11 @@ class Measurements:
         is_given = is_alone & ~np.isnan(self.given_variances)
         errors = np.where(is_given, np.sqrt(self.given_variances), errors)
         return errors, np.where(is_given, np.inf, freedom)
+
+
+def known_mean(values: Floats) -> Floats:
+    """Of each column, without NaN; 0 if it has nothing else."""
+    return np.asarray(np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1))
 
 
 def nearest_present(present: Flags) -> tuple[Integers, Integers]:

@@ -14,12 +14,13 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from biotempo.bands.gp._kernels import allow_for_gaps
-from biotempo.bands.measurements import Measurements
+from biotempo.bands.measurements import Measurements, known_mean
 from biotempo.core.arrays import Flags, Floats, Singles
+from biotempo.data.by_time import ROUNDING
 
 # Finer grids scored little better on withheld times, and less noise left small panels too sure.
 NOISE_SHARES, LENGTHS, LONGEST = (0.02, 0.12, 0.4, 0.9), 4, 2.0
-# A clock that is learnt from fewer features explains their noise, and the bands come out narrow.
+# With fewer features, too few are left to cross-validate a clock.
 FEWEST_FOR_CHANGE_CLOCK = 3
 # Fewer features than this find rhythms in their noise.
 FEWEST_FOR_RHYTHMS = 20
@@ -33,13 +34,17 @@ Clock = Callable[[Floats], Floats]
 
 
 class Correlation(NamedTuple):
-    """k along a clock, which reads from 0 to 1, and the shares of noise that it is tried with."""
+    """k along a clock, which reads from 0 to 1, and the shares of noise that it is tried with.
+
+    `optimism` is the deviance that a feature is spared only because it helped to set the clock.
+    """
 
     clock: Clock
     shape: Literal["rough", "smooth"]
     length: float
     noise_shares: tuple[float, ...] = NOISE_SHARES
     cycles: float = 0.0
+    optimism: float = 0.0
 
     def at(self, distance: Floats) -> Floats:
         """Noise shares x distances: ``(1 - h) k``."""
@@ -66,7 +71,7 @@ class Bank:
     precisions: Floats  # P
     level_weights: Floats  # a / A
     level_variances: Floats  # 1 / A
-    log_volumes: Floats  # log det K + log A
+    log_volumes: Floats  # log det K + log A + optimism
 
     @classmethod
     def of(cls, correlations: list[Correlation], positions: Floats, noisiness: Floats) -> Self:
@@ -82,7 +87,8 @@ class Bank:
             log_determinants[part] = np.linalg.slogdet(covariance)[1]
         totals = pulls.sum(axis=1)
         levels = pulls / totals[:, None], 1 / totals
-        log_volumes = log_determinants + np.log(totals)
+        optimism = [each.optimism for each in correlations for _ in each.noise_shares]
+        log_volumes = log_determinants + np.log(totals) + optimism
         return cls(correlations, positions, noise, precisions, *levels, log_volumes)
 
     @property
@@ -130,24 +136,38 @@ def steady_clock(positions: Floats) -> Floats:
     return positions
 
 
-def change_clock(measurements: Measurements) -> Clock:
-    """A clock that runs as fast as the features change, and changes its pace smoothly."""
+def change_clock(measurements: Measurements) -> tuple[Clock, float]:
+    """A clock that runs as fast as the features change, and its optimism by cross-validation.
+
+    For that, each feature is taken as a random walk, on this clock and on that of the others.
+    """
     # Only here, as it is slow to import.
     from scipy.interpolate import PchipInterpolator
 
-    change = np.cumsum(np.sqrt(measurements.squared_steps(measurements.varies)))
-    return PchipInterpolator(measurements.axis.measured, np.append(0.0, change / change[-1]))
+    steps = measurements.own_squared_steps(measurements.varies)
+    usual = known_mean(steps)
+    steps = np.where(np.isnan(steps), usual, steps)
+
+    def deviance(squares: Floats) -> float:
+        paces = np.sqrt(np.maximum(squares, ROUNDING * usual.max()))
+        scales = (steps / paces).sum(axis=1, keepdims=True)
+        return float(np.log(paces * scales).sum(axis=1).mean())
+
+    change = np.cumsum(np.sqrt(usual))
+    clock = PchipInterpolator(measurements.axis.measured, np.append(0.0, change / change[-1]))
+    return clock, deviance(usual - steps / len(steps)) - deviance(usual)
 
 
 def correlations_for(measurements: Measurements) -> list[Correlation]:
     """The correlations that a course can tell apart."""
     intervals, features = len(measurements.axis.times) - 1, np.count_nonzero(measurements.varies)
-    clocks: list[Clock] = [steady_clock]
+    clocks: list[tuple[Clock, float]] = [(steady_clock, 0.0)]
     if features >= FEWEST_FOR_CHANGE_CLOCK:
         clocks.append(change_clock(measurements))
+    lengths = np.geomspace(1 / intervals, LONGEST, LENGTHS)
     correlations = [
-        Correlation(clock, shape, length)
-        for clock, length in product(clocks, np.geomspace(1 / intervals, LONGEST, LENGTHS))
+        Correlation(clock, shape, length, optimism=optimism)
+        for (clock, optimism), length in product(clocks, lengths)
         for shape in ("rough", "smooth")
     ]
     if features >= FEWEST_FOR_RHYTHMS:
