@@ -61,3 +61,18 @@ def test_bands_still_hold_a_repeat_at_the_time_of_one_outlying_sample():
     low, high = estimate_bands(as_course(values, times)).quantiles([3], [0.025, 0.975])[:, 0].T
     repeat = rng.normal(truth[:, 3], 0.2 / np.sqrt(3))
     assert np.mean((low < repeat) & (repeat < high)) > 0.9
+
+
+@pytest.mark.parametrize("features", [10, 300])
+def test_an_outlying_replicate_leaves_the_bands_at_distant_times_as_they_were(features):
+    rng, times = np.random.default_rng(0), np.arange(12.0)
+    values = rng.normal(
+        np.sin(times / 3 + rng.uniform(0, 6, (features, 1))), 0.2, (3, features, 12)
+    )
+    spoilt = values.copy()
+    spoilt[0, :, 3] += rng.normal(0, 3, features)
+    clean, widths = (
+        np.diff(estimate_bands(as_course(np.dstack(each), times)).quantiles([8.5, 9], BAND))
+        for each in (values, spoilt)
+    )
+    assert_allclose(np.median(widths / clean, axis=0), 1, atol=0.15)
