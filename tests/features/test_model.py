@@ -113,3 +113,13 @@ def test_sizes_are_those_of_the_means_when_cultures_respond_unequally():
     table, means = bt.find_changes(course).table, course.by_time.means
     expected = means[np.arange(2000), table["change_time"].astype(int)] - means[:, 0]
     np.testing.assert_allclose(table["change"], expected)
+
+
+def test_a_small_panel_of_correlated_features_keeps_its_error_rate():
+    rng, alarms = np.random.default_rng(0), 0
+    for _ in range(150):
+        angles = rng.uniform(0, 2 * np.pi, 40)
+        shared = np.tensordot(np.c_[np.cos(angles), np.sin(angles)], rng.normal(size=(2, 12, 1)), 1)
+        values = (shared + rng.normal(0, 0.4, shared.shape)) * rng.lognormal(0, 0.3, (40, 1, 1))
+        alarms += not bt.find_changes(as_course(values, np.arange(12.0))).significant.empty
+    assert alarms <= stats.binom.ppf(0.95, 150, 0.05)

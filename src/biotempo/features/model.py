@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from biotempo.core.arrays import Floats, Integers
+from biotempo.core.arrays import Floats
 from biotempo.features.design import DesignMatrix
 from biotempo.features.estimates import Estimates
 from biotempo.features.options import Method
@@ -75,7 +75,9 @@ def fit_model(
     whiten = matrix_power(found.covariance, -0.5)
     t = whiten @ found.effects / np.sqrt(variance)
     if learns:
-        p_values = _learnt_p(aligned(t), fitted.rank, freedom, whiten @ design.loadings, testable)
+        x = Normaliser(fitted.rank[testable], freedom[testable])(aligned(t)[:, testable])
+        loadings, p_values = whiten @ design.loadings, np.full(len(freedom), np.nan)
+        p_values[testable] = learnt_shape_p(x, loadings @ loadings.T, found.dependence)
     else:
         p_values = np.asarray(special.fdtrc(fitted.rank, freedom, sum_of_squares(t) / fitted.rank))
 
@@ -89,12 +91,3 @@ def fit_model(
         plain=Estimates(fitted.effects, found.covariance + found.removed, *scaling),
         denoised=Estimates(found.effects, found.covariance, *scaling),
     )
-
-
-def _learnt_p(
-    t: Floats, rank: Integers, freedom: Floats, loadings: Floats, testable: Integers
-) -> Floats:
-    p_values = np.full(len(rank), np.nan)
-    x = Normaliser(rank[testable], freedom[testable])(t[:, testable])
-    p_values[testable] = learnt_shape_p(x, loadings @ loadings.T)
-    return p_values

@@ -55,12 +55,12 @@ class Moderator:
         self._log_bias = (special.digamma(halves) + np.log(2))[own]
         self._sampling_variance = special.polygamma(1, halves)[own].mean()
 
-    def __call__(self, rss: Floats) -> Moderated:
-        """The moderated variances, given each feature's residual sum of squares."""
+    def __call__(self, rss: Floats, dependence: float = 0.0) -> Moderated:
+        """From each feature's residual sum of squares, and their mean squared correlation."""
         logs = np.log(rss[self._informative]) - self._log_bias
         trend = self._bin_means(logs)
         scatter = logs - np.interp(self._sorted_means, self._knots, trend)
-        prior_freedom = self._prior_freedom(scatter)
+        prior_freedom = self._prior_freedom(scatter, dependence)
         if prior_freedom:
             trend = trend + special.digamma(prior_freedom / 2) - np.log(prior_freedom / 2)
         prior = np.exp(np.interp(self._means, self._knots, trend))
@@ -72,12 +72,12 @@ class Moderator:
     def _bin_means(self, values: Floats) -> Floats:
         return np.asarray(np.add.reduceat(values, self._edges[:-1]) / np.diff(self._edges))
 
-    def _prior_freedom(self, scatter: Floats) -> float:
-        """A few features may agree by chance, so the prior is worth no more than their number."""
+    def _prior_freedom(self, scatter: Floats, dependence: float) -> float:
+        """Features may agree by chance, so the prior is worth no more than the independent ones."""
         others = len(scatter) - len(self._knots)
         if not others:
             return 0.0
-        most = min(MOST_PRIOR_FREEDOM, float(others))
+        most = min(MOST_PRIOR_FREEDOM, others / (1 + dependence * others))
         excess = scatter @ scatter / others - self._sampling_variance
 
         def surplus(freedom: float) -> float:

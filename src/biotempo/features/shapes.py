@@ -20,8 +20,11 @@ WEAK_SIGNAL = 8
 PRIOR_FEATURES = 10
 
 
-def learnt_shape_p(x: Floats, expected: Floats) -> Floats:
-    """P-values of terms x features, each fold tested for the shapes found in the other folds."""
+def learnt_shape_p(x: Floats, expected: Floats, dependence: float) -> Floats:
+    """P-values of terms x features, each fold tested for the shapes found in the other folds.
+
+    Features whose noise is dependent may be found for a shape of that noise, so they count as fewer.
+    """
     first = _shape_p(x, expected)
     prior = PRIOR_FEATURES * expected / np.trace(expected)
     hopeful = np.flatnonzero(first <= FIRST_PASS_FDR)
@@ -31,7 +34,8 @@ def learnt_shape_p(x: Floats, expected: Floats) -> Floats:
         # Larger p-values cannot be found, and count only in the number of tests.
         tests = len(first) - len(first[own])
         found = others[adjusted(first[others]) * tests <= FIRST_PASS_FDR * len(others)]
-        p_values[own] = _shape_p(x[:, own], _shapes_of(x[:, found]) + prior)
+        shapes = _shapes_of(x[:, found]) / (1 + dependence * len(found))
+        p_values[own] = _shape_p(x[:, own], shapes + prior)
     return p_values
 
 

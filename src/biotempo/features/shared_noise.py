@@ -40,12 +40,16 @@ UNREMOVED_DIMENSIONS = 1.5
 
 @dataclass(frozen=True, eq=False)
 class Denoised:
-    """Terms x features of z - A r; the covariances of that and of A r; and their unit."""
+    """Terms x features of z - A r; the covariances of that and of A r; and their unit.
+
+    `dependence` is the mean squared correlation of the noise that whitening leaves in the features.
+    """
 
     effects: Floats
     covariance: Floats
     removed: Floats
     noise: Moderated
+    dependence: float = 0.0
 
 
 def without_shared_noise(fitted: Residuals, design: DesignMatrix, testable: Integers) -> Denoised:
@@ -54,7 +58,8 @@ def without_shared_noise(fitted: Residuals, design: DesignMatrix, testable: Inte
     # Weights turn residuals a little out of the basis, and their length must not suffer.
     r *= np.sqrt(fitted.rss / np.maximum(sum_of_squares(r), np.finfo(float).tiny))
     r, spectrum = _whitened(r, fitted)
-    noise = fitted.moderator(sum_of_squares(r))
+    dependence = _dependence(r[:, fitted.informative])
+    noise = fitted.moderator(sum_of_squares(r), dependence)
     learners = testable[:: -(-len(testable) // MOST_LEARNERS)]
     sd = np.sqrt(noise.variance[learners])
     white = r[:, learners] / sd
@@ -68,9 +73,8 @@ def without_shared_noise(fitted: Residuals, design: DesignMatrix, testable: Inte
         _Plausible.of(spectrum, len(fitted.effects), len(fitted.informative), max(gain - 1, 0)),
         _largest_rest(design, fitted.errors, learners, sd),
     )
-    return Denoised(
-        fitted.effects - fitted.estimable * (slopes @ r), covariance, slopes @ slopes.T, noise
-    )
+    effects = fitted.effects - fitted.estimable * (slopes @ r)
+    return Denoised(effects, covariance, slopes @ slopes.T, noise, dependence)
 
 
 def matrix_power(matrix: Floats, exponent: float) -> Floats:
@@ -94,6 +98,15 @@ def _whitened(r: Floats, fitted: Residuals) -> tuple[Floats, Floats]:
         spectrum /= np.exp(np.log(spectrum).mean())
         white = (vectors * np.sqrt(overfit / spectrum)).T @ r
     return white, spectrum[::-1]
+
+
+def _dependence(r: Floats) -> float:
+    """The mean squared correlation between features, beyond that of chance."""
+    dimensions, count = r.shape
+    if min(r.shape) < 2:
+        return 0.0
+    squares = (np.sum((r / sum_of_squares(r) @ r.T) ** 2) - count) / (count * (count - 1))
+    return max(float(squares * dimensions - 1) / (dimensions - 1), 0)
 
 
 def _largest_rest(design: DesignMatrix, errors: Floats, learners: Integers, sd: Floats) -> Floats:
