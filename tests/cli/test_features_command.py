@@ -55,7 +55,7 @@ def test_a_gene_that_vanishes_is_not_passed_over(capsys):
     assert main(RUN) == 0
     printed = capsys.readouterr().out
     assert "[−∞, −" in printed
-    assert "1 feature had no value at some time" in printed
+    assert "those called, 1 feature had no value at some time" in printed
 
 
 def test_a_period_is_searched_for_and_the_run_repeats(capsys):

@@ -53,9 +53,10 @@ def test_features_that_cannot_be_tested_get_a_reason():
     symbols = np.array([f"S{row}" for row in range(100)], object)
     changes = bt.find_changes(replace(course, values=values, symbols=symbols))
     table = changes.table
-    assert table["reason"][:4].tolist() == ["constant", "too few values", "too few values", ""]
-    assert table.loc[:2, "p_value":"baseline_time"].isna().all(axis=None)
-    assert changes.excluded["feature"].tolist() == ["gene0001", "gene0002", "gene0003"]
+    assert table["reason"][:4].tolist() == ["constant", "too few values", "", ""]
+    assert table.loc[2, "change":"baseline_time"].isna().all()
+    assert table.loc[:1, "p_value":"baseline_time"].isna().all(axis=None)
+    assert changes.excluded["feature"].tolist() == ["gene0001", "gene0002"]
     assert table["missing_times"][:5].tolist() == [0, 6, 5, 1, 0]
     assert table.loc[3, ["symbol", "baseline_time"]].tolist() == ["S3", 1]
 

@@ -1,6 +1,7 @@
 """Which features change over time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from biotempo.features.effects import Departures
 from biotempo.features.floor import contrast, widened
 from biotempo.features.model import FeatureFit, fit_model
 from biotempo.features.options import FeatureOptions
+from biotempo.features.presence import presence_p_values
 from biotempo.features.residuals import Observations
 from biotempo.features.results import Changes
 from biotempo.features.tables import joined, table_of_tests
@@ -78,6 +80,9 @@ def _changes_in(
     course: TimeCourse, settings: FeatureOptions
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     fit, basis = fit_changes(course, settings)
+    if settings.method == "learnt":
+        p_values = np.fmin(fit.p_values, presence_p_values(course, fit.means))
+        fit = replace(fit, p_values=p_values, reasons=np.where(np.isnan(p_values), fit.reasons, ""))
     departures = Departures.of(fit.plain, basis, course.by_time.replicates.T > 0)
     effects = departures.largest(course.times, "change")
     effects = widened(effects, "change", [(course, contrast(effects, "change", course.times))])

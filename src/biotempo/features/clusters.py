@@ -119,7 +119,7 @@ def scaled_profiles(course: TimeCourse, rows: Integers) -> pd.DataFrame:
         means = pd.DataFrame(by_time.means[rows], rows, by_time.times)
         parts[name] = means.sub(means.mean(axis=1), axis=0)
     centred = pd.concat(parts, axis=1, names=["condition", "time"])
-    return centred.div(np.sqrt((centred**2).mean(axis=1)), axis=0)
+    return centred.div(np.sqrt((centred**2).mean(axis=1)).replace(0, 1), axis=0)
 
 
 def _assigned(shapes: Shapes, settings: ClusterOptions) -> tuple[Integers, Floats]:

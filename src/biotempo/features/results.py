@@ -26,7 +26,7 @@ class FeatureTests(Result):
         One row for each condition and feature, in the course's order: feature, symbol (if the
         source has them), condition, p_value, p_adjusted (Benjamini and Hochberg's, within the
         condition), the effects, mean, missing_times (how many have no value, and so no part in the
-        test), and reason (why the p-value is NaN; otherwise empty). Effects are on the scale of
+        effects), and reason (why the p-value is NaN; otherwise empty). Effects are on the scale of
         `course.values`. _low and _high bound 95% intervals, with no bound if nothing was counted.
     notes
         What was assumed or skipped, in plain sentences. Those from reading are in `course.notes`.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from biotempo.core.phrases import counted
-from biotempo.features import Clusters, Differences, Rhythms, SampleCheck
+from biotempo.features import Changes, Clusters, Differences, Rhythms, SampleCheck
 from biotempo.features.results import FeatureTests
 from biotempo.report.wording import listed, number
 
@@ -63,14 +63,20 @@ def poor_samples(check: SampleCheck) -> Iterator[str]:
         )
 
 
+def tests_presence(result: FeatureTests) -> bool:
+    """Whether appearing or vanishing counts toward its p-values."""
+    return isinstance(result, Changes) and result.settings.method == "learnt"
+
+
 def gaps(result: FeatureTests) -> Iterator[str]:
-    """How many features may have been missed because they appear or vanish, if any."""
+    """How many features appear or vanish, or may have been missed for that, if any."""
     table, noun = result.table, result.course.time_name
-    unseen = (table["missing_times"] > 0) & ~(table["p_adjusted"] <= result.settings.fdr)
-    if count := table.loc[unseen, "feature"].nunique():
+    is_tested, is_called = tests_presence(result), table["p_adjusted"] <= result.settings.fdr
+    if count := table["feature"][(table["missing_times"] > 0) & (is_called == is_tested)].nunique():
+        limit = "counts as a change, but has no size" if is_tested else "is not tested"
         yield (
-            f"Among those not called, {counted(count, 'feature')} had no value at some {noun}. "
-            "Appearing or vanishing is not tested; see missing_times in the table."
+            f"Among those {'not ' * (not is_tested)}called, {counted(count, 'feature')} had no "
+            f"value at some {noun}. Appearing or vanishing {limit}; see missing_times in the table."
         )
 
 

@@ -9,7 +9,7 @@ from biotempo.features import Differences, Rhythms
 from biotempo.features.design import blocks
 from biotempo.features.results import FeatureTests
 from biotempo.report.courses import preparation
-from biotempo.report.features.findings import period_of, rate
+from biotempo.report.features.findings import period_of, rate, tests_presence
 from biotempo.report.features.study import FeatureStudy
 
 MODELS = {
@@ -20,6 +20,10 @@ MODELS = {
     ),
     "moderated": "Each feature was tested with a moderated F statistic.",
 }
+PRESENCE = (
+    " A feature with no value at some times also counted as changing if the dropout rates of "
+    "features of similar abundance made that unlikely."
+)
 
 
 def methods(study: FeatureStudy, excluded: pd.DataFrame) -> str:
@@ -28,13 +32,14 @@ def methods(study: FeatureStudy, excluded: pd.DataFrame) -> str:
     allowed = " and ".join(blocks(course.samples))
     blocked = f" that allows for {allowed}" * bool(allowed)
     weighted = ", with precision weights for counts" * (course.transform == "counts")
+    has_gaps = any(tests_presence(t) and t.table["missing_times"].any() for t in study.tests)
     sentences = [
         f"The time course was analysed with biotempo {__version__}.",
         preparation(course, excluded),
         f"Each feature was fitted with a linear model{blocked}{weighted}, and its variance was "
         "moderated toward a trend on abundance, after Smyth (2004).",
         *map(_question, study.tests),
-        MODELS[first.settings.method],
+        MODELS[first.settings.method] + PRESENCE * has_gaps,
         "P-values were adjusted within each test and condition as in Benjamini and Hochberg "
         f"(1995), and features were called at {rate(first)}.",
     ]

@@ -46,6 +46,8 @@ def leading_table(result: FeatureTests) -> Table | None:
         frame[headings[column]] = [_with_interval(*row) for row in estimates]
     for column in times:
         frame[headings[column]] = [f"{time:.10g}".replace("nan", "–") for time in found[column]]
+    if found["missing_times"].any():
+        frame[f"{result.course.time_name}s with no value"] = found["missing_times"]
     frame["adjusted p"] = found["p_adjusted"]
     count = len(result.significant)
     shown = f"The first {LISTED} of {count:,}" if count > LISTED else "All the"
