@@ -1,10 +1,12 @@
-"""Speed and accuracy of the tests of features, beside limma-voom, which needs Rscript and edgeR.
+"""Speed and accuracy of the tests of features, beside limma-voom and DESeq2.
 
 Run on one core: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/features.py PART [FILE]
-"halves" reads counts of two conditions, and "shuffled" any course; the other parts simulate.
+"planted" and "halves" read raw counts of two conditions, and "shuffled" any course; the other parts
+simulate. The peers need Rscript with edgeR and DESeq2, and one that is absent is skipped.
 """
 
 import argparse
+import shutil
 import subprocess
 from functools import partial
 from pathlib import Path
@@ -12,38 +14,58 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
 from timing import in_new_process, peak_megabytes, seconds
 
 import biotempo as bt
 from biotempo.simulate.courses import as_course
 
 FDR = 0.05
+PEERS = ("limma-voom", "DESeq2") if shutil.which("Rscript") else ()
 
 
-def limma_voom(course, period=None, repeats=1):
-    """Its p-values, with time as a factor or as two harmonics, and its processor time."""
-    times = course.samples["time"]
+def peers(course, period=None, repeats=1):
+    """Each peer's calls, with time as a factor or as two harmonics, and its processor time."""
+    times, found = course.samples["time"], {}
     design = pd.get_dummies(times, drop_first=True, dtype=float).to_numpy()
     if period:
         angles = np.outer(times, [1, 2]) * 2 * np.pi / period
         design = np.c_[np.cos(angles), np.sin(angles)]
     with TemporaryDirectory() as folder:
-        course.raw.to_csv(Path(folder, "counts.csv"), index=False)
+        course.raw.convert_dtypes().to_csv(Path(folder, "counts.csv"), index=False)
         pd.DataFrame(np.c_[np.ones(len(times)), design]).to_csv(
             Path(folder, "design.csv"), index=False
         )
-        command = ["Rscript", Path(__file__).with_name("limma_voom.R").resolve(), str(repeats)]
-        printed = subprocess.check_output(command, cwd=folder, text=True)
-        return pd.read_csv(Path(folder, "p_values.csv"))["p_value"].to_numpy(), float(printed)
+        for peer in PEERS:
+            command = ["Rscript", Path(__file__).with_name("count_peers.R").resolve(), peer]
+            if printed := subprocess.check_output([*command, str(repeats)], cwd=folder, text=True):
+                found[peer] = called(pd.read_csv(Path(folder, "p_adjusted.csv"))), float(printed)
+    return found
 
 
 def ours(course, period=None):
     return (bt.find_rhythms(course, period=period) if period else bt.find_changes(course)).table
 
 
-def called(p_values):
-    return false_discovery_control(np.nan_to_num(p_values, nan=1)) <= FDR
+def called(table):
+    return (table["p_adjusted"] <= FDR).to_numpy()
+
+
+def errors(course, is_real, period=None):
+    """For us and each peer: the share of calls that are false, and of real effects missed."""
+    calls = {"biotempo": called(ours(course, period))}
+    calls |= {peer: own for peer, (own, _) in peers(course, period).items()}
+    return {
+        f"{name} {kind}": share
+        for name, own in calls.items()
+        for kind, share in (
+            ("false", (own & ~is_real).sum() / max(own.sum(), 1)),
+            ("missed", 1 - own[is_real].mean()),
+        )
+    }
+
+
+def print_means(name, rows):
+    print(name, *(f"| {key} {share:.1%}" for key, share in pd.DataFrame(rows).mean().items()))
 
 
 def scaled_and_tested(counts, sheet):
@@ -60,22 +82,18 @@ def speed(_):
     course = bt.simulate.changing_features(20_000, rng=1).course
     pair = bt.simulate.differing_features(20_000, rng=1).course
     cycling = bt.simulate.cycling_features(20_000, rng=1).course
-    peer = limma_voom(course, repeats=3)[1]
-    print(f"limma-voom: {peer:.2f} s")
+    for peer, (_, taken) in peers(course, repeats=3).items():
+        print(f"{peer}: {taken:.2f} s")
     for name, work in {
         "find_changes": partial(bt.find_changes, course),
         "read_time_course and find_changes": partial(scaled_and_tested, course.raw, course.samples),
-    }.items():
-        own = seconds(work, 5)
-        print(f"{name}: {own:.3f} s, {peer / own:.0f} times as fast")
-    for name, work in {
         "compare_courses": partial(bt.compare_courses, pair),
         "find_rhythms": partial(bt.find_rhythms, cycling, period=24),
         "find_rhythms with a search": partial(bt.find_rhythms, cycling),
         "cluster_features": partial(bt.cluster_features, course),
         "check_samples": partial(bt.check_samples, course),
     }.items():
-        print(f"{name}: {seconds(work):.3f} s")
+        print(f"{name}: {seconds(work, 5):.3f} s")
     for features in (2000, 20_000, 200_000):
         print(
             "{:,} features: {:.3f} s, {:.0f} MB".format(
@@ -116,12 +134,30 @@ def accuracy(_):
         rows = []
         for seed in range(100, 103):
             simulated = simulate(10_000, rng=seed)
-            table, is_real = ours(simulated.course, period), simulated.truth["is_real"].to_numpy()
-            both = called(table["p_value"]), called(limma_voom(simulated.course, period)[0])
-            errors = [(1 - is_real[calls].mean(), 1 - calls[is_real].mean()) for calls in both]
-            rows.append([*errors[0], *errors[1], *covered(simulated, table)])
-        line = "{}: false {:.1%}, missed {:.0%}; limma {:.1%}, {:.0%}; covered {:.1%}, {:.1%}"
-        print(line.format(name, *np.mean(rows, axis=0)))
+            course, is_real = simulated.course, simulated.truth["is_real"].to_numpy()
+            size, time = covered(simulated, ours(course, period))
+            rows.append(errors(course, is_real, period) | {"sizes": size, "times": time})
+        print_means(name, rows)
+
+
+def planted(given):
+    """The real samples of each time, relabelled as 3 times, with simulated changes thinned in."""
+    course, rows = bt.read_time_course(given.file, samples=given.samples), []
+    for seed, time in enumerate(course.times, 100):
+        rng = np.random.default_rng(seed)
+        counts = course.raw.loc[:, (course.samples["time"] == time).to_numpy()].to_numpy(int)
+        replicates = counts.shape[1] // 3
+        counts = rng.permutation(counts, axis=1)[:, : 3 * replicates]
+        simulated = bt.simulate.changing_features(
+            len(counts), times=[0, 4, 8], replicates=replicates, effect=1, rng=rng
+        )
+        sheet = simulated.course.samples
+        effects = simulated.effects[sheet["time"]].to_numpy()
+        thinned = rng.binomial(counts, 2 ** (effects - effects.max(axis=1, keepdims=True)))
+        table = pd.DataFrame(thinned, simulated.truth.index, sheet["sample"])
+        made = bt.read_time_course(table, samples=sheet, transform="counts")
+        rows.append(errors(made, simulated.truth["is_real"][made.values.index].to_numpy()))
+    print_means(course.name, rows)
 
 
 def halves(given):
@@ -131,18 +167,16 @@ def halves(given):
     first, second = (part.by_time.means for part in parts)
     is_reversed = ((first - first.mean(axis=1, keepdims=True)) * second).sum(axis=1) < 0
     for part in parts:
-        own, peer = (
-            ours(part, given.period)["p_value"].to_numpy(),
-            limma_voom(part, given.period)[0],
-        )
-        implied = 2 * is_reversed[np.argsort(own)].cumsum() / np.arange(1, len(own) + 1)
-        peers_error = 2 * is_reversed[called(peer)].mean()
-        calls = called(own).sum()
-        print(
-            f"{part.conditions[0]}: {calls} calls at {implied[calls - 1]:.1%}; "
-            f"limma {called(peer).sum()} at {peers_error:.1%}; "
-            f"ours at that error {np.flatnonzero(implied <= peers_error).max(initial=-1) + 1}"
-        )
+        table = ours(part, given.period)
+        ranked = is_reversed[np.argsort(table["p_value"].to_numpy())]
+        implied, calls = 2 * ranked.cumsum() / np.arange(1, len(ranked) + 1), called(table).sum()
+        print(f"{part.conditions[0]}: {calls} calls at {implied[calls - 1]:.1%}")
+        for peer, (own, taken) in peers(part, given.period).items():
+            error = 2 * is_reversed[own].mean()
+            print(
+                f"  {peer}: {own.sum()} at {error:.1%} in {taken:.1f} s; "
+                f"ours at that error {np.flatnonzero(implied <= error).max(initial=-1) + 1}"
+            )
 
 
 def shuffled(given):
@@ -162,7 +196,7 @@ def shuffled(given):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, accuracy, halves, shuffled)}
+    parts = {part.__name__: part for part in (speed, accuracy, planted, halves, shuffled)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("file", nargs="?")
