@@ -165,7 +165,7 @@ def test_a_small_panel_seldom_takes_its_own_noise_for_the_pace_of_change(course_
         values = rng.lognormal(0, 1, (4, 1)) * rng.standard_t(3, (4, 23))
         bands = estimate_bands(course_of(range(0, 23, 2), values[:, ::2]))
         low, high = bands.quantiles(range(1, 23, 2), BAND).T
-        held.append((low.T < values[:, 1::2]) & (values[:, 1::2] < high.T))
+        held.append((values[:, 1::2] > low.T) & (values[:, 1::2] < high.T))
     assert np.mean(held) == pytest.approx(0.95, abs=0.04)
 
 

@@ -23,7 +23,7 @@ PRIOR_FEATURES = 10
 def learnt_shape_p(x: Floats, expected: Floats, dependence: float) -> Floats:
     """P-values of terms x features, each fold tested for the shapes found in the other folds.
 
-    Features whose noise is dependent may be found for a shape of that noise, so they count as fewer.
+    Features with dependent noise may be found for a shape of that noise, so they count as fewer.
     """
     first = _shape_p(x, expected)
     prior = PRIOR_FEATURES * expected / np.trace(expected)
