@@ -72,18 +72,16 @@ def sweep(bends: Floats, edges: Floats, mass: Floats) -> float:
     guides, _, cells = mass.shape
     used = inflexions_so_far(bends)
     starts_up = bends[1] > 0
-    below, places = np.zeros((STATES, cells + 2)), np.empty((2, cells))
+    below = np.zeros((STATES, cells + 2))
     mass.fill(0.0)
     mass[0, BELOW].fill(1.0)
     log_share = 0.0
     for guide in range(guides):
         point = (guide + 1) // 2
         if guide % 2:
-            cross_interval(
-                below, edges, guide, used[point - 1], used[point], starts_up, mass, places
-            )
+            cross_interval(below, edges, guide, used[point - 1], used[point], starts_up, mass)
         elif guide:
-            cross_point(below, edges, guide, bends[point], used[point], starts_up, mass, places)
+            cross_point(below, edges, guide, bends[point], used[point], starts_up, mass)
         # A state past the data's total can only grow.
         allowed = min(STATES, used[-1] - used[point] + BELOW + 1)
         log_share += math.log(accumulate(mass[guide], edges[guide], allowed, below))
@@ -108,18 +106,11 @@ def after_bend(count: int, is_up: bool, starts_up: bool) -> int:
 
 @step
 def cross_interval(
-    below: Floats,
-    edges: Floats,
-    guide: int,
-    used: int,
-    next_used: int,
-    up: bool,
-    mass: Floats,
-    places: Floats,
+    below: Floats, edges: Floats, guide: int, used: int, next_used: int, up: bool, mass: Floats
 ) -> None:
     """From p to q. The two bends change sign where p is q / 2 and 2 q."""
     cells, source, target = mass.shape[2], edges[guide - 1], edges[guide]
-    low_cell = high_cell = 0
+    places, low_cell, high_cell = np.empty((2, cells)), 0, 0
     for cell in range(cells):
         q = (target[cell] + target[cell + 1]) / 2
         low_cell, low_part = locate(source, min(q / 2, 2 * q), low_cell)
@@ -142,28 +133,22 @@ def cross_interval(
 
 @step
 def cross_point(
-    below: Floats,
-    edges: Floats,
-    guide: int,
-    bend: float,
-    used: int,
-    up: bool,
-    mass: Floats,
-    places: Floats,
+    below: Floats, edges: Floats, guide: int, bend: float, used: int, up: bool, mass: Floats
 ) -> None:
     """From q to p'. The bend between them changes sign where q is -p' - D."""
-    cells, source, target, at = mass.shape[2], edges[guide - 1], edges[guide], 0
+    cells, source, target = mass.shape[2], edges[guide - 1], edges[guide]
+    places, at = np.empty(cells), 0
     for cell in range(cells):
         p = (target[cells - 1 - cell] + target[cells - cell]) / 2
         at, part = locate(source, -p - bend, at)
-        places[0, cells - 1 - cell] = at + part
+        places[cells - 1 - cell] = at + part
     for state in range(STATES):
         total, count, offset = below[state, cells], used + state - BELOW, BELOW - used
         if not total:
             continue
         rising, falling = after_bend(count, True, up), after_bend(count, False, up)
         for cell in range(cells):
-            down = mass_below(below, state, places[0, cell])
+            down = mass_below(below, state, places[cell])
             deposit(mass, guide, cell, falling + offset, down)
             deposit(mass, guide, cell, rising + offset, total - down)
 
@@ -180,11 +165,9 @@ def locate(edges: Floats, value: float, cell: int) -> tuple[int, float]:
 @step
 def mass_below(below: Floats, state: int, place: float) -> float:
     """The mass of a state under a place, which is counted in cells."""
-    cell = int(place)
-    part = place - cell
-    return float(
-        (1 - part) * below[state, np.uintp(cell)] + part * below[state, np.uintp(cell + 1)]
-    )
+    # Unsigned positions need no check for wrapping round.
+    cell, part = np.uintp(place), place - int(place)
+    return float((1 - part) * below[state, cell] + part * below[state, cell + np.uintp(1)])
 
 
 @step
