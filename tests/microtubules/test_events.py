@@ -124,12 +124,21 @@ def test_an_unreliable_fit_keeps_its_events_but_counts_toward_nothing(read):
     assert counted["value"][0] == pytest.approx((2 + 6) / 2, rel=0.05)
 
 
-def test_the_interval_of_the_shortening_rate_allows_for_brief_falls():
-    simulated = bt.simulate.dynamic_instability(60, points=150, frame_interval=4, rng=0)
-    found = microtubule_events(simulated.tracks)
-    row = found.per_condition.set_index("measure").loc["shortening_rate"]
-    assert row["value"] < 0.95 * 25 < 25 < row["high"] < 1.4 * 25
-    assert "seem slower" in found.notes[-1]
+@pytest.mark.parametrize("frame", [4, 8])
+def test_falls_of_a_frame_or_two_do_not_lower_the_shortening_rate(frame):
+    simulated = bt.simulate.dynamic_instability(150, points=150, frame_interval=frame, rng=0)
+    found = microtubule_events(simulated.tracks).per_condition.set_index("measure")
+    assert found["value"]["shortening_rate"] == pytest.approx(25, rel=0.05)
+    falls = simulated.events.query("kind == 'shortening'")
+    by_time = 60 * falls["change"].sum() / (falls["start"] - falls["end"]).sum()
+    assert found["value"]["shortening_rate_by_time"] == pytest.approx(by_time, rel=0.05)
+
+
+def test_a_fall_that_one_frame_shows_is_a_catastrophe_without_a_rate(read):
+    found = microtubule_events(read(filmed((0, 2), (149, 7), (151, 6), (300, 11))))
+    measures = found.per_condition.set_index("measure")
+    assert measures["count"]["catastrophe_frequency"] == 1
+    assert np.isnan(measures["value"]["shortening_rate"])
 
 
 def test_a_filaments_middle_beside_its_length_is_not_taken_for_its_tip():

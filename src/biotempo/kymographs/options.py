@@ -28,7 +28,7 @@ class LatticeOptions(ChannelOptions):
     ----------
     lattice
         Whether the microtubule is bright, as in fluorescence, or dark, as in interference
-        reflection. auto takes it as bright, unless it would then grow far faster than it shortens.
+        reflection. auto takes it as bright, unless it would then grow faster than it shortens.
     """
 
     lattice: Literal["auto", "bright", "dark"] = "auto"

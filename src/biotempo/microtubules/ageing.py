@@ -21,7 +21,7 @@ from scipy.optimize import approx_fprime, minimize
 from scipy.special import expit, gammaincc, gammaln, log_expit, stdtrit
 
 from biotempo.core.arrays import Flags, Floats
-from biotempo.microtubules.brief_falls import BRIEF_FRAMES, frame_intervals
+from biotempo.microtubules.brief_falls import frame_intervals
 from biotempo.microtubules.cutoffs import MINUTE
 from biotempo.microtubules.options import Cutoffs
 from biotempo.stats.grouped import TAIL, sums
@@ -36,6 +36,8 @@ ESTIMATES = {
 FEWEST_CATASTROPHES = 15
 # The blind time is that of growth at this quantile of the speeds, as slow growth is blind longest.
 SLOW = 0.25
+# A growth and its catastrophe can be lost within this many frames.
+BRIEF_FRAMES = 3
 # Half a growth of each kind keeps the mixture's weight off its bounds, where it has no curvature.
 PRIOR_COUNT = 0.5
 SHAPES = (0.05, 100.0)

@@ -213,6 +213,7 @@ def _rates(ours: pd.DataFrame, theirs: pd.DataFrame, labels: pd.DataFrame, by: s
     )
     found, marked = (
         side["rate"]
+        .where(side["timed"])
         .abs()
         .groupby([side[by], side["kind"]])
         .agg(["mean", "var", "count"])

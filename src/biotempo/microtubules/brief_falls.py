@@ -1,30 +1,28 @@
-"""Falls that last only a few frames. A fit rounds their corners, so they seem too slow."""
+"""Falls too brief to time. With under two points between its corners, a fall has no known speed.
+
+The falls that happen to last longer are the slow ones, so those that count are chosen by length.
+"""
 
 import numpy as np
 import pandas as pd
 
 from biotempo.core.arrays import Flags, Floats
 
-# In a longer fall, the points between the corners fix the rate.
-BRIEF_FRAMES = 3
-# The fit places each of the two corners on a grid of quarter frames.
-DOUBTFUL_FRAMES = 0.5
+TIMED_FRAMES = 2
+# A fall of this many frames is so unlike those that are too brief that it is always kept.
+SLOW_FRAMES = 4
 
 
-def is_brief_fall(events: pd.DataFrame, microtubules: pd.DataFrame) -> Flags:
-    """Which events are such falls."""
-    is_brief = events["duration"].to_numpy() < BRIEF_FRAMES * frame_intervals(events, microtubules)
-    return np.asarray(is_brief & (events["kind"] == "shortening"), bool)
-
-
-def at_their_fastest(events: pd.DataFrame, microtubules: pd.DataFrame) -> pd.DataFrame:
-    """The events, with each brief fall as quick as it may have been."""
-    duration = events["duration"].to_numpy()
-    least = np.maximum(
-        duration - DOUBTFUL_FRAMES * frame_intervals(events, microtubules), duration / 2
-    )
-    share = np.where(is_brief_fall(events, microtubules), least / duration, 1)
-    return events.assign(duration=duration * share, rate=events["rate"] / share)
+def is_timed(events: pd.DataFrame, microtubules: pd.DataFrame) -> Flags:
+    """Which events have a rate that can be believed."""
+    frame, is_fall = frame_intervals(events, microtubules), events["kind"] == "shortening"
+    speed, chosen = -events["change"] / events["duration"], is_fall
+    # Brief falls lower the usual speed, so it is judged a second time without them.
+    for _ in range(2):
+        usual = speed.where(chosen).groupby(events["condition"], observed=True).transform("median")
+        chosen = is_fall & (-events["change"] >= TIMED_FRAMES * frame * usual)
+    is_brief = is_fall & ~chosen & (events["duration"] < SLOW_FRAMES * frame)
+    return np.asarray(events["rate"].notna() & ~is_brief, bool)
 
 
 def frame_intervals(events: pd.DataFrame, microtubules: pd.DataFrame) -> Floats:

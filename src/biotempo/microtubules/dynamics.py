@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 
 from biotempo.data.tracks import LABELS
-from biotempo.microtubules.brief_falls import at_their_fastest
 from biotempo.microtubules.measures import tally
 from biotempo.states.design import TrackDesign
 from biotempo.states.summary import Level, summarise
 
-RATES_OF_FALLS = ("shortening_rate", "shortening_rate_by_time")
 RATES_OF_RESCUE = ("rescue_frequency", "rescues_per_length")
 TABLES: dict[str, Level] = {
     "per_microtubule": "track",
@@ -22,11 +20,10 @@ def dynamics(events: pd.DataFrame, microtubules: pd.DataFrame) -> dict[str, pd.D
     """Every measure of every group of `microtubules`, from the events of the reliable ones."""
     design = TrackDesign(microtubules[list(LABELS)])
     events = events[microtubules["reliable"].to_numpy()[design.rows_of(events["track"])]]
-    measured, fastest = tally(events, design), tally(at_their_fastest(events, microtubules), design)
+    measured = tally(events, design)
     rescued = tally(events.replace({"outcome": {"doubtful": "rescue"}}), design)
     # The upper limits allow for what the data leave open. These are in the order of the measures.
-    utmost = {name: fastest[name] for name in RATES_OF_FALLS}
-    utmost |= {name: rescued[name] for name in RATES_OF_RESCUE}
+    utmost = {name: rescued[name] for name in RATES_OF_RESCUE}
     tables = {}
     for name, level in TABLES.items():
         table = summarise(measured, level, "microtubules", "no reliable fit")

@@ -14,6 +14,7 @@ from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
 from biotempo.microtubules import tables
 from biotempo.microtubules.ageing import ageing
+from biotempo.microtubules.brief_falls import is_timed
 from biotempo.microtubules.by_hand import given_rescues, with_given_kinds, with_given_seeds
 from biotempo.microtubules.calibration import require_calibrated
 from biotempo.microtubules.dynamics import dynamics
@@ -84,10 +85,11 @@ def microtubule_events(
     ordered, line = _classified(cut, automatic, corrections, settings, seeds)
     rescues, corrected = given_rescues(ordered, corrections), corrections.corrected(len(tracks))
     ordered = with_outcomes(ordered, seeds, cutoffs.seed_length, rescues, corrected)
-    events = tables.events(ordered, tracks.labels)
     lifetimes = growth_lifetimes(ordered, seeds, cutoffs.seed_length, tracks.labels)
 
     microtubules = tables.microtubules(cut, settings, seeds.levels, residuals.scatter, corrected)
+    events = tables.events(ordered, tracks.labels)
+    events["timed"] = is_timed(events, microtubules)
     return MicrotubuleEvents(
         events=events,
         transitions=tables.transitions(events),

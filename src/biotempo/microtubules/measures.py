@@ -10,13 +10,13 @@ from biotempo.states.measures import Measure, Tally, tallies
 _OF_EACH_DIRECTION = {
     "rate": Measure(
         *("mean", "{kind}_speeds", "{kind}_timed", "{kind}_timed", "um/min"),
-        convention="Mean speed of the {kind} events.",
-        lacking="no {kind} event",
+        convention="Mean speed of the {kind} events that are long enough to time.",
+        lacking="no {kind} event long enough to time",
     ),
     "rate_by_time": Measure(
-        *("mean", "{kind}_timed_length", "{kind}_minutes", "{kind}_timed", "um/min"),
-        convention="Length of all {kind} events over their duration.",
-        lacking="no {kind} event",
+        *("mean", "{kind}_timed_length", "{kind}_timed_minutes", "{kind}_timed", "um/min"),
+        convention="Length of the same {kind} events over their duration.",
+        lacking="no {kind} event long enough to time",
     ),
     "length": Measure(
         *("spacing", "{kind}_length", "{kind}_ends", "{kind}_ends", "um"),
@@ -101,13 +101,14 @@ def tally(events: pd.DataFrame, design: TrackDesign) -> dict[str, Tally]:
     }
     for kind in ("growth", "shortening", "attenuation"):
         chosen = active & (kinds == kind)
-        timed = chosen & (minutes > 0)
+        timed = chosen & events["timed"].to_numpy()
         terms |= {
             f"{kind}_events": chosen,
             f"{kind}_minutes": minutes * chosen,
             f"{kind}_length": size * chosen,
             f"{kind}_ends": chosen & (outcomes != "unseen") & (outcomes != "continues"),
             f"{kind}_timed": timed,
+            f"{kind}_timed_minutes": minutes * timed,
             f"{kind}_timed_length": size * timed,
             f"{kind}_speeds": np.where(timed, speed, 0.0),
         }

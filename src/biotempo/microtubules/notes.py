@@ -3,12 +3,8 @@
 import pandas as pd
 
 from biotempo.data import Edits
-from biotempo.microtubules.brief_falls import BRIEF_FRAMES, is_brief_fall
 from biotempo.microtubules.options import EventOptions
 from biotempo.microtubules.segmentation import Segmented
-
-# So many brief falls bias the mean rate by several percent.
-BRIEF_SHARE = 0.2
 
 
 def assumptions(
@@ -58,16 +54,4 @@ def assumptions(
         *cut.histories.tracing_notes("microtubules", settings.method == "traced"),
         *notes,
         *cut.histories.gap_notes(cut.segments["piece"].to_numpy(), "microtubules"),
-        *_brief_falls(microtubules, events),
     )
-
-
-def _brief_falls(microtubules: pd.DataFrame, events: pd.DataFrame) -> list[str]:
-    brief, falls = is_brief_fall(events, microtubules).sum(), (events["kind"] == "shortening").sum()
-    if brief <= BRIEF_SHARE * falls:
-        return []
-    return [
-        f"{brief:,} of {falls:,} shortening events last under {BRIEF_FRAMES} frames, and so seem "
-        "slower than they are. The upper limits of the shortening rates allow for that. Prefer "
-        "shortening_rate_by_time, or film faster."
-    ]

@@ -25,9 +25,10 @@ class MicrotubuleEvents(Result):
         One row an event: track, condition, replicate, kind ("growth", "shortening", "attenuation"
         or "unclassified"), start, end, duration, start_length, end_length, change and rate (both
         signed), rate_se and start_se (for fitted events), censored (cut short by the recording),
-        at_seed (a wait there), outcome and rescue_probability (of a turn from shortening). The
-        outcome is a kind of transition, "growth" or "attenuation"; "continues" if the next event
-        has the same kind; "unseen" if none follows; and "" for an unclassified stretch.
+        at_seed (a wait there), outcome, rescue_probability (of a turn from shortening) and timed
+        (its rate counts, as that of a brief fall does not). The outcome is a kind of transition,
+        "growth" or "attenuation"; "continues" if the next event has the same kind; "unseen" if none
+        follows; and "" for an unclassified stretch.
     transitions
         One row a change into or out of shortening: track, condition, replicate, kind
         ("catastrophe", "rescue", "seed" when it shortened all the way, or "doubtful" when it may

@@ -140,7 +140,7 @@ def event_rates(
     if kind not in ("growth", "shortening"):
         raise InputError(f"Rates are drawn for growth or shortening, not for {kind!r}.")
     events = found.reliable_part().events
-    events = events[(events["kind"] == kind) & events["rate"].notna()]
+    events = events[(events["kind"] == kind) & events["timed"]]
     if condition is not None:
         if condition not in set(found.microtubules["condition"]):
             raise InputError(f"There is no condition {condition!r}. See .per_condition.")
