@@ -84,9 +84,17 @@ def panels(courses):
             parts = [replace(kept, values=kept.values[at::PANELS]) for at in range(PANELS)]
             ours = np.stack([estimate_bands(part).quantiles(unseen, LEVELS) for part in parts], 1)
             peer = scikit_learn(kept.times, means[:, ~hidden], unseen, LEVELS)
-            scores.append([scored(q, means[:, hidden]) for q in (ours.reshape(peer.shape), peer)])
-        (held, crps), (peer_held, peer_crps) = np.mean(scores, axis=0)
-        print(f"{name} | held {held:.0%} | peer {peer_held:.0%} | CRPS {crps / peer_crps:.2f}")
+            predictions = (
+                ours.reshape(peer.shape),
+                peer,
+                estimate_bands(kept).quantiles(unseen, LEVELS),
+            )
+            scores.append([scored(quantiles, means[:, hidden]) for quantiles in predictions])
+        (held, crps), (peer_held, peer_crps), (together, _) = np.mean(scores, axis=0)
+        print(
+            f"{name} | held {held:.0%} | as one panel {together:.0%} | peer {peer_held:.0%} "
+            f"| CRPS {crps / peer_crps:.2f}"
+        )
 
 
 def repeats(courses):
