@@ -104,7 +104,8 @@ def _intervals(
             break
     errors = np.outer(margins, [0, -1, 1])
     # The likelihood of a shape is near normal in its square root. A log would overstate ageing.
-    ratios = np.where(contrasts[:, :1], np.maximum(1 + errors / 2, 0) ** 2, np.exp(errors))
+    with np.errstate(over="ignore"):
+        ratios = np.where(contrasts[:, :1], np.maximum(1 + errors / 2, 0) ** 2, np.exp(errors))
     factors = np.array([MINUTE if unit == "1/min" else 1 for unit, _ in ESTIMATES.values()])
     return (factors * np.exp(contrasts @ logs))[:, None] * ratios, interval
 

@@ -7,7 +7,7 @@ from biotempo.core.arrays import Flags, Integers
 from biotempo.microtubules.cutoffs import KINDS, SHORTENING, UNCLASSIFIED, kinds_by_rate
 from biotempo.microtubules.options import Cutoffs
 from biotempo.microtubules.rules import joined, spans
-from biotempo.microtubules.seeds import SeedEvidence
+from biotempo.microtubules.seed_evidence import SeedEvidence
 from biotempo.microtubules.segmentation import Segmented
 from biotempo.piecewise.corrections import AUTOMATIC, ROUNDING, Corrections
 

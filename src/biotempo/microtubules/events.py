@@ -26,7 +26,8 @@ from biotempo.microtubules.options import EventOptions
 from biotempo.microtubules.residuals import FitResiduals
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.rules import events_of_segments, events_of_steps
-from biotempo.microtubules.seeds import SeedEvidence, find_seeds
+from biotempo.microtubules.seed_evidence import SeedEvidence
+from biotempo.microtubules.seeds import find_seeds
 from biotempo.microtubules.segmentation import Segmented, segment
 from biotempo.microtubules.transitions import with_outcomes, with_sequels
 from biotempo.piecewise.corrections import UNCORRECTED, Corrections

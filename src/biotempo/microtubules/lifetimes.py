@@ -5,7 +5,7 @@ import pandas as pd
 
 from biotempo.data.tracks import LABELS
 from biotempo.microtubules.cutoffs import GROWTH, SHORTENING
-from biotempo.microtubules.seeds import SeedEvidence
+from biotempo.microtubules.seed_evidence import SeedEvidence
 from biotempo.states.spells import joined
 
 

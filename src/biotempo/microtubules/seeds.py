@@ -22,12 +22,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.microtubules.cutoffs import SHORTENING
 from biotempo.microtubules.options import EventOptions
+from biotempo.microtubules.seed_evidence import SeedEvidence
 from biotempo.stats.grouped import sums
 
 # What a track's zero is: its lowest point, the zero of a length, or a seed that the source gave.
@@ -51,28 +51,6 @@ GRID, ZERO, TOO_DEEP = slice(-2), -1, 1e3
 MOST_ROUNDS, TOLERANCE = 100, 2e-3
 # A seed at zero is reported unless it is this unlikely, as it needs no visit to be known.
 RULED_OUT = 0.1
-
-
-class SeedEvidence(NamedTuple):
-    """Each track's seed, and each fall's probability of ending there. NaN is unknown.
-
-    A seed is at its level at its time, and drifts at its velocity.
-    """
-
-    levels: Floats
-    times: Floats
-    velocities: Floats
-    reached: Floats
-
-    def heights(self, track: Integers, time: ArrayLike, length: ArrayLike) -> Floats:
-        """How far above their seeds some points are."""
-        drifted = self.velocities[track] * np.subtract(time, self.times[track])
-        return np.asarray(np.subtract(length, self.levels[track] + drifted))
-
-    def holds(self, stretches: pd.DataFrame, track: Integers, reach: float) -> Flags:
-        """Which stretches have their middle within reach of the seed."""
-        time, length = (stretches[f"start{of}"] + stretches[f"end{of}"] for of in ("", "_length"))
-        return self.heights(track, time / 2, length / 2) <= reach
 
 
 def find_seeds(

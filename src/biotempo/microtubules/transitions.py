@@ -5,7 +5,7 @@ import pandas as pd
 
 from biotempo.core.arrays import Flags, Integers, starts_of
 from biotempo.microtubules.cutoffs import ATTENUATION, GROWTH, SHORTENING, UNCLASSIFIED
-from biotempo.microtubules.seeds import SeedEvidence
+from biotempo.microtubules.seed_evidence import SeedEvidence
 from biotempo.piecewise.corrections import AUTOMATIC
 
 # A turn is a rescue at odds of 2 to 1. It is ruled out only at 9 to 1 against, since those in
