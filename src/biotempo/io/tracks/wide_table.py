@@ -21,6 +21,7 @@ from biotempo.io.tracks.wide_columns import (
     single_columns,
 )
 
+# One or two zeros at the end of a column may have been measured.
 _FEWEST_PADDING_ZEROS = 3
 
 
