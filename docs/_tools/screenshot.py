@@ -1,7 +1,7 @@
-"""Retake the README's picture from a report of the demo.
+"""Retake the manual's picture of a report, from the demo.
 
     biotempo demo
-    python docs/_tools/screenshot.py biotempo-demo/microtubules/report.html
+    python docs/_tools/screenshot.py biotempo-demo/kymographs/report.html
 
 It needs the dev extra, and Chromium on the PATH.
 """
