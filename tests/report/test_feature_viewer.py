@@ -81,7 +81,7 @@ def test_a_driver_is_clicked_phases_are_switched_and_an_excluded_gene_says_why(p
     link.click()
     expect(part(page, "name")).to_contain_text(f"{link.inner_text()} · ")
     expect(part(page, "chart")).to_be_in_viewport()
-    assert values_at(page, 0.99)[1].endswith("phase 2")
+    assert values_at(page, 0.99)[1].endswith("phase 2; state B")
     page.get_by_label("phases").select_option(label="3 phases")
     expect(part(page, "status")).to_contain_text("--n-breaks 2")
     assert values_at(page, 0.99)[1].endswith("phase 3")

@@ -287,7 +287,7 @@ def test_the_previewed_turns_of_a_microtubule_are_those_of_the_rerun(page):
     assert texts(page, 5).count("catastrophe") == 2
     choose_segment(page, 2)
     part(page, "state").select_option("shortening")
-    assert texts(page, 5)[:2] == ["catastrophe", "undecided"]
+    assert texts(page, 5)[:2] == ["catastrophe", "judged in the next run"]
     part(page, "seed").press_sequentially("5.0")
     part(page, "seed").press("Enter")
     choose_segment(page, 4)
@@ -369,3 +369,17 @@ def test_printing_keeps_every_column_and_figure(page):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(page.locator("figcaption:visible")).to_have_count(13)
     assert page.locator("table").evaluate("table => table.getBoundingClientRect().right") <= 700
+
+
+@pytest.mark.parametrize("units", [{"length_unit": "um", "time_unit": "s"}, {}])
+def test_diffusion_is_not_ranked_as_a_poor_fit(units):
+    rng, time = np.random.default_rng(0), np.arange(400) / 10
+    paths = {"wanders": rng.normal(0, 0.1, 400).cumsum(), "goes": time / 2, "sits": 0}
+    table = pd.concat(
+        pd.DataFrame({"track": name, "time": time, "x": x + rng.normal(0, 0.02, 400)})
+        for name, x in paths.items()
+    )
+    content = tracks.tracks_section(bt.parse_tracks(bt.read_tracks(table, **units))).viewer.content
+    _, worst_first = content["orders"][0]
+    assert content["names"][worst_first[-1]] == "wanders"
+    assert "diffusive" in content["kinds"]

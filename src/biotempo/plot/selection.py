@@ -4,7 +4,7 @@ import pandas as pd
 
 from biotempo.core.errors import InputError
 from biotempo.transport import ParsedTracks
-from biotempo.transport.runs import DIRECTIONS
+from biotempo.transport.runs import DIFFUSIVE, DIRECTIONS
 
 
 def find_track(parsed: ParsedTracks, name: object) -> object:
@@ -21,8 +21,11 @@ def rows_of(table: pd.DataFrame, track: object) -> pd.DataFrame:
 
 
 def states_of(segments: pd.DataFrame) -> "pd.Series[str]":
-    """Each segment's state, as a key of `STATE_COLOURS`."""
-    return segments["kind"] if "kind" in segments else pd.Series("fit", index=segments.index)
+    """Each segment's state, as a key of `STATE_COLOURS`. Diffusion is known even with no units."""
+    if "kind" in segments:
+        return segments["kind"]
+    diffuses = segments.reindex(columns=["diffusion_coefficient"]).notna().any(axis=1)
+    return diffuses.map({True: DIFFUSIVE, False: "fit"})
 
 
 def moving_runs(parsed: ParsedTracks) -> pd.DataFrame:

@@ -9,12 +9,12 @@ from biotempo.core.results import Table
 from biotempo.data import Edit
 from biotempo.plot.labels import UnitLabels
 from biotempo.report.content import Report
-from biotempo.report.viewers.tracks import Result, tracks_section
+from biotempo.report.viewers.tracks import Fitted, tracks_section
 
 DETAILS = ("vertices", "states", "outcomes", "seed")
 
 
-def with_corrections(report: Report, result: Result) -> Report:
+def with_corrections(report: Report, result: Fitted) -> Report:
     """The report with its viewer, and any edits in its findings, tables and methods."""
     section = tracks_section(result)
     edits = [edit for edit in result.edits.tracks if edit.exclude or edit.corrects]

@@ -59,7 +59,7 @@ def bands_section(conditions: Sequence[Bands], excluded: pd.DataFrame) -> Sectio
     rows = max((bands.rows for bands in conditions), key=len)
     is_log = all(bands.measurements.axis.scale == "log" for bands in conditions)
     widths = pd.concat(map(_widths, conditions), axis=1).max(axis=1).to_numpy()
-    details = [f"band width {number(width)}" for width in widths]
+    details = [f"95% band {number(width)} wide" for width in widths]
     features = FeatureList(details, _orders(parts, rows) | {"Widest bands first": widths}, excluded)
     return _section(parts, rows, features, "log" if is_log else "linear")
 

@@ -14,7 +14,7 @@ from biotempo.plot.microtubules import EVENT_COLOURS
 from biotempo.plot.selection import states_of
 from biotempo.plot.style import STATE_COLOURS
 from biotempo.transport import ParsedTracks
-from biotempo.transport.runs import ANY_RUN, MOTIONS, PAUSE
+from biotempo.transport.runs import ANY_RUN, DIFFUSIVE, MOTIONS, PAUSE
 
 TURNS = ("catastrophe", "rescue", "seed", "doubtful")
 
@@ -53,9 +53,11 @@ class Fits:
 
     @classmethod
     def of_cargo(cls, parsed: ParsedTracks) -> Self:
-        """A track's residual is the root mean square over its points."""
+        """A residual is the root mean square over the points. Diffusion has no line to miss."""
         units, segments = UnitLabels.of(parsed.tracks), parsed.segments
+        states = states_of(segments)
         squares = (parsed.points["distance"] - parsed.points["fitted_distance"]) ** 2
+        squares = squares.mask(np.repeat(states.to_numpy() == DIFFUSIVE, segments["points"]))
         residual = squares.groupby(parsed.points["track"], observed=True, sort=False).mean() ** 0.5
         facts = pd.DataFrame({"track": residual.index, "residual": residual.to_numpy()})
         remark = np.where(facts["track"].isin(parsed.diffusive_tracks), "diffusive", "")
@@ -69,7 +71,7 @@ class Fits:
         return cls(
             _parted(parsed.points, "distance"),
             _parted(parsed.vertices, "distance"),
-            segments.assign(kind=states_of(segments), turn=-1).rename(columns=names),
+            segments.assign(kind=states, turn=-1).rename(columns=names),
             facts.assign(
                 remark=remark,
                 seed_level=np.nan,

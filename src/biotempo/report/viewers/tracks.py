@@ -18,7 +18,7 @@ from biotempo.report.viewers.packing import COARSE, EXACT, FINE, Series, packed
 from biotempo.report.wording import quantity
 from biotempo.transport import ParsedTracks
 
-Result: TypeAlias = ParsedTracks | MicrotubuleEvents
+Fitted: TypeAlias = ParsedTracks | MicrotubuleEvents
 
 # At 3 to 9 bytes a point, a browser still opens the page in a few seconds.
 MOST_POINTS = 12_000_000
@@ -32,7 +32,7 @@ INTRODUCTION = (
 )
 
 
-def tracks_section(result: Result) -> Section:
+def tracks_section(result: Fitted) -> Section:
     """Every track with its fit, the worst residuals first."""
     tracks, units = result.tracks, UnitLabels.of(result.tracks)
     is_cargo = isinstance(result, ParsedTracks)
@@ -76,7 +76,7 @@ def tracks_section(result: Result) -> Section:
     return Section("Check and correct", paragraphs, viewer=Viewer("tracks", content))
 
 
-def _facts(result: Result, fits: Fits) -> pd.DataFrame:
+def _facts(result: Fitted, fits: Fits) -> pd.DataFrame:
     """One row for each track that was read, fitted or not."""
     labels = result.tracks.labels
     names = labels["track"]

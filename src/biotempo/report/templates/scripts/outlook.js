@@ -4,7 +4,7 @@
 
 import { legsOf, spanAt } from "biotempo/track.js";
 
-export const UNDECIDED = "undecided";
+export const UNJUDGED = "judged in the next run";
 
 /** The one of an edit's [time, name] pairs that lies in a span. */
 export function choiceIn(span, pairs) {
@@ -86,7 +86,7 @@ export class Outlook {
       if (event.state !== "shortening") return event;
       if (next) this.falls.push(event);
       const turn = choiceIn(event, this.#edit.outcomes)?.[1] ?? this.#bySeed(event, next) ??
-        spanAt(reported, event.middle)?.turn ?? UNDECIDED;
+        spanAt(reported, event.middle)?.turn ?? UNJUDGED;
       return { ...event, turn };
     }).filter(({ turn }) => turn);
   }

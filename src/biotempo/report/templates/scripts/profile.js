@@ -65,7 +65,7 @@ export class Profile {
       "• sample",
       bands.length ? "● mean" : "— means",
       bands.length === 1 && `shaded: ${bands[0].region}% band`,
-      divisions.length && "strips: phases",
+      divisions.length && `strips: phases${divisions[0].isChosen ? ", lettered by state" : ""}`,
       divisions.some(({ abrupt }) => abrupt.includes(true)) && "│ abrupt break",
       isDashed && "┆ break that may be gradual",
     ].filter(Boolean);
@@ -166,6 +166,7 @@ export class Profile {
       Number.isFinite(band?.lows[at]) &&
       `${band.region}% band ${shown(band.lows[at], 3)} to ${shown(band.highs[at], 3)}`,
       phase >= 0 && `phase ${phase + 1}`,
+      phase >= 0 && division.isChosen && `state ${division.labels[phase]}`,
     ].filter(Boolean).join("; ");
     return text && name ? `${name}: ${text}` : text;
   }

@@ -2,9 +2,10 @@
 
 import { Chart, extent, INK, MEASURED, padded } from "biotempo/chart.js";
 import { decimalsFor, element, fillKey, fixed } from "biotempo/elements.js";
-import { UNDECIDED } from "biotempo/outlook.js";
+import { UNJUDGED } from "biotempo/outlook.js";
 
-const MARKS = { catastrophe: "▼", rescue: "▲", seed: "■", doubtful: "◆", [UNDECIDED]: "?" };
+const MARKS = { catastrophe: "▼", rescue: "▲", seed: "■", doubtful: "◆", [UNJUDGED]: "?" };
+const DIFFUSIVE = "diffusive";
 const CHOSEN = "#fbe9c6";
 const MOST_ROWS = 200;
 const MOST_DOTS = 1000;
@@ -57,16 +58,16 @@ export class TrackView {
     const { time, value } = this.#track;
     const { outlook, handles, chosen, leg } = this.#state;
     const [left, right] = chart.view;
-    if (leg) chart.line([leg.start, leg.end], [leg.from, leg.to], CHOSEN, 18);
+    if (leg) chart.line(...this.#lineOf(leg), CHOSEN, 18);
     chart.line(time, value, MEASURED, 0.7);
     if (time.filter((at) => at >= left && at <= right).length <= MOST_DOTS) {
       chart.dots(time, value, MEASURED, 1.4);
     }
     const seed = outlook.seed ?? NaN;
     chart.line(chart.view, [seed, seed], this.#colours.get("at seed"), 1.2, [2, 3]);
-    for (const { start, end, from, to, kind } of outlook.legs) {
-      const dashes = outlook.isRedrawn ? [6, 3] : [];
-      chart.line([start, end], [from, to], this.#colours.get(kind), 2.2, dashes);
+    for (const each of outlook.legs) {
+      const dashes = outlook.isRedrawn && each.kind !== DIFFUSIVE ? [6, 3] : [];
+      chart.line(...this.#lineOf(each), this.#colours.get(each.kind), 2.2, dashes);
     }
     handles.forEach(([x, y], i) => chart.dots([x], [y], i === chosen ? INK : "white", 4.5, INK));
     Object.assign(chart.pen, { fillStyle: INK, textAlign: "left" });
@@ -76,21 +77,26 @@ export class TrackView {
     }
   }
 
+  /** Where cargo diffuses there is no line to fit, so the track stands for it, as in plot.track. */
+  #lineOf(leg) {
+    const { time, value } = this.#track;
+    if (leg.kind === DIFFUSIVE) return during(leg, time, [time, value]);
+    return [[leg.start, leg.end], [leg.from, leg.to]];
+  }
+
   /** The measured path in pale colours, and over it the fit, if that has an x and a y. */
   #paintPlane(chart) {
     const { plane_time: times, plane_x: x, plane_y: y, vertex_x, vertex_y } = this.#track;
     const { outlook, leg: chosen } = this.#state;
     const hasFit = vertex_x && !outlook.isRedrawn;
-    const within = ({ start, end }) => {
-      const [first, last] = [start, end].map((time) => times.findIndex((at) => at >= time));
-      return [x, y].map((values) => values.subarray(first, last + 1 || undefined));
-    };
+    const within = (leg) => during(leg, times, [x, y]);
     if (chosen) chart.line(...within(chosen), CHOSEN, 12);
     chart.line(x, y, MEASURED, 0.3);
     chart.pen.globalAlpha = hasFit ? 0.45 : 1;
     for (const leg of outlook.legs) chart.line(...within(leg), this.#colours.get(leg.kind));
     chart.pen.globalAlpha = 1;
     for (const { first, kind } of hasFit ? outlook.legs : []) {
+      if (kind === DIFFUSIVE) continue;
       const ends = [vertex_x, vertex_y].map((values) => values.subarray(first, first + 2));
       chart.line(...ends, this.#colours.get(kind), 2.4);
     }
@@ -135,7 +141,7 @@ export class TrackView {
       fixed(span.start, decimals),
       fixed(span.end, decimals),
       `${isPreview ? "≈ " : ""}${measured(span.rate, span.error)}`,
-      span.kind,
+      span.kind === "fit" ? "" : span.kind,
       turns.find(({ end }) => this.#track.coincide(end, span.end))?.turn ?? "",
     ]);
     if (stretches.length > MOST_ROWS) rows.push(["…", "", "", "more in the tables", ""]);
@@ -154,6 +160,12 @@ export class TrackView {
       ...rows.map((texts) => row("td", texts)),
     );
   }
+}
+
+/** The part of each series that lies within a leg. */
+function during({ start, end }, times, series) {
+  const [first, last] = [start, end].map((time) => times.findIndex((at) => at >= time));
+  return series.map((values) => values.subarray(first, last + 1 || undefined));
 }
 
 /** A value to the precision of its error, if it has one. */
