@@ -9,6 +9,7 @@ from biotempo import plot, simulate, write_report
 from biotempo.comparison import compare
 from biotempo.core.errors import InputError
 from biotempo.microtubules import microtubule_events
+from biotempo.plot.conditions import measure_label
 from biotempo.plot.labels import short_names
 from biotempo.report.comparison import comparison_report, with_comparison
 
@@ -97,3 +98,20 @@ def test_conditions_share_a_letter_unless_they_differ():
 def test_names_that_differ_only_in_the_middle_stay_apart():
     names = [f"HeLa cells with taxol at {dose} nM after one hour" for dose in range(36)]
     assert len(set(short_names(names, 20).values())) == 36
+
+
+def test_a_measure_that_could_not_be_tested_is_not_said_to_show_no_difference():
+    tracks = simulate.microtubule_experiment({"a": 2, "b": 2}, replicates=1, count=4, rng=0).tracks
+    measures = ["growth_rate", "shortening_rate"]
+    found = compare(microtubule_events(tracks, method="rules"), measures=measures, models=[])
+    tests = found.tests.assign(p_value=[0.5, np.nan], p_adjusted=[0.5, np.nan])
+    answer = comparison_report(replace(found, tests=tests)).answer
+    assert answer.text == (
+        "No difference was shown in growth rate. No test of shortening rate could be made."
+    )
+    assert "s.e.m." not in answer.table.caption
+
+
+def test_a_rate_in_unknown_units_says_what_they_measure():
+    assert measure_label("run_speed", "unknown/unknown") == "Run speed (length units/time unit)"
+    assert measure_label("msd", "um^2/frame") == "MSD (µm²/frame)"

@@ -1,5 +1,7 @@
 """SuperPlots of a measure, and the effects of conditions on it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -22,6 +24,13 @@ MOST_LEVEL_LETTERS = 36
 MOST_VECTOR_POINTS = 2000
 
 LABELS = {"msd": "MSD", "msd_exponent": "MSD exponent", "run_time_share": "Time motile"}
+SYMBOLS = {
+    r"\bum\b": "µm",
+    r"\^2": "²",
+    "/unknown": "/time unit",
+    "unknown(?=[/²])": "length units",
+    "unknown": "file's units",
+}
 
 
 def superplot(
@@ -146,10 +155,9 @@ def measure_label(name: str, unit: str) -> str:
 
 def shown_unit(unit: str) -> str:
     """A unit of the tables, with its proper symbols."""
-    return "/".join(
-        part.replace("um^2", "µm^2").replace("^2", "²") if part != "um" else "µm"
-        for part in unit.split("/")
-    )
+    for written, shown in SYMBOLS.items():
+        unit = re.sub(written, shown, unit)
+    return unit
 
 
 def _ratio_axis(ax: Axes, tests: pd.DataFrame) -> None:

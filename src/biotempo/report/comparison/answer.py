@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from biotempo.comparison import Comparison
@@ -32,8 +33,11 @@ def answer(comparison: Comparison) -> Answer:
     main, significant = main_measures(comparison), comparison.significant
     differing = [name for name in main if name in set(significant["measure"])]
     sentences = [_difference(comparison, name) for name in differing]
-    if alike := [_words(name) for name in main if name not in differing]:
+    tested = set(comparison.tests.dropna(subset="p_value")["measure"])
+    if alike := [_words(name) for name in main if name in tested and name not in differing]:
         sentences.append(f"No difference was shown in {listed(alike, 'or')}.")
+    if untested := [_words(name) for name in main if name not in tested]:
+        sentences.append(f"No test of {listed(untested, 'or')} could be made.")
     return Answer(
         " ".join(sentences),
         caveats=list(_caveats(comparison, bool(differing))),
@@ -129,6 +133,8 @@ def _table(comparison: Comparison, measures: list[str]) -> Table:
         ]
     rule = "(p ≤ 0.05, adjusted by Holm's method within each measure)"
     caption = "Mean ± s.e.m. of the replicates; a mean is geometric where effects are ratios."
+    if (replicates == 1).all():
+        caption = "Each value pools the tracks of its condition."
     if is_lettered:
         caption += f" Conditions that share no letter differ {rule}."
     elif reference is not None:
@@ -142,10 +148,10 @@ def _table(comparison: Comparison, measures: list[str]) -> Table:
 
 
 def _effects(tests: pd.DataFrame) -> dict[str, str]:
-    rows: list[Any] = tests[tests["differs"]].to_dict("records")
-    return {
-        row["b"]: f"* ({'×' * (row['scale'] == 'ratio')}{number(row['effect'])})" for row in rows
-    }
+    rows = tests[tests["differs"]]
+    signs = np.select([rows["scale"] == "ratio", rows["effect"] > 0], ["×", "+"], "")
+    marks = zip(rows["b"], signs, rows["effect"], strict=True)
+    return {name: f"* ({sign}{number(effect)})" for name, sign, effect in marks}
 
 
 def _letters(tests: pd.DataFrame, conditions: "pd.Index[str]") -> dict[str, str]:

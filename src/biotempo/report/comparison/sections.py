@@ -144,7 +144,7 @@ def _tests_table(tests: pd.DataFrame) -> Table:
     ends = zip(rows["low"], rows["high"], strict=True)
     table = pd.DataFrame(
         {
-            "measure": rows["measure"].str.replace("_", " "),
+            "measure": [measure_label(name, "") for name in rows["measure"]],
             **{side: rows[side] for side in ("a", "b")},
             "effect": rows["effect"],
             "unit": units,
@@ -169,6 +169,6 @@ def _order_table(ranks: pd.DataFrame, measures: list[str]) -> Table:
         rows = ranks[ranks["measure"] == measure].dropna(subset="value")
         return ", ".join(map(str, rows["condition"]))
 
-    rows = [(measure.replace("_", " "), order(measure)) for measure in measures]
+    rows = [(measure_label(measure, ""), order(measure)) for measure in measures]
     caption = "The rank order of the means. Neighbours need not differ significantly."
     return Table("ranks", caption, pd.DataFrame(rows, columns=["measure", "lowest to highest"]))
