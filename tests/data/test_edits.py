@@ -63,3 +63,10 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
     (tmp_path / "mine.json").write_text(text)
     with pytest.raises(InputError, match=rf"mine\.json.*{message}"):
         Edits.read(tmp_path / "mine.json")
+
+
+def test_a_file_whose_name_starts_with_a_tilde_is_no_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    edits = Edits([Edit("a", exclude=True)])
+    edits.write("~old edits.json")
+    assert Edits.read("~old edits.json") == edits

@@ -10,7 +10,7 @@ import numpy as np
 
 from biotempo.core.arrays import Integers
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 Progress = Callable[[int, int], None]
 
 
@@ -42,8 +42,8 @@ def executor_or_threads(executor: Executor | None) -> AbstractContextManager[Exe
 
 
 def run_all(
-    jobs: Sequence[Callable[[], Result]], executor: Executor, progress: Progress | None = None
-) -> list[Result]:
+    jobs: Sequence[Callable[[], Returned]], executor: Executor, progress: Progress | None = None
+) -> list[Returned]:
     """Results in the order of the jobs. An error or Ctrl-C cancels those that have not started."""
     futures = [executor.submit(job) for job in jobs]
     results = []
@@ -58,7 +58,7 @@ def run_all(
     return results
 
 
-def interruptibly(job: Callable[[], Result]) -> Result:
+def interruptibly(job: Callable[[], Returned]) -> Returned:
     """Run one long job on a thread, since Ctrl-C is not heard from within compiled code."""
     with threads(1) as thread:
         return thread.submit(job).result()

@@ -10,22 +10,22 @@ from numba.core import event
 from biotempo.core.kernel_cache import KernelCache
 
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 # Sums may be reordered and fused, so that loops vectorise. NaN and infinity keep their meaning.
 _ARITHMETIC = {"reassoc", "contract", "arcp", "nsz"}
 
 
-def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def kernel(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
     compiled = numba.njit(function, nogil=True, fastmath=_ARITHMETIC, error_model="numpy")
     # With nowhere to write, each process compiles for itself.
     with suppress(RuntimeError, OSError):
         compiled._cache = KernelCache(function)
-    return cast("Callable[Arguments, Result]", compiled)
+    return cast("Callable[Arguments, Returned]", compiled)
 
 
-def step(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def step(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """A part of a kernel, merged into it. They share a file, or a `_kernels` folder."""
     compiled = numba.njit(
         function,
@@ -35,7 +35,7 @@ def step(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         fastmath=_ARITHMETIC,
         error_model="numpy",
     )
-    return cast("Callable[Arguments, Result]", compiled)
+    return cast("Callable[Arguments, Returned]", compiled)
 
 
 @contextmanager

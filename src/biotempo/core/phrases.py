@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 
 _MOST_LISTED = 12
-_LONGEST_NAME = 40
+_LONGEST_NAME = 60
 _MOST_CLAUSES = 10
 
 
 def quoted(names: Sequence[str]) -> str:
-    """A list of names, cut short if it is long.
+    """A list of names, cut short if it is long. A long name keeps its end, where files differ.
 
     Examples
     --------
     >>> print(quoted(["t", "x"]))
     't', 'x'
     """
-    listed = ", ".join(repr(name[:_LONGEST_NAME]) for name in names[:_MOST_LISTED])
+    half = _LONGEST_NAME // 2
+    listed = ", ".join(
+        repr(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}")
+        for name in names[:_MOST_LISTED]
+    )
     others = len(names) - _MOST_LISTED
     return f"{listed} and {others:,} more" if others > 0 else listed
 

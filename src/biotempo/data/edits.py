@@ -12,10 +12,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
 from numbers import Real
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self, TypeAlias, cast
 
 from biotempo.core.errors import InputError
+from biotempo.core.files import with_home
 from biotempo.core.version import __version__
 
 FORMAT_VERSION = 1
@@ -136,7 +136,7 @@ class Edits:
     @classmethod
     def read(cls, file: str | PathLike[str]) -> Self:
         """Read a file that the report's viewer, or `write`, has saved."""
-        path = Path(file).expanduser()
+        path = with_home(file)
         try:
             # Given bytes, the parser itself allows for a byte-order mark and UTF-16.
             stored = json.loads(path.read_bytes())
@@ -154,7 +154,7 @@ class Edits:
         entries = (json.dumps(edit.as_stored(), ensure_ascii=False) for edit in self.tracks)
         lines = ",\n".join(f"    {entry}" for entry in entries)
         text = f'{{\n  "format_version": {FORMAT_VERSION},\n  "tracks": [\n{lines}\n  ]\n}}\n'
-        Path(file).expanduser().write_text(text, encoding="utf-8")
+        with_home(file).write_text(text, encoding="utf-8")
 
 
 EditsLike: TypeAlias = Edits | str | PathLike[str] | None

@@ -2,13 +2,13 @@
 
 import math
 import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from biotempo.core.errors import InputError
+from biotempo.core.files import with_home
 from biotempo.core.options import takes
 from biotempo.data.kymograph import Kymograph
 from biotempo.io.images import Picture, open_picture, picture_of
@@ -51,7 +51,7 @@ def read_kymograph(source: PathLike | ArrayLike, **options: Any) -> Kymograph:
     given = Calibration.from_options(settings)
     if not isinstance(source, str | os.PathLike):
         return kymograph_of(picture_of(np.asarray(source), "The array"), given, settings)
-    path = Path(source).expanduser()
+    path = with_home(source)
     return kymograph_of(open_picture(path, path.name), given, settings, path.name, str(path))
 
 

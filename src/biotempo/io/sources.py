@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from biotempo.core.errors import InputError
-from biotempo.core.files import expand_wildcards
+from biotempo.core.files import expand_wildcards, with_home
 from biotempo.core.manifest import MANIFEST, read_manifest
 from biotempo.io.naming import natural_key
 
@@ -72,10 +72,7 @@ class Listing(NamedTuple):
 
 def as_path(source: object) -> Path | None:
     """The source as a path, if it is one."""
-    # Unlike pathlib, os.path raises nothing for a bad path, which is reported when it is opened.
-    if not isinstance(source, str | os.PathLike):
-        return None
-    return Path(os.path.expanduser(source))  # noqa: PTH111
+    return with_home(source) if isinstance(source, str | os.PathLike) else None
 
 
 def list_sources(

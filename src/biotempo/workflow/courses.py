@@ -8,7 +8,7 @@ from biotempo.data.course import TimeCourse
 from biotempo.io.courses.reader import read_time_course
 from biotempo.workflow.commands.base import CourseCommand
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 
 def read_course(command: CourseCommand) -> TimeCourse:
@@ -17,8 +17,8 @@ def read_course(command: CourseCommand) -> TimeCourse:
 
 
 def each_condition(
-    course: TimeCourse, analyse: Callable[[TimeCourse, int], Result]
-) -> tuple[list[Result], list[str]]:
+    course: TimeCourse, analyse: Callable[[TimeCourse, int], Returned]
+) -> tuple[list[Returned], list[str]]:
     """Analyse each condition with its number from 1, and say why any could not be.
 
     If none can be, the first refusal is raised.

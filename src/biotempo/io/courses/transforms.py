@@ -59,10 +59,13 @@ def _log_counts(course: TimeCourse, source: str) -> TimeCourse:
     # Before scaling, which would make a constant count vary.
     scaled = _scaled(course.without_flat_features(), factors)
     is_faint = (scaled.values.to_numpy() >= _DETECTED_COUNT).sum(axis=1) < _DETECTED_SAMPLES
+    dropped = (
+        f"dropped {counted(int(is_faint.sum()), 'feature')} without {_DETECTED_COUNT} counts in "
+        f"{_DETECTED_SAMPLES} samples, "
+    )
     note = (
         f"Took the values as counts: scaled them for library size by {method} ({_span(factors)}), "
-        f"dropped {counted(int(is_faint.sum()), 'feature')} without {_DETECTED_COUNT} counts in "
-        f"{_DETECTED_SAMPLES} samples, and took log2(count + 1). {_KEEP_GLOBAL_CHANGE}"
+        f"{dropped if is_faint.any() else ''}and took log2(count + 1). {_KEEP_GLOBAL_CHANGE}"
     )
     scaled = _detailed(
         scaled,
