@@ -208,12 +208,12 @@ class _Batch:
         at_zero = ZERO_COUNTS[:, 0] + sums(self.zeros, levels[:, ZERO], kinds)
         # A track learns from the others only, or a few rescues in line would vouch for their drift.
         own = belief.seeds.sum(axis=2) @ SQUARED_MOTIONS
-        variances = (USUAL_MOTION**2 + own.sum() - own) / len(own)
+        mean_squares = (USUAL_MOTION**2 + own.sum() - own) / len(own)
         return _Parameters(
             rescue_rates=rates(rescues, self.exposures),
             seed_rates=rates(levels[:, GRID].sum(axis=1), searched),
             zero_shares=at_zero / (ZERO_COUNTS.sum(1) + np.bincount(self.zeros, minlength=kinds)),
-            motion_shares=softmax(-SQUARED_MOTIONS / (2 * variances[:, None]), axis=1),
+            motion_shares=_motion_shares(mean_squares),
         )
 
     def likeliest_lines(self, belief: _Belief) -> tuple[Floats, Floats, Floats]:
@@ -228,6 +228,14 @@ class _Batch:
     def _by_track(self, of_stops: Floats) -> Floats:
         cells = of_stops.reshape(len(of_stops), self.clearances[0].size)
         return sums(self.track, cells, len(self.zeros)).reshape(self.clearances.shape)
+
+
+def _motion_shares(mean_squares: Floats) -> Floats:
+    """Normal weights on the few motions, as wide as it takes to give each mean square."""
+    variances = np.geomspace(0.01, 100, 50)
+    shares = softmax(-SQUARED_MOTIONS / (2 * variances[:, None]), axis=1)
+    matched = np.interp(mean_squares, shares @ SQUARED_MOTIONS, variances)
+    return np.asarray(softmax(-SQUARED_MOTIONS / (2 * matched[:, None]), axis=1))
 
 
 def _mean(values: Floats, weights: Floats) -> Floats:
