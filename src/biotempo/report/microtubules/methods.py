@@ -64,7 +64,9 @@ def methods(found: MicrotubuleEvents) -> str:
         f"attenuation anything slower that lasted at least {cutoffs.attenuation_duration:g} s.",
         *filter(None, (_further_cutoffs(str(method), cutoffs) for method in used.index)),
         *_unreliable(found),
-        "Rates are means over events. Catastrophe frequency is the number of transitions into "
+        "Rates are means over events.",
+        *_untimed(found),
+        "Catastrophe frequency is the number of transitions into "
         "shortening over the time spent growing or attenuated, and rescue frequency the number "
         "out of shortening over the time spent shortening.",
         SEEDS[settings.seeds].format(reach=cutoffs.seed_length),
@@ -81,6 +83,16 @@ def _unreliable(found: MicrotubuleEvents) -> list[str]:
         f"{found.settings.cutoffs.scatter_length:g} µm from the fit."
     )
     return [sentence] if count else []
+
+
+def _untimed(found: MicrotubuleEvents) -> list[str]:
+    events = found.reliable_part().events
+    timed = events.loc[events["kind"] == "shortening", "timed"]
+    sentence = (
+        f"The shortening rate leaves out {(~timed).sum():,} of {counted(len(timed), 'event')} as "
+        "too brief to time."
+    )
+    return [] if timed.all() else [sentence]
 
 
 def _further_cutoffs(method: str, cutoffs: Cutoffs) -> str:
