@@ -1,3 +1,4 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -107,3 +108,21 @@ def test_a_diffusive_track_is_drawn_with_no_straight_line(ax):
     assert len(line.get_xdata()) == len(parsed.points) / 3
     [bins] = bt.plot.diffusion_coefficients(parsed, ax=Figure().subplots()).patches
     assert bins.get_data().values.sum() == 3
+
+
+def test_conditions_that_differ_only_in_the_middle_are_labelled_apart():
+    names = [f"HeLa cells, {dose} nM taxol, day one" for dose in (10, 20)]
+    table = bt.simulate.diffusion(4, points=50, rng=0).tracks.table
+    table = table.assign(condition=np.repeat(names, 100))
+    tracks = bt.read_tracks(table, length_unit="um", time_unit="s")
+    motility = bt.cargo_motility(bt.parse_tracks(tracks))
+    course = bt.simulate.differing_features(20, rng=0).course
+    renamed = course.samples["condition"].map(dict(zip(course.conditions, names, strict=True)))
+    course = replace(course, samples=course.samples.assign(condition=renamed))
+    for first, second in (
+        bt.plot.cargo_classes(motility, ax=Figure().subplots()).get_yticklabels(),
+        bt.plot.msd(motility, ax=Figure().subplots()).get_legend().get_texts(),
+        bt.plot.feature_profile(course, 0, ax=Figure().subplots()).get_legend().get_texts(),
+    ):
+        assert "10" in first.get_text()
+        assert "20" in second.get_text()

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from biotempo.core.errors import InputError
 from biotempo.core.phrases import counted
-from biotempo.plot.labels import UnitLabels, short_name
+from biotempo.plot.labels import UnitLabels, short_name, short_names
 from biotempo.plot.selection import find_track, rows_of
 from biotempo.plot.style import STATE_COLOURS, labelled_axes
 from biotempo.transport import ParsedTracks
@@ -71,9 +71,10 @@ def calibration_curve(
 
 def _draw_groups(ax: Axes, calibration: pd.DataFrame, units: UnitLabels, label: str) -> None:
     groups = calibration.groupby(["condition", "frame_interval"], sort=False)
+    short = short_names(calibration["condition"].unique())
     for (condition, interval), rows in groups:
         curve = rows[rows["frames"] == rows["frames"].max()]
-        detail = f": {short_name(condition)}, every {interval:.3g} {units.time}"
+        detail = f": {short[condition]}, every {interval:.3g} {units.time}"
         _draw_curve(ax, curve, label, detail if len(groups) > 1 else "")
 
 

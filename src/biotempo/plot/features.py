@@ -22,7 +22,7 @@ from biotempo.plot.courses import (
     time_label,
     time_ticks,
 )
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_name, short_names
 from biotempo.plot.style import explain_absence, labelled_axes
 
 # Past six conditions the colours repeat, and the lines are dashed.
@@ -156,7 +156,7 @@ def key_inside(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> Non
         return
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + 0.12 * min(-(-len(names) // 3), 6) * (high - low))
-    shown = [short_name(name, 14 if len(names) > 2 else 22) for name in names]
+    shown = [*short_names(names, 14 if len(names) > 2 else 22).values()]
     style = {"handlelength": 1.4, "columnspacing": 1, "borderaxespad": 0, "labelspacing": 0.1}
     key = ax.legend(handles, shown, ncols=3, loc="upper center", frameon=False, **style)
     for text in key.get_texts():
@@ -177,10 +177,11 @@ def _label_blocks(ax: Axes, times: Sequence[Floats], conditions: Sequence[str]) 
         start + np.arange(len(own))[::every] for start, own in zip(starts, times, strict=False)
     ]
     ax.set_xticks(np.concatenate(places), [f"{time:g}" for own in times for time in own[::every]])
-    for start, end, name in zip(starts, starts[1:], conditions, strict=False):
+    labels = short_names(conditions, max(36 // len(conditions), 3)).values()
+    above = ax.get_xaxis_transform()
+    for start, end, label in zip(starts, starts[1:], labels, strict=False):
         if len(conditions) > 1:
             ax.axvline(end - 0.5, color="white", linewidth=2)
-            label, above = short_name(name, max(36 // len(conditions), 3)), ax.get_xaxis_transform()
             ax.text(
                 (start + end - 1) / 2, 1.02, label, ha="center", transform=above, parse_math=False
             )

@@ -13,6 +13,7 @@ from biotempo.data import Tracks
 from biotempo.microtubules import Comets, MicrotubuleEvents
 from biotempo.plot.labels import short_name
 from biotempo.plot.microtubules import EVENT_COLOURS
+from biotempo.plot.selection import states_of
 from biotempo.plot.style import STATE_COLOURS, labelled_axes
 from biotempo.transport import ParsedTracks
 from biotempo.transport.runs import DIFFUSIVE
@@ -88,10 +89,7 @@ def _draw_traces(ax: Axes, points: pd.DataFrame, colour: str | None) -> None:
 
 def _fit_of(result: Analysed, points: pd.DataFrame) -> _Fit:
     if isinstance(result, ParsedTracks):
-        segments = result.segments
-        return _Fit(
-            segments if "kind" in segments else segments.assign(kind="fit"), result.vertices
-        )
+        return _Fit(result.segments.assign(kind=states_of(result.segments)), result.vertices)
     if isinstance(result, Comets):
         comets = result.comets.assign(kind="growth")
         ends = points[~(points["track"].duplicated() & points["track"].duplicated(keep="last"))]

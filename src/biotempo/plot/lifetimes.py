@@ -6,7 +6,7 @@ from scipy.special import gammaincc
 
 from biotempo.core.errors import InputError
 from biotempo.microtubules import MicrotubuleEvents
-from biotempo.plot.labels import short_name, short_names
+from biotempo.plot.labels import short_names
 from biotempo.plot.style import STATE_COLOURS, explain_absence, labelled_axes
 
 
@@ -41,7 +41,7 @@ def growth_lifetimes(
         raise InputError("Give a `condition=` that is in .ageing.")
     ax = labelled_axes(ax, "Age of growth (s)", "Share without catastrophe")
     if condition is not None:
-        ax.set_title(short_name(condition), parse_math=False, usetex=False)
+        ax.set_title(short_names(names)[condition], parse_math=False, usetex=False)
     fit = found.ageing[found.ageing["condition"] == name].set_index("measure")
     blind, reason = fit[["blind_time", "reason"]].iloc[0]
     if reason:

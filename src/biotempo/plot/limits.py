@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
 from biotempo.core.errors import InputError
-from biotempo.plot.labels import UnitLabels, short_name
+from biotempo.plot.labels import UnitLabels, short_names
 from biotempo.plot.style import MEASURED_COLOUR, STATE_COLOURS, labelled_axes
 from biotempo.transport import ParsedTracks
 from biotempo.transport.validation import DetectionLimits, fit_two_gaussians
@@ -60,12 +60,13 @@ def detection_limits(
     ax = labelled_axes(ax, f"{quantity} ({unit})", "Changes found")
     ax.axhline(RELIABLE, color=MEASURED_COLOUR, linewidth=0.9)
     trials = limits.trials[limits.trials["design"] == design]
+    short = short_names(limits.limits["condition"])
     for group in limits.limits.to_dict("records"):
         condition, interval, limit = group["condition"], group["frame_interval"], group[column]
         own = trials[(trials["condition"] == condition) & (trials["frame_interval"] == interval)]
         label = "no limit found" if np.isnan(limit) else f"limit {limit:.2g} {unit}"
         if len(limits.limits) > 1:
-            label += f": {short_name(condition)}"
+            label += f": {short[condition]}"
         if limits.limits["frame_interval"].nunique() > 1:
             label += f", every {interval:.3g} {units.time}"
         (line,) = ax.plot(own["size"], own["found"], "o-", markersize=3.5, label=label)

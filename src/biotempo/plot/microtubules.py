@@ -12,7 +12,7 @@ from biotempo.core.arrays import Floats
 from biotempo.core.errors import InputError
 from biotempo.microtubules import Agreement, MicrotubuleEvents
 from biotempo.plot.histograms import stacked_histogram
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_name, short_names
 from biotempo.plot.selection import rows_of
 from biotempo.plot.style import MEASURED_COLOUR, STATE_COLOURS, labelled_axes
 
@@ -147,7 +147,8 @@ def event_rates(
         events = events[events["condition"] == condition]
     ax = labelled_axes(ax, f"{kind.capitalize()} rate (µm/min)", "Events")
     if condition is not None:
-        ax.set_title(short_name(condition), parse_math=False, usetex=False)
+        short = short_names(found.microtubules["condition"].unique())
+        ax.set_title(short[condition], parse_math=False, usetex=False)
     speeds = events["rate"].abs()
     stacked_histogram(ax, speeds, events["kind"], {kind: EVENT_COLOURS[kind]})
     if len(speeds):

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from biotempo.plot.labels import UnitLabels, short_name
+from biotempo.plot.labels import UnitLabels, short_names
 from biotempo.plot.style import (
     STATE_COLOURS,
     explain_absence,
@@ -53,7 +53,8 @@ def cargo_classes(motility: Motility, *, ax: Axes | None = None) -> Axes:
         if shares.any():
             ax.barh(rows, shares, 0.7, left, color=colour, label=name)
             left = left + shares
-    names = [f"{short_name(name, 11)}\nn = {len(classes):,}" for name, classes in groups]
+    short = short_names(motility.tracks["condition"].unique(), 20)
+    names = [f"{short[name]}\nn = {len(classes):,}" for name, classes in groups]
     ax.set_yticks(rows, names, parse_math=False, fontsize="small")
     margin = max(3 - len(rows), 0) / 2 + 0.5
     ax.set(xlim=(0, 1), ylim=(len(rows) - 1 + margin, -margin))
@@ -87,13 +88,14 @@ def msd(motility: Motility, *, ax: Axes | None = None) -> Axes:
         return explain_absence(ax, "no track was filmed for long enough")
     table = motility.conditions
     exponents = table[table["measure"] == "msd_exponent"].set_index("condition")["value"].to_dict()
+    short = short_names(exponents, 20)
     lines, labels = [], []
     for condition, curve in curves.groupby("condition", sort=False):
         lines += ax.plot(curve["lag"], curve["msd"], "o-", markersize=3, linewidth=1.2)
         colour = lines[-1].get_color()
         ax.fill_between(curve["lag"], curve["low"], curve["high"], color=colour, alpha=0.2, lw=0)
         exponent = f"\N{GREEK SMALL LETTER ALPHA} = {exponents[condition]:.2f}"
-        parts = [short_name(condition, 20)] * (len(exponents) > 1)
+        parts = [short[condition]] * (len(exponents) > 1)
         labels.append(", ".join(parts + [exponent] * bool(np.isfinite(exponents[condition]))))
     ax.set(xscale="log", yscale="log", ylim=(curves["msd"].min() / 2, curves["msd"].max() * 2))
     for axis in (ax.xaxis, ax.yaxis):

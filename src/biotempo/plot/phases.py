@@ -12,7 +12,7 @@ from biotempo.phases import Phases
 from biotempo.phases.drivers import driver_names
 from biotempo.phases.profiles import Profiles, z_scores
 from biotempo.plot.courses import FEATURE_COLOURS, Z_LIMIT, draw_matrix, time_label, time_ticks
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_names
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes
 
 BREAK_COLOUR = "#222222"
@@ -168,7 +168,8 @@ def driver_profiles(
     ax.set_xticks(*time_ticks(profiles.times))
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + 0.3 * (high - low))  # room for the key
-    names = [short_name(name, 14) for name in driver_names(leaders)]
+    short = short_names(driver_names(leaders), 14)
+    names = [short[name] for name in driver_names(leaders)]
     key = ax.legend(
         lines,
         names,

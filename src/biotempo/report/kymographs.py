@@ -12,6 +12,7 @@ from biotempo.core.phrases import counted, quoted
 from biotempo.core.results import Table
 from biotempo.microtubules import MicrotubuleEvents
 from biotempo.plot.kymographs import OVERLAY_COLOURS, Analysed
+from biotempo.plot.selection import states_of
 from biotempo.report.charts import file_name_part
 from biotempo.report.content import Chart, Report, Section
 from biotempo.transport import ParsedTracks
@@ -119,6 +120,4 @@ def _section(result: Analysed, images: pd.DataFrame) -> Section:
 def _kinds(result: Analysed) -> set[str]:
     if isinstance(result, MicrotubuleEvents):
         return {*result.events["kind"].astype(str).mask(result.events["at_seed"], "at seed")}
-    return (
-        {*result.segments.get("kind", ["fit"])} if isinstance(result, ParsedTracks) else {"growth"}
-    )
+    return {*states_of(result.segments)} if isinstance(result, ParsedTracks) else {"growth"}

@@ -10,7 +10,7 @@ from biotempo.comparison import Comparison, ConditionMap
 from biotempo.core.phrases import counted
 from biotempo.core.results import Table
 from biotempo.plot.conditions import effects, measure_label, shown_unit, superplot
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_name, short_names
 from biotempo.plot.maps import sammon_map
 from biotempo.report.charts import file_name_part, with_room
 from biotempo.report.content import Chart, Section
@@ -141,11 +141,12 @@ def _map_chart(found: ConditionMap, prefix: str, summary: str, title: str) -> Ch
 def _tests_table(tests: pd.DataFrame) -> Table:
     rows = tests.sort_values("p_value", kind="stable").head(MOST_TESTS_SHOWN)
     units = [shown_unit(unit) for unit in rows["unit"].where(rows["scale"] != "ratio", "×")]
+    short = short_names(pd.unique(tests[["a", "b"]].to_numpy().ravel()), 16)
     ends = zip(rows["low"], rows["high"], strict=True)
     table = pd.DataFrame(
         {
             "measure": [measure_label(name, "") for name in rows["measure"]],
-            **{side: rows[side] for side in ("a", "b")},
+            **{side: rows[side].map(short) for side in ("a", "b")},
             "effect": rows["effect"],
             "unit": units,
             "95% interval": [f"{number(low)} to {number(high)}" for low, high in ends],

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from biotempo.plot.conditions import shown_unit
-from biotempo.plot.labels import short_name
+from biotempo.plot.labels import short_names
 from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.wording import number, percent, quantity
 
@@ -34,10 +34,10 @@ def span(low: float, high: float) -> str:
 
 def across(rows: pd.DataFrame, share: bool = False) -> str:
     """What one measure was in each condition, or its range if there are many."""
-    shown = rows.to_dict("records")
+    shown, short = rows.to_dict("records"), short_names(rows["condition"])
     if are_many := len(shown) > MOST_NAMED:
         shown = [extreme(shown, key=lambda row: row["value"]) for extreme in (min, max)]
-    parts = [f"{stated(row, share)} in {short_name(row['condition'])}" for row in shown]
+    parts = [f"{stated(row, share)} in {short[row['condition']]}" for row in shown]
     return f"ranged from {' to '.join(parts)}" if are_many else f"was {', '.join(parts)}"
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from biotempo import plot
 from biotempo.plot.conditions import measure_label
+from biotempo.report.charts import with_room
 from biotempo.report.content import Chart, Section
 from biotempo.report.transport.analysis import TransportResults
 from biotempo.report.transport.estimates import across, interval_basis, stated, with_intervals
@@ -68,7 +69,9 @@ def classes_chart(analysis: TransportResults) -> Chart | None:
         + " Unidirectional cargo went one way, on a filament of unknown polarity."
         * bool((motility.tracks["cargo_class"] == "unidirectional").any())
     )
-    return Chart("cargo-classes", caption, partial(plot.cargo_classes, motility))
+    return Chart(
+        "cargo-classes", caption, partial(with_room, partial(plot.cargo_classes, motility), 0)
+    )
 
 
 def section(analysis: TransportResults) -> Section:
