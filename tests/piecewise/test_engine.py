@@ -133,8 +133,13 @@ def test_an_outlier_anywhere_adds_no_segment(where, size):
     np.testing.assert_allclose(velocities, [0.6, 0], atol=0.01)
 
 
-def test_the_fit_follows_a_jump_far_larger_than_any_other_step():
-    x = 5.0 * (np.arange(200) > 120) + np.random.default_rng(15).normal(0, 0.01, 200)
+@pytest.mark.parametrize("slope", [0, -0.05])
+def test_the_fit_follows_a_jump_far_larger_than_any_other_step(slope):
+    x = (
+        slope * np.arange(200)
+        + 5.0 * (np.arange(200) > 120)
+        + np.random.default_rng(15).normal(0, 0.01, 200)
+    )
     points = fit_tracks(one_track(x)).points
     assert np.abs(points["distance"] - points["fitted_distance"]).median() < 0.02
 

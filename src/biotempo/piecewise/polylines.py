@@ -13,7 +13,7 @@ from biotempo.piecewise.evidence import Evidence, evidence_of
 from biotempo.piecewise.given import doubt_given_knots, impose_knots
 from biotempo.piecewise.groups import MIN_POINTS
 from biotempo.piecewise.noise import NoiseModel
-from biotempo.piecewise.pruning import faint_changes, rung_changes, unlikely_events
+from biotempo.piecewise.pruning import faint_changes, rung_changes
 from biotempo.piecewise.segments import Segments
 from biotempo.piecewise.standard import Standardised, standardise
 
@@ -89,7 +89,6 @@ def fit_polylines(
 def _pruned(segments: Segments, may_jump: bool) -> Segments:
     """The smoothed segments, less the knots that the posterior does not support."""
     segments = segments.joined(rung_changes(segments))
-    segments = segments.joined(unlikely_events(segments))
     segments.smooth(may_jump)
     while len(faint := faint_changes(segments)):
         changed, segments = segments.track[faint], segments.joined(faint)

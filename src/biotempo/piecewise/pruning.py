@@ -11,6 +11,8 @@ from biotempo.piecewise.segments import Segments
 
 # A change of velocity within one state is reported only if it is this many standard errors.
 CLEAR = 3.0
+# One of this many is always reported: the filters merge their guesses, and can overlook a leap.
+OBVIOUS = 15.0
 # A brief event is looked for this many points beyond its end, since its time is uncertain.
 LEEWAY = 3
 # It is reported if this many are expected there. Half would count the tails of its neighbours.
@@ -24,7 +26,7 @@ def rung_changes(segments: Segments) -> Integers:
     return 1 + np.flatnonzero(is_alike & segments.has_knot[1:])
 
 
-def unlikely_events(segments: Segments) -> Integers:
+def _unlikely_events(segments: Segments) -> Integers:
     """The start of a brief segment between two of one state, unless that state probably ended.
 
     Its other knot stays, in case the velocity did change.
@@ -39,15 +41,16 @@ def unlikely_events(segments: Segments) -> Integers:
 
 
 def faint_changes(segments: Segments) -> Integers:
-    """After smoothing, the changes within one state that their errors could explain.
+    """After smoothing, the changes that are too small for their errors and the states around them.
 
     Of two in a row, only the fainter.
     """
     velocity, variance = segments.records["velocity"], segments.records["velocity_variance"]
     squares = np.diff(velocity, axis=0) ** 2 / (variance[1:] + variance[:-1] + 1e-300)
-    is_within = (np.diff(_states(segments)) == 0) & segments.has_knot[1:]
-    sizes = np.r_[np.inf, np.where(is_within, squares.sum(axis=1), np.inf), np.inf]
-    return 1 + np.flatnonzero(sizes[1:-1] < np.minimum(np.minimum(sizes[:-2], sizes[2:]), CLEAR**2))
+    needed = np.where((np.diff(_states(segments)) == 0) & segments.has_knot[1:], CLEAR, np.nan)
+    needed[_unlikely_events(segments) - 1] = OBVIOUS
+    sizes = np.r_[np.inf, np.nan_to_num(squares.sum(axis=1) / needed**2, nan=np.inf), np.inf]
+    return 1 + np.flatnonzero(sizes[1:-1] < np.minimum(np.minimum(sizes[:-2], sizes[2:]), 1))
 
 
 def _states(segments: Segments) -> Integers:
