@@ -7,7 +7,6 @@ from scipy import stats
 from biotempo import InputError, parse_tracks, simulate
 from biotempo.comparison import compare
 from biotempo.comparison.measures import cargo_measures
-from biotempo.io.tracks.reader import read_tracks
 from biotempo.states.design import TrackDesign
 from biotempo.transport import run_statistics
 from biotempo.transport.options import MotilityOptions
@@ -129,11 +128,11 @@ def test_a_condition_without_events_gets_a_reason_and_the_rest_is_reported(growi
     found = compare(growing(a=SLOW, b=FAST, still=[0.1, 0.2, 0.1]))
     tests = found.tests.query("measure == 'growth_rate'")
     assert tests["p_value"].notna().tolist() == [True, False, False]
-    assert tests["note"].tolist()[1:] == ["still: no growth event"] * 2
+    assert tests["note"].tolist()[1:] == ["still: no growth event long enough to time"] * 2
     assert (found.tests["note"][found.tests["p_value"].isna()] != "").all()
     rates = found.maps["growth_rate"]
     assert rates.coordinates["x"].isna().tolist() == [False, False, True]
-    assert rates.excluded.to_numpy().tolist() == [["still", "no growth event"]]
+    assert rates.excluded.to_numpy().tolist() == [["still", "no growth event long enough to time"]]
 
 
 def test_values_that_differ_only_by_rounding_are_not_tested(growing):
@@ -197,14 +196,3 @@ def test_mirrored_cargo_has_the_same_shape(parsed):
         # The first coefficient is four times the mean distance in the net direction.
         profiles = compare(each, models=["haar"]).maps["haar"].profiles
         assert profiles.loc["control", "coefficient 1"] > 2
-
-
-def test_pauses_of_cargo_that_diffuses_are_tested_only_if_named():
-    table = simulate.cell_cargo(12, rng=0).tracks.table
-    table = table.assign(condition=np.where(table["track"].cat.codes % 2, "a", "b"))
-    parsed = parse_tracks(read_tracks(table, length_unit="um", time_unit="s"))
-    usual = compare(parsed, models=[])
-    assert {"run_length", "msd"} <= set(usual.measures)
-    assert not {"pause_duration", "diffusion_coefficient"} & set(usual.measures)
-    assert "`measures=`" in usual.notes[-1]
-    assert compare(parsed, measures="pause_duration", models=[]).measures == ("pause_duration",)

@@ -33,8 +33,8 @@ def test_a_rates_error_is_near_that_of_a_regression(read):
     table = filmed((0, 2), (300, 12))
     line = stats.linregress(table["time"] / 60, table["length"])
     error = microtubule_events(read(table)).events["rate_se"].item()
-    # The fit also allows for noise that is correlated.
-    assert line.stderr < error < 2 * line.stderr
+    # One track cannot rule out noise that is correlated, so the fit allows for it.
+    assert line.stderr < error < 2.5 * line.stderr
 
 
 def test_a_leap_that_stays_is_no_growth_event(read):

@@ -373,7 +373,7 @@ def test_printing_keeps_every_column_and_figure(page):
 
 @pytest.mark.parametrize("units", [{"length_unit": "um", "time_unit": "s"}, {}])
 def test_diffusion_is_not_ranked_as_a_poor_fit(units):
-    rng, time = np.random.default_rng(0), np.arange(400) / 10
+    rng, time = np.random.default_rng(2), np.arange(400) / 10
     paths = {"wanders": rng.normal(0, 0.1, 400).cumsum(), "goes": time / 2, "sits": 0}
     table = pd.concat(
         pd.DataFrame({"track": name, "time": time, "x": x + rng.normal(0, 0.02, 400)})

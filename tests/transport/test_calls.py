@@ -1,6 +1,7 @@
 """Cargo that switches between runs, rests and diffusion, against simulated truth."""
 
 import itertools
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 import biotempo as bt
 
 FRAME = 0.05
+LYSOSOMES = Path(__file__).parents[3] / "shared" / "data" / "tracks" / "lysosomes.csv.gz"
 
 
 def read(table):
@@ -114,7 +116,7 @@ def test_intervals_hold_the_truth(bright_and_dim, measure, truth):
 def test_most_pauses_too_brief_to_call_still_end_runs(bright_and_dim):
     rows = bt.run_statistics(bright_and_dim).conditions
     lengths = rows.query("state == 'run' and measure == 'length'")["value"]
-    assert lengths.mean() == pytest.approx(0.6, rel=0.2)
+    assert lengths.mean() == pytest.approx(0.6, rel=0.15)
 
 
 def test_diffusion_is_not_counted_as_brief_runs():
@@ -130,3 +132,46 @@ def test_rare_slow_runs_among_much_wander_are_counted():
     steps[::15, 150:210] += 0.25 * FRAME
     time = bt.parse_tracks(read(filmed(steps, rng, 0.05))).expected.groupby("kind")["time"].sum()
     assert time[["forward", "backward"]].sum() == pytest.approx(8 * 60 * FRAME, rel=0.25)
+
+
+@pytest.mark.parametrize("error", [0.01, 0.05])
+def test_the_line_between_pause_and_diffusion_does_not_follow_the_noise(error):
+    rng = np.random.default_rng(5)
+    coefficients = np.repeat([0.0008, 0.03], [30, 10])[:, None, None]
+    steps = rng.normal(size=(40, 300, 2)) * np.sqrt(2 * coefficients * FRAME)
+    tracks = read(filmed(steps, rng, error))
+    for line, share in ((None, 0.25), (0.0001, 1), (0.2, 0)):
+        time = bt.parse_tracks(tracks, pause_diffusion=line).expected.groupby("kind")["time"].sum()
+        if line is None or error == 0.01:
+            assert time["diffusive"] / time.sum() == pytest.approx(share, abs=0.06)
+
+
+def test_a_still_particle_on_a_slack_tether_pauses():
+    tracks = bt.simulate.still(30, points=200, noise=bt.simulate.TETHER, rng=6).tracks
+    assert set(bt.parse_tracks(tracks).segments["kind"]) == {"pause"}
+
+
+@pytest.mark.skipif(not LYSOSOMES.exists(), reason="needs the real lysosomes")
+def test_real_run_lengths_hardly_change_when_a_tenth_of_the_tracks_is_left_out():
+    table = pd.read_csv(LYSOSOMES).rename(columns={"t": "time", "index_path": "track"})
+    lengths = []
+    for tenth in range(4):
+        kept = table.loc[table["track"] % 10 != tenth, ["track", "time", "x", "y"]]
+        rows = bt.run_statistics(bt.parse_tracks(read(kept))).conditions
+        lengths.append(rows.query("state == 'run' and measure == 'length'")["value"].item())
+    assert max(lengths) < 1.3 * min(lengths)
+
+
+def test_events_that_were_inferred_widen_the_interval():
+    parsed = bt.parse_tracks(read(stop_and_go(np.random.default_rng(8), 0.03, 30)))
+    statistics = bt.run_statistics(parsed)
+    runs = statistics.tracks.query("state == 'run'")
+    row = statistics.conditions.query("state == 'run' and measure == 'length'").iloc[0]
+    ended, inferred = runs[["ended", "inferred"]].sum()
+    assert ended - inferred == pytest.approx(
+        (~parsed.runs.query("kind != 'pause'")["cut_end"]).sum(), rel=0.05
+    )
+    counting = 1.96 / np.sqrt(ended)
+    assert np.log(row["high"] / row["low"]) / 2 == pytest.approx(
+        counting * ended / (ended - inferred), rel=0.1
+    )

@@ -11,7 +11,7 @@ import pandas as pd
 from biotempo.comparison import summaries
 from biotempo.comparison.effects import Pairs, Replicated, tests_table
 from biotempo.comparison.mapping import condition_maps, replicate_maps
-from biotempo.comparison.measures import LABELS_NOTE, SYNONYMS, cargo_measures, dependent_on_labels
+from biotempo.comparison.measures import SYNONYMS, cargo_measures
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
 from biotempo.comparison.options import ComparisonAndMotilityOptions, ComparisonOptions
@@ -76,8 +76,7 @@ def compare(
         known = cargo_measures(result, design, motility)
         catalogue = cargo_models(result, known, bins, design)
 
-    unsafe = set() if settings.measures else dependent_on_labels(known)
-    usual = [name for name in known if name not in unsafe.union(SYNONYMS)]
+    usual = [name for name in known if name not in SYNONYMS]
     names = usual if settings.measures is None else settings.measures
     for name in names or [""]:
         _require_known("measures", name, known)
@@ -94,7 +93,7 @@ def compare(
         maps=maps,
         replicate_maps=maps_of_replicates,
         excluded=_excluded(result, described, design),
-        notes=_notes(design) + (LABELS_NOTE,) * bool(unsafe),
+        notes=_notes(design),
         sources=result.tracks.sources,
         settings=replace(settings, measures=(*tested,), models=(*described,)),
     )

@@ -130,6 +130,8 @@ def _tests(measure: Replicated, pairs: Pairs, slots: Integers) -> dict[str, NDAr
     variance, tracks = _variance_over_tracks(measure)
     within = welch_error(Error(variance[a], tracks[a] - 1), Error(variance[b], tracks[b] - 1))
     variance, freedom = np.where(over_tracks, within, error)
+    widening = measure.tally.widening(measure.design.condition_of_track, len(alone))
+    variance = variance * (widening[a] ** 2 + widening[b] ** 2) / 2
     rounding = (NO_SPREAD * (np.abs(first.mean) + np.abs(second.mean) + measure.as_ratio)) ** 2
     error = Error(np.where(variance <= rounding, 0.0, variance), freedom)
 

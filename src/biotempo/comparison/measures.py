@@ -1,6 +1,5 @@
 """Which measures of cargo are tested."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from biotempo.states.design import TrackDesign
@@ -16,19 +15,6 @@ from biotempo.transport.visits import corrected_totals
 
 # The same test as that of run_time_share, and so made only if it is asked for.
 SYNONYMS = ("time_motile",)
-
-
-LABELS_NOTE = (
-    "Some cargo diffuses, and each condition draws its own line between that and a pause. Measures "
-    "that rest on the line were not tested; name them in `measures=` if the two are plainly apart."
-)
-
-
-def dependent_on_labels(measures: Collection[str]) -> set[str]:
-    """Where any cargo diffuses, the measures that can differ only because rests are labelled so."""
-    if f"{DIFFUSIVE}_time_share" not in measures:
-        return set()
-    return {name for name in measures if name.startswith((PAUSE, DIFFUSIVE, "diffusion"))}
 
 
 def cargo_measures(

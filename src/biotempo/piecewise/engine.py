@@ -65,16 +65,18 @@ def fit_tracks(
     corrections: Corrections = UNCORRECTED,
     repertoire: Repertoire = Repertoire.STRAIGHT,
     pause_speed: float | None = None,
+    pause_diffusion: float = 0.0,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Fit:
     """Fit every usable track with straight segments, and weigh the states of each.
 
     The `repertoire` says what tracks may do. With a `pause_speed`, the segments get columns of
-    evidence, in which slower motion is a pause. It makes segments all the same.
+    evidence, in which slower motion is a pause. It makes segments all the same. So is diffusion
+    with a coefficient below `pause_diffusion`.
     """
     with executor_or_threads(executor) as workers:
-        prepared = prepare(tracks, calibration, workers, corrections, repertoire)
+        prepared = prepare(tracks, calibration, workers, corrections, repertoire, pause_diffusion)
         fitters = [
             partial(fit_polylines, model=model, pause_speed=pause_speed)
             for model in prepared.models
@@ -88,6 +90,7 @@ def prepare(
     workers: Executor,
     corrections: Corrections = UNCORRECTED,
     repertoire: Repertoire = Repertoire.STRAIGHT,
+    pause_diffusion: float = 0.0,
 ) -> Prepared:
     """Group the usable tracks, and learn each group's model."""
     data = sort_tracks(tracks, corrections)
@@ -103,7 +106,14 @@ def prepare(
         calibrations = [still.batch.take(source.members) for source in sources]
         notes = _calibration_notes(still)
     jobs = [
-        partial(estimate_model, data.informative(group), group.interval, repertoire, noise)
+        partial(
+            estimate_model,
+            data.informative(group),
+            group.interval,
+            repertoire,
+            noise,
+            pause_diffusion,
+        )
         for group, noise in zip(data.groups, noises, strict=True)
     ]
     return Prepared(data, run_all(jobs, workers), list(calibrations), corrections, notes)

@@ -3,8 +3,7 @@
 The likelihood is summed over all histories of kinds and knots, so no early guess can bias it.
 Rates, velocities and each track's scale are learned by expectation-maximisation. In between,
 scoring steps (Berndt, Hall, Hall and Hausman 1974) fit the shape: the logit of the tether's share
-in the variance of a step, its memory -log(1 - phi), the log variance of diffusion in a run, and the
-log of a factor on the ladder of walks.
+in the variance of a step, its memory -log(1 - phi), and the log variance of diffusion in a run.
 """
 
 import math
@@ -17,28 +16,30 @@ import numpy as np
 from biotempo.core.arrays import Floats, Records
 from biotempo.piecewise._kernels import passes
 from biotempo.piecewise.batch import Batch
-from biotempo.piecewise.kinds import CREEP, DIFFUSION, RUNS, Kinetics, Pace, Repertoire
+from biotempo.piecewise.kinds import RUNS, WANDER, Kinetics, Pace, Repertoire
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.standard import Standardised, in_use, noise_units, standardise
 
-# Rival starts are tried on a small sample. The best is refined on a larger one, and its rates,
-# which count rare events, on the largest.
-SMALL_SAMPLE, LARGE_SAMPLE, LARGEST_SAMPLE = 4_000, 16_000, 50_000
+# Rival starts are tried on a small sample, and the best is refined on a large one. Its rates count
+# rare events, so they are learned on as many points as hold enough runs, up to the largest sample.
+SMALL_SAMPLE, LARGE_SAMPLE, LARGER_SAMPLE, LARGEST_SAMPLE = 4_000, 16_000, 50_000, 130_000
+ENOUGH_RUNS = 400
 LONGEST_PIECE = 1_000
 # The likelihood can have a peak near each of these: a slack tether, a tight one, and white noise.
-STARTS = np.array([(2.0, 4.0, -5.0, 0.0), (-0.5, 1.6, -5.0, 0.0), (-3.0, 1.6, -5.0, 0.0)])
-LOWEST, HIGHEST = np.array([-9.0, 0.3, -9.0, -1.0]), np.array([7.0, 7.0, -2.0, 1.0])
-# Without calibration, a tether is told from diffusion only if it relaxes this often within a track.
-RELAXATIONS = 5
+STARTS = np.array([(2.0, 4.0, -5.0), (-0.5, 1.6, -5.0), (-7.0, 2.5, -5.0)])
+LOWEST, HIGHEST = np.array([-9.0, 0.3, -9.0]), np.array([7.0, 7.0, -2.0])
 # Turning a track to its own axes takes the net wander out of all but the first, which makes any
 # tether look tighter. So each such axis adds these log odds for a unit of memory.
 TURNING_BIAS = 0.25
 # It also makes a walk seem to drift along the first. So a track that is taken to run gains up to
 # this much log likelihood for nothing.
 TURNING_GAIN = 2.0
+# Learning stops once a step gains less log likelihood a point than this, or after so many rounds.
+SETTLED, MOST_ROUNDS = 1e-4, 12
 NUDGE, LONGEST_STRIDE = 0.05, 1.5
-# A group of kinds must repay this many parameters, by the Bayesian information criterion.
-PARAMETERS = 3
+# Runs must repay this many parameters, by the Bayesian information criterion. Wander repays one:
+# left out wrongly, it would pass for runs.
+RUN_PARAMETERS = 3
 # A rival with no runs gets its own shape if it trails by less than this log likelihood a point.
 CLOSE = 0.005
 
@@ -52,40 +53,49 @@ class GroupModel:
 
 
 def estimate_model(
-    batch: Batch, interval: float, repertoire: Repertoire, calibration: NoiseModel | None = None
+    batch: Batch,
+    interval: float,
+    repertoire: Repertoire,
+    calibration: NoiseModel | None = None,
+    pause_diffusion: float = 0.0,
 ) -> GroupModel:
     """Learn a batch's motion, and its noise too unless a calibration gives that."""
     chosen = batch.sample(LARGEST_SAMPLE, LONGEST_PIECE)
     units = calibration.units if calibration else noise_units(chosen)
-    is_cargo = repertoire is Repertoire.CARGO
-    small, large, largest = (
-        standardise(chosen.sample(points, LONGEST_PIECE), interval, units, is_cargo)
-        for points in (SMALL_SAMPLE, LARGE_SAMPLE, LARGEST_SAMPLE)
-    )
+
+    def sample(points: int) -> Standardised:
+        pieces = chosen.sample(points, LONGEST_PIECE)
+        return standardise(pieces, interval, units, repertoire is Repertoire.CARGO)
+
+    small, large = sample(SMALL_SAMPLE), sample(LARGE_SAMPLE)
     guess = Kinetics.first_guess(repertoire, _pace(large))
     trials = [
         _Trial(small, guess, start, interval, units, calibration).on(small).refined(strides=2)
         for start in (STARTS[:1] if calibration else STARTS)
     ]
-    best = min(trials, key=lambda trial: trial.cost).on(large).refined(strides=3)
+    full = min(trials, key=lambda trial: trial.cost).on(large).refined(strides=5)
     if repertoire is Repertoire.STILL:
-        return GroupModel(replace(best.noise, calibrated=True), best.motion)
-    simplest = best.simplified()
-    # Rare runs can be too few to repay their price in a sample, so only the largest rules them out.
-    if not simplest.motion.allowed[RUNS].any() and len(largest.points) > len(large.points):
-        simplest = best.on(largest).refined(strides=2).simplified()
-    best = simplest.on(largest).adapted(rounds=4)
-    duration = np.median(largest.points["time"][largest.offsets[1:] - 1])
+        return GroupModel(replace(full.noise, calibrated=True), full.motion)
+    best = full.simplified()
+    if len(chosen.times) > len(large.points):
+        # Rare runs can be too few to repay their price in a sample, so a larger one rules them out.
+        if not best.motion.run_frequency:
+            best = full.on(sample(LARGER_SAMPLE)).refined(strides=2).simplified()
+        if frequency := best.motion.run_frequency:
+            best = best.on(sample(max(round(ENOUGH_RUNS / frequency), LARGE_SAMPLE)))
+    best = best.settled()
+    duration = np.median(large.points["time"][large.offsets[1:] - 1])
     return GroupModel(
-        best.noise, _labelled(best.diffusing.with_rare(guess.allowed), best.noise, duration)
+        best.noise,
+        _labelled(best.diffusing.with_rare(guess.allowed), best.noise, duration, pause_diffusion),
     )
 
 
-def _labelled(motion: Kinetics, noise: NoiseModel, duration: float) -> Kinetics:
-    """Say which kinds diffuse. A tether that is not seen to hold is diffusion that all share."""
-    if noise.calibrated or (1 - noise.phi) * duration > RELAXATIONS:
-        return motion.seen_through(noise.white + noise.tether, 0.0, duration)
-    return motion.seen_through(noise.white, noise.tether * (1 - noise.phi**2), duration)
+def _labelled(motion: Kinetics, noise: NoiseModel, duration: float, least: float) -> Kinetics:
+    """Say which rests diffuse: those that reach the `least` coefficient, and outgrow the noise."""
+    held, wander = noise.held_and_free(duration)
+    line = max(2 * least * noise.interval / noise.units[0] ** 2, held / duration)
+    return motion.diffusing_above(line, wander)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,11 +119,15 @@ class _Trial:
 
     @property
     def diffusing(self) -> Kinetics:
-        return self.motion.with_growth(*np.exp(self.shape[2:]))
+        return self.motion.with_growth(math.exp(self.shape[2]))
 
     @cached_property
-    def log_densities(self) -> Floats:
-        return np.log(self._weigh(self.sample.points, learning=False)[0])
+    def _round(self) -> tuple[Floats, Self]:
+        """Each point's log density, and the trial after a round of expectation-maximisation."""
+        # As bytes, since NumPy copies records a field at a time.
+        points = self.sample.points.view(np.uint8).copy().view(self.sample.points.dtype)
+        densities, counts, sample = self._weigh(points, learning=True)
+        return np.log(densities), replace(self, sample=sample, motion=self.motion.learned(counts))
 
     @property
     def memory_odds(self) -> float:
@@ -122,7 +136,11 @@ class _Trial:
     @property
     def cost(self) -> float:
         # Rounded, so that the last digits cannot decide between equal trials.
-        return round(-float(self.log_densities.sum() + self.memory_odds * self.shape[1]), 1)
+        return round(-float(self._round[0].sum() + self.memory_odds * self.shape[1]), 1)
+
+    @property
+    def least_gain(self) -> float:
+        return SETTLED * min(len(self.sample.points), LARGE_SAMPLE)
 
     def on(self, sample: Standardised) -> Self:
         """The same trial with another sample, once its tracks have learned their own noise."""
@@ -132,57 +150,67 @@ class _Trial:
         """The trial after some rounds of expectation-maximisation."""
         trial = self
         for _ in range(rounds):
-            # As bytes, since NumPy copies records a field at a time.
-            points = trial.sample.points.view(np.uint8).copy().view(trial.sample.points.dtype)
-            _, counts, sample = trial._weigh(points, learning=True)
-            trial = replace(trial, sample=sample, motion=trial.motion.learned(counts))
+            trial = trial._round[1]
         return trial
 
+    def settled(self) -> Self:
+        """The trial after as many rounds as still gain something."""
+        trial = self
+        for _ in range(MOST_ROUNDS):
+            last, trial = trial, trial.adapted(rounds=1)
+            if last.cost - trial.cost < self.least_gain:
+                break
+        return trial.adapted(rounds=1)
+
     def refined(self, strides: int) -> Self:
-        """The trial after some strides in the shape, with rounds of learning between them."""
+        """The trial after up to so many strides in the shape, with rounds of learning between."""
         trial = self
         for _ in range(strides):
-            trial = trial.adapted(rounds=2)._reshaped()
+            adapted = trial.adapted(rounds=2)
+            if (trial := adapted._reshaped()) is adapted:
+                break
         return trial.adapted(rounds=1)
 
     def simplified(self) -> Self:
-        """The trial without groups of kinds that it does not need, as they imitate one another."""
-        best = self
-        for group in (RUNS, DIFFUSION, CREEP):
-            if np.any(best.motion.allowed[group]):
-                price = best._price(group)
-                rival = replace(best, motion=best.motion.without(group)).adapted(rounds=2)
-                trails = rival.cost - best.cost - price
-                if group == RUNS and 0 < trails < CLOSE * len(self.sample.points):
-                    rival = rival.refined(strides=2)
-                best = rival if rival.cost < best.cost + price else best
-        return best
+        """The trial without runs or wander, unless it needs them, as they imitate each other."""
+        return self._without_needless(RUNS)._without_needless(WANDER)
 
-    def _price(self, group: slice | int) -> float:
+    def _without_needless(self, group: slice) -> Self:
+        if not self.motion.allowed[group].any():
+            return self
+        price = self._price(group)
+        rival = replace(self, motion=self.motion.without(group)).adapted(rounds=2)
+        if group == RUNS and 0 < rival.cost - self.cost - price < CLOSE * len(self.sample.points):
+            rival = rival.refined(strides=2)
+        return rival if rival.cost < self.cost + price else self
+
+    def _price(self, group: slice) -> float:
         """The log likelihood that a group of kinds must add."""
-        price = PARAMETERS * math.log(len(self.sample.points)) / 2
-        if group == RUNS:
-            running = self.motion.record["shares"][0, RUNS].sum()
-            price += TURNING_GAIN * running * np.sum(self.sample.tracks["axes"] - 1)
-        return price
+        parameter = math.log(len(self.sample.points)) / 2
+        if group == WANDER:
+            return parameter
+        running = self.motion.record["shares"][0, RUNS].sum()
+        turned = np.sum(self.sample.tracks["axes"] - 1)
+        return float(RUN_PARAMETERS * parameter + TURNING_GAIN * running * turned)
 
     def _reshaped(self) -> Self:
         """One scoring step. The size of the noise moves too, as the shape would else be biased."""
         is_free = not self.calibration
-        free = np.array([is_free, is_free, *[self.motion.may_diffuse] * 2, is_free])
+        free = np.array([is_free, is_free, self.motion.may_diffuse, is_free])
         if not free.any():
             return self
-        nudged = [self._moved(NUDGE * way).log_densities for way in np.eye(len(free))[free]]
-        scores = (np.array(nudged) - self.log_densities) / NUDGE
+        nudged = [self._moved(NUDGE * way) for way in np.eye(len(free))[free]]
+        densities = [each._weigh(self.sample.points, learning=False)[0] for each in nudged]
+        scores = (np.log(densities) - self._round[0]) / NUDGE
         curvature = scores @ scores.T
         # A forward difference is the slope half a nudge on.
         slopes = scores.sum(axis=1) + NUDGE / 2 * np.diag(curvature)
-        slopes[1] += self.memory_odds * is_free
+        slopes += np.array([0, self.memory_odds, 0, 0])[free]
         stride = np.zeros(len(free))
         stride[free] = np.linalg.solve(curvature + np.eye(len(scores)), slopes)
         stride = np.clip(stride, -LONGEST_STRIDE, LONGEST_STRIDE)
         stride[:-1] = np.clip(self.shape + stride[:-1], LOWEST, HIGHEST) - self.shape
-        for share in (1, 1 / 3):
+        for share in (1, 1 / 3) if slopes @ stride[free] / 2 > self.least_gain else ():
             if (trial := self._moved(share * stride)).cost < self.cost:
                 return trial
         return self

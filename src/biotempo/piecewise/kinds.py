@@ -26,23 +26,34 @@ class Pace(NamedTuple):
     squared_step: float
 
 
-# Walks are a ladder of diffusion coefficients, and slides are walks on the first axis only. Runs go
-# up or down that axis, in a lasting or a brief way; or else in any direction, slowly or fast.
-REST, WALKS, SLIDES, CREEP = 0, slice(1, 7), slice(7, 10), 10
+# Walks are a ladder of diffusion coefficients, and slides are walks on the first axis only. Drift
+# is wander that keeps its velocity for a moment. Runs go up or down the first axis, in a lasting or
+# a brief way; or else in any direction, slowly or fast.
+REST, WALKS, SLIDES, DRIFT, CREEP = 0, slice(1, 6), slice(6, 9), 9, 10
 LASTING, BRIEF, ANY_WAY = [11, 12], [13, 14], 15
-DIFFUSION, RUNS = slice(1, CREEP), slice(CREEP, KINDS)
+WANDER, RUNS = slice(1, CREEP), slice(CREEP, KINDS)
 # An axis has no sign of its own, so the two ways along it are learned as mirror images.
 MIRROR = np.r_[: CREEP + 1, LASTING[::-1], BRIEF[::-1], ANY_WAY]
 
 # The lowest rung takes some hundreds of frames to outgrow the noise.
 SLOWEST_WALK = 0.003
+# A rung stands for coefficients within a range of about this ratio, so it can lie across a line.
+RUNG_WIDTH = 3.0
+# Each round moves the rungs by this power of their crowding, in which an empty gap counts so much.
+RESPACING, EMPTY_GAP = 0.15, 0.05
+# In units of the noise, a drift usually ends within the first distance, and a cargo's run goes
+# beyond the second. Otherwise each could take over the other's part.
+DRIFT_REACH, RUN_REACH = 1.0, 2.0
 # Speeds spread by at least this share of their mean, so that no preferred velocity is invented.
 LEAST_SPREAD = 0.25
 # A cargo's spread by at most this share, or its slowest runs would imitate diffusion.
 MOST_CARGO_SPREAD = 0.5
 # Before learning: switches a frame out of a run, out of a brief one, into a run, and otherwise.
 FIRST_STOPS, FIRST_BRIEF_STOPS, FIRST_STARTS, FIRST_CHANGES = 0.03, 0.15, 0.006, 0.005
-# Wild steps start rare, or they would explain brief runs before those could be learned.
+# Drift starts at this speed, so that it lasts about twenty frames.
+FIRST_DRIFT = DRIFT_REACH / 20
+# Wild steps start rare and at most double in a round, or they would explain brief runs before
+# those could be learned.
 FIRST_WILD_RATE = 1e-4
 # Learned rates are steadied as if by so many more frames, in which so many switches went to the
 # kinds in proportion to their time, and a few to each kind, which therefore stays possible.
@@ -78,8 +89,9 @@ class Kinetics:
             _guess_velocities(kinds, 0.6 * pace.high if is_cargo else pace.usual, pace.high)
         if is_cargo:
             allowed[:], kinds["jumps"] = True, 0.5
-            ladder = np.geomspace(SLOWEST_WALK, max(pace.squared_step, 2.0), 11)
-            kinds["growth"][:, WALKS], kinds["growth"][0, SLIDES] = ladder[::2], ladder[5::2]
+            ladder = np.geomspace(SLOWEST_WALK, max(pace.squared_step, 2.0), 21)
+            kinds["growth"][:, WALKS], kinds["growth"][0, SLIDES] = ladder[::5], ladder[10::4]
+            kinds["moves"][DRIFT], kinds["variance"][:, DRIFT] = 1, FIRST_DRIFT**2
         runs = kinds["moves"] > 0
         evenly = 1 / np.where(runs, runs.sum(), np.sum(allowed & ~runs))
         from_rest = np.where(runs, FIRST_STARTS * evenly, FIRST_CHANGES / allowed.sum())
@@ -101,7 +113,10 @@ class Kinetics:
         moves, mean = kinds["moves"], kinds["mean"][0]
         rates[(np.outer(moves, moves) > 0) & (np.outer(mean, mean) >= 0)] *= SPEED_CHANGES_BELIEVED
         kinds["rates"] = rates * np.clip(rates / (kinds["rates"] + 1e-30), 0.5, 2) ** OVERSHOOT
-        kinds["wild_rate"] = (sums["wild"] + 0.5) / (time.sum() + 0.5 / FIRST_WILD_RATE)
+        wild_rate = (sums["wild"] + 0.5) / (time.sum() + 0.5 / FIRST_WILD_RATE)
+        kinds["wild_rate"] = min(wild_rate, 2 * kinds["wild_rate"])
+        if self.may_diffuse:
+            kinds["growth"][:, WALKS] = _respaced(kinds["growth"][0, WALKS], shares[WALKS])
         if moves.any():
             _learn_velocities(
                 kinds,
@@ -112,14 +127,19 @@ class Kinetics:
             )
         return motion._constrained()
 
-    def with_growth(self, in_runs: float, factor: float) -> Self:
-        """The same motion, with so much diffusion in runs, and its ladder moved by a factor."""
+    @property
+    def run_frequency(self) -> float:
+        """How many segments of runs begin in a frame."""
+        kinds = self.record[0]
+        return float(kinds["shares"] @ kinds["rates"][:, RUNS].sum(axis=1))
+
+    def with_growth(self, in_runs: float) -> Self:
+        """The same motion, with so much diffusion in runs."""
         motion = self._copy()
         motion.record["growth"][0, :, CREEP + 1 :] = in_runs * self.may_diffuse
-        motion.record["growth"][0, :, DIFFUSION] *= factor
         return motion
 
-    def without(self, group: slice | int) -> Self:
+    def without(self, group: slice) -> Self:
         """The same motion, in which some kinds cannot occur."""
         motion = self._copy()
         motion.allowed[group] = False
@@ -132,17 +152,15 @@ class Kinetics:
         motion.record["shares"][0, restored] = RARE * PRIOR_FRAMES
         return motion._constrained()
 
-    def seen_through(self, noise_variance: float, wander: float, duration: float) -> Self:
-        """The same motion, in which a kind diffuses only if it usually outgrows the noise.
+    def diffusing_above(self, line: float, wander: float) -> Self:
+        """The same motion, in which a rest diffuses if it gains more variance a frame than `line`.
 
-        `wander` is the variance that every kind gains in a frame from a tether that never holds.
-        No spell is longer than a track's `duration`.
+        `wander` is what every kind gains from a tether that never holds.
         """
         motion = self._copy()
         kinds = motion.record[0]
-        growth = kinds["growth"][0] + wander
-        dwell = np.minimum(1 / (kinds["rates"].sum(axis=1) + RARE), duration)
-        kinds["diffuses"] = (growth * dwell > noise_variance) & (kinds["moves"] == 0)
+        above = np.log((kinds["growth"][0] + wander + 1e-30) / line) / np.log(RUNG_WIDTH)
+        kinds["diffuses"] = np.clip(0.5 + above, 0, 1) * (kinds["moves"] == 0)
         return motion
 
     def _copy(self) -> Self:
@@ -153,11 +171,28 @@ class Kinetics:
         rates, runs = kinds["rates"], kinds["moves"] > 0
         # Only a kind with a velocity can follow itself, as a change of velocity.
         rates *= self.allowed & (runs | ~np.eye(KINDS, dtype=bool))
-        most_for_runs = MOST_CARGO_RUN_ENDS if self.may_diffuse else MOST_RUN_ENDS
-        most = np.where(runs, most_for_runs, MOST_WALK_ENDS)
-        rates *= (most / np.maximum(rates.sum(axis=1), most))[:, None]
+        least, most = np.zeros(KINDS), np.where(runs, MOST_RUN_ENDS, MOST_WALK_ENDS)
+        if self.may_diffuse:
+            speeds = np.sqrt(kinds["mean"][0] ** 2 + kinds["variance"][0])
+            least[DRIFT] = speeds[DRIFT] / DRIFT_REACH
+            most[runs] = MOST_CARGO_RUN_ENDS
+            most[RUNS] = np.minimum(most[RUNS], speeds[RUNS] / RUN_REACH)
+        ends = rates.sum(axis=1) + 1e-30
+        rates *= (np.clip(ends, least, most) / ends)[:, None]
         kinds["shares"] *= self.allowed / (kinds["shares"] @ self.allowed)
         return self
+
+
+def _respaced(ladder: Floats, shares: Floats) -> Floats:
+    """Draw the rungs together where cargo spends its time. The two ends stay.
+
+    A walk that falls between distant rungs fits neither, and brief runs would make up for that.
+    """
+    places = np.log(ladder)
+    gaps = np.diff(places)
+    crowding = ((shares[1:] + shares[:-1]) / (shares.sum() + 1e-30) + EMPTY_GAP) * gaps**2
+    gaps *= crowding**-RESPACING
+    return np.asarray(np.exp(places[0] + np.r_[0, gaps.cumsum()] * np.ptp(places) / gaps.sum()))
 
 
 def _guess_velocities(kinds: Records, lasting: float, high: float) -> None:
@@ -175,6 +210,8 @@ def _learn_velocities(
     mean, variance = kinds["mean"], kinds["variance"]
     axes = max(np.count_nonzero(squares.any(axis=1)), 1)
     segments, sums, squares = segments + 1, sums + mean, squares + mean**2 + variance
+    # Resting cargo drifts most along its filament. If this kind could not, slow runs would do it.
+    variance[:, DRIFT] = squares[:, DRIFT] / segments[DRIFT]
     for kind in (CREEP, ANY_WAY):
         variance[:, kind] = squares[:axes, kind].mean() / segments[kind]
     for pair in (LASTING, BRIEF):

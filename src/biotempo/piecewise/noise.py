@@ -10,6 +10,8 @@ from biotempo.core.arrays import Floats, Records
 # Calibration is believed unless a track's own variance is this many times larger. A track's own
 # estimate is the less certain, as changes that were missed pass for noise.
 CALIBRATION_TOLERANCE = 1.5
+# Without calibration, a tether is told from diffusion if it relaxes about this often in a track.
+RELAXATIONS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,15 @@ class NoiseModel:
     def at_interval(self, interval: float) -> "NoiseModel":
         """The same physical noise, filmed at another rate."""
         return replace(self, interval=interval, phi=self.phi ** (interval / self.interval))
+
+    def held_and_free(self, duration: float) -> tuple[float, float]:
+        """The variance that levels off within so many frames, and what the rest gains in one.
+
+        A tether that is not seen to hold is diffusion. A calibration shows that it does hold.
+        """
+        relaxations = (1 - self.phi) * duration
+        slack = 0.0 if self.calibrated else 1 / (1 + (relaxations / RELAXATIONS) ** 6)
+        return self.white + self.tether * (1 - slack), self.tether * (1 - self.phi**2) * slack
 
     def write_into(self, tracks: Records) -> None:
         """Give this noise to each track's record."""

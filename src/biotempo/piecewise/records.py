@@ -82,7 +82,7 @@ MOTION = np.dtype(
         ("variance", "f4", (3, KINDS)),
         ("growth", "f4", (3, KINDS)),
         ("moves", "f4", KINDS),  # 1 if the kind has a velocity
-        ("diffuses", "f4", KINDS),  # 1 if it is a random walk
+        ("diffuses", "f4", KINDS),  # the share of it that is diffusion, not a pause
         ("wild_rate", "f4"),  # share of the steps that no motion explains
         ("jumps", "f4"),  # share of the wild steps that last, as linking errors do: 0 or 1/2
     ]

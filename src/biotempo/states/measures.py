@@ -42,6 +42,8 @@ class Measure:
         Why it has no value when its divisor is zero.
     whole_count
         For a share, the column that counts the events behind the whole.
+    inferred
+        For a frequency or spacing, the column that counts the events which a model inferred.
     """
 
     form: Form
@@ -52,6 +54,7 @@ class Measure:
     convention: str
     lacking: str
     whole_count: str = ""
+    inferred: str = ""
 
     def of_ratios(self, ratios: Floats, counts: Floats) -> Floats:
         """Its values, given ratios of its sums. An exponent with no count behind it is noise."""
@@ -96,6 +99,21 @@ class Tally:
             sums(group_of_track[self.track], self.column(name), count) for name in names
         )
         return self.measure.of_ratios(quotient(top, bottom), counts)
+
+    def widening(self, group_of_track: Integers, count: int) -> Floats:
+        """For each group, how many times too small its standard error is for inferred events.
+
+        They are inferred from rates that all its tracks share, so they hardly vary between tracks,
+        but follow every chance excess of the events that were seen (Louis 1982).
+        """
+        measure = self.measure
+        if not measure.inferred:
+            return np.ones(count)
+        names = measure.bottom if measure.form == "spacing" else measure.top, measure.inferred
+        events, inferred = (
+            sums(group_of_track[self.track], self.column(name), count) for name in names
+        )
+        return (events + 1) / (events + 1 - np.clip(inferred, 0, events))
 
     @property
     def spells(self) -> Totals:

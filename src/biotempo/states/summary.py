@@ -59,7 +59,8 @@ def _columns(
     top, bottom = (grouped.sums(unit, tally.column(name)) for name in (measure.top, measure.bottom))
     estimates = _estimates(measure.form, top, bottom, group_of_unit, depth)
     counts = grouped.sums(group, tally.column(measure.count), count)
-    value, low, high = measure.of_ratios(estimates, counts)
+    value, *limits = measure.of_ratios(estimates, counts)
+    low, high = _widened(value, np.array(limits), tally.widening(group_of_track, count))
 
     reasons = {
         unmeasured or measure.lacking: np.bincount(group, minlength=count) == 0,
@@ -80,6 +81,12 @@ def _columns(
         "interval": np.where(np.isnan(low), "", bases[depth]),
         "reason": np.select([*reasons.values()], [*reasons], np.where(np.isnan(low), too_few, "")),
     }
+
+
+def _widened(value: Floats, limits: Floats, factor: Floats) -> Floats:
+    """Limits that lie `factor` times as far from a positive value, on a logarithmic scale."""
+    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+        return np.where((factor > 1) & (value > 0), value * (limits / value) ** factor, limits)
 
 
 def _independent_units(

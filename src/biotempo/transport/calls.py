@@ -8,6 +8,7 @@ from biotempo.core.columns import taken
 from biotempo.piecewise.along import EXPECTED, STATE_NAMES
 from biotempo.piecewise.corrections import Corrections
 from biotempo.states.spells import changes
+from biotempo.stats.grouped import sums
 from biotempo.transport.runs import (
     DIFFUSES,
     DIFFUSIVE,
@@ -75,13 +76,16 @@ def expected_totals(
     track, is_oriented, count = track_index(segments), ~np.isnan(polarity), len(STATE_NAMES)
     ahead = np.where(is_oriented, polarity, forward_signs(segments, states))[track]
     goes_ahead = np.where(segments["velocity"] < 0, -1, 1) == ahead
-    totals = {}
+    totals: dict[str, Floats] = {}
     for amount in EXPECTED:
         onward, opposite, *rest = (segments[f"{amount}_{name}"].to_numpy() for name in STATE_NAMES)
         ways = np.where(goes_ahead, (onward, opposite), (opposite, onward))
-        totals[amount] = np.column_stack(
-            [np.bincount(track, each) for each in (*ways, *rest)]
-        ).ravel()
+        totals[amount] = np.column_stack([sums(track, each) for each in (*ways, *rest)])
+    hidden = _pauses_within_a_frame(
+        totals["ended"], totals["time"], sums(track, segments["points"].to_numpy(float))
+    )
+    totals["begun"] += hidden
+    totals["ended"] += hidden
     # The plus and minus of an oriented track come two places before forward and backward.
     kinds = np.where(is_oriented[:, None], [0, 1, 4, 5], [2, 3, 4, 5])
     rows = np.flatnonzero(np.repeat(np.bincount(track, edited | is_traced(segments)) == 0, count))
@@ -89,7 +93,22 @@ def expected_totals(
         "track": taken(segments["track"], np.searchsorted(track, rows // count)),
         "kind": taken(pd.Series([*DIRECTIONS, PAUSE, DIFFUSIVE]), kinds.ravel()[rows]),
     }
-    return pd.DataFrame(labels | {name: totals[name][rows] for name in EXPECTED}, copy=False)
+    return pd.DataFrame(
+        labels | {name: totals[name].ravel()[rows] for name in EXPECTED}, copy=False
+    )
+
+
+def _pauses_within_a_frame(ended: Floats, time: Floats, points: Floats) -> Floats:
+    """The spells that each state gains from pauses which end before the next frame.
+
+    The engine sees such a pause as a change of speed. It has half a frame to end in, on average,
+    and is taken to end at the rate of the track's other pauses.
+    """
+    runs, pauses = ended[:, :2], ended[:, [STATE_NAMES.index(PAUSE)]]
+    frames = time[:, [STATE_NAMES.index(PAUSE)]] * (points / time.sum(axis=1))[:, None]
+    stopping = np.minimum(pauses / (runs.sum(axis=1, keepdims=True) + 1e-30), 1)
+    hidden = runs * stopping * pauses / (2 * frames + pauses + 1e-30)
+    return np.column_stack([hidden, hidden.sum(axis=1), np.zeros(len(hidden))])
 
 
 def with_diffusion(

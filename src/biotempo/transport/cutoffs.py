@@ -46,3 +46,5 @@ MIN_LENGTH = Cutoff("min_length", "50nm", parse_length, zero_allowed=True)
 # Well above localisation error, and about what shows as a slope on a kymograph.
 MIN_TRAVEL = Cutoff("min_travel", "500nm", parse_length, zero_allowed=True)
 MAX_LAG = Cutoff("max_lag", "2s", parse_duration)
+# In um^2/s. In one second, this strays about as far along an axis as the usual pause speed leads.
+PAUSE_DIFFUSION = 0.005

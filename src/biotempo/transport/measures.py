@@ -13,11 +13,13 @@ MEASURES = {
         *("spacing", "distance_at_risk", "ended", "count", "{length}"),
         convention="Distance in the state, over the number of times that it was seen to end.",
         lacking="no {spell} was seen to end",
+        inferred="inferred",
     ),
     "duration": Measure(
         *("spacing", "time_at_risk", "ended", "count", "{time}"),
         convention="Time in the state, over the number of times that it was seen to end.",
         lacking="no {spell} was seen to end",
+        inferred="inferred",
     ),
     "speed": Measure(
         *("mean", "distance", "time", "count", "{length}/{time}"),
@@ -34,6 +36,7 @@ MEASURES = {
         *("frequency", "begun", "track_time_at_risk", "count", "1/{time}"),
         convention="How often the state begins.",
         lacking="no {track} is long enough",
+        inferred="inferred",
     ),
     "reversal_frequency": Measure(
         *("frequency", "reversals", "observed", "count", "1/{time}"),
@@ -60,6 +63,6 @@ def state_tallies(
         "track": "moving track with a polarity" if state in ORIENTED else "track",
     }
     measures = {name: MEASURES[name].worded(**words) for name in measures_of(state)}
-    terms = {term for each in measures.values() for term in (each.top, each.bottom)}
+    terms = {"inferred"}.union(*((each.top, each.bottom) for each in measures.values()))
     weighted = {term: totals[term] * totals["weight"] for term in terms}
     return tallies(measures, with_columns(totals, **weighted), design)

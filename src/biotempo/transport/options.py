@@ -48,12 +48,17 @@ class ParseOptions(Options):
     pause_speed
         Slower segments are pauses: 100nm/s by default. A bare number is in the tracks' units. For
         tracks in other units than um and s, the default is to skip runs.
+    pause_diffusion
+        Rests with a lower diffusion coefficient are pauses, and the others diffusive: 0.005 um^2/s
+        by default. It is a bare number, in the tracks' units. In other units than um and s, the
+        default is the least coefficient that outgrows the noise.
     merge
         The `MergeSettings` of that method.
     """
 
     method: Literal["kalman", "merge", "traced"] = "kalman"
     pause_speed: Quantity | None = None
+    pause_diffusion: Annotated[float | None, Within(0)] = None
     merge: MergeSettings = MergeSettings()
 
     def __post_init__(self) -> None:

@@ -23,7 +23,7 @@ from biotempo.transport.calls import (
     with_diffusion,
     with_probabilities,
 )
-from biotempo.transport.cutoffs import PAUSE_SPEED
+from biotempo.transport.cutoffs import PAUSE_DIFFUSION, PAUSE_SPEED
 from biotempo.transport.drift import measure_drift, subtract_drift
 from biotempo.transport.merge import MergeCurves, fit_by_merging
 from biotempo.transport.noise_check import doubt_notes, noise_notes
@@ -97,6 +97,9 @@ def parse_tracks(
     method, merge = asked.method, asked.merge
     _require_tracks(tracks, calibration, drift)
     threshold = PAUSE_SPEED.resolve(asked.pause_speed, tracks)
+    pause_diffusion = asked.pause_diffusion
+    if pause_diffusion is None:
+        pause_diffusion = PAUSE_DIFFUSION * tracks.has_physical_units
     orientation = orientation_of(tracks, polarity, minus_end, plus_end)
 
     shifts = None
@@ -119,7 +122,11 @@ def parse_tracks(
         }
         if method != "merge":
             return fit_tracks(
-                filmed, repertoire=Repertoire.CARGO, pause_speed=threshold or 0.0, **shared
+                filmed,
+                repertoire=Repertoire.CARGO,
+                pause_speed=threshold or 0.0,
+                pause_diffusion=pause_diffusion,
+                **shared,
             )
         fit, curves = fit_by_merging(filmed, settings=merge, **shared)
         return fit
@@ -150,6 +157,7 @@ def parse_tracks(
         method=method,
         calibrated=calibration is not None,
         pause_speed=threshold,
+        pause_diffusion=pause_diffusion,
         merge=merge if method == "merge" else None,
         polarity=orientation.source,
         reference=orientation.shared_point,

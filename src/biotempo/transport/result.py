@@ -35,6 +35,8 @@ class ParseSettings:
         The minus or plus end, if one point served every track.
     drift_corrected
         Whether drift was taken out.
+    pause_diffusion
+        Rests with a lower diffusion coefficient are pauses; in the tracks' units.
     """
 
     method: str
@@ -44,6 +46,7 @@ class ParseSettings:
     polarity: Source | None = None
     reference: tuple[float, ...] | None = None
     drift_corrected: bool = False
+    pause_diffusion: float = 0.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -44,6 +44,9 @@ PERIOD = 64
 LEAST_WEIGHT = 1e-18
 # Even after a long gap, a segment may have gone on.
 MOST_ENDING = 0.9
+# A segment runs only if its speed exceeds that of a pause by this many standard errors. Drift and
+# slow runs look alike, so a rule by kind would turn on which of them had been learned.
+CLEAR = 2
 
 # What the later passes need of each point, once it has been taken in.
 FILTERED = np.dtype(
@@ -123,14 +126,15 @@ def pooled(bank: Singles, axis: int, now: Record, weight: Lanes) -> Belief:
 
 @step
 def note_runs(bank: Singles, axes: int, now: Record, weight: Lanes, pause_speed: float) -> None:
-    """Note how much of each kind is faster than a pause, and which way."""
+    """Note how much of each kind is clearly faster than a pause, and which way."""
     fast = rising = speed = filled(0.0)
     for slot in range(SLOTS):
-        squared_speed = filled(0.0)
+        squared_speed = variance = filled(0.0)
         for axis in range(axes):
-            velocity = read(bank, (slot, axis, 1))
-            squared_speed += velocity * velocity
-        share = read(now.weights, (slot,)) * (squared_speed > pause_speed**2)
+            b = load(bank, slot, axis)
+            squared_speed += b.v * b.v
+            variance += b.vv
+        share = read(now.weights, (slot,)) * (squared_speed > pause_speed**2 + CLEAR**2 * variance)
         fast += share
         speed += share * root(squared_speed)
         rising += share * (read(bank, (slot, 0, 1)) > 0.0)

@@ -55,6 +55,9 @@ def methods(analysis: TransportResults) -> str:
         )
     if analysis.was_fitted:
         sentences += [_noise(settings), _segmentation(settings)]
+    if analysis.was_fitted and settings.merge is None and settings.pause_diffusion:
+        line = quantity(settings.pause_diffusion, analysis.units.diffusion)
+        sentences.append(f"Rests with a diffusion coefficient above {line} were called diffusive.")
     if analysis.parsed.segments["velocity_se"].isna().any():
         sentences.append("In lines traced by hand, each leg between two clicks was a segment.")
     if settings.pause_speed is not None:
