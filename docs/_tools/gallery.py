@@ -20,7 +20,7 @@ def draw(examples: Path) -> Figure:
     tip, axon, gene = figure.subplots(1, 3)
 
     events = bt.microtubule_events(bt.trace_tip(examples / "simulated-kymographs"))
-    bt.plot.kymograph(events, "control/rep1/microtubule.tif", ax=tip)
+    bt.plot.kymograph(events, "control/rep3/microtubule.tif", ax=tip)
     tip.set_title("When does a microtubule grow or shorten?")
 
     bt.plot.kymograph(bt.trace_particles(examples / "simulated-axon.tif"), ax=axon)
