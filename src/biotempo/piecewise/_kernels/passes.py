@@ -18,8 +18,8 @@ from biotempo.piecewise._kernels.lanes import filled, read, total, write
 from biotempo.piecewise.records import COUNTS, KINDS
 
 MOST_PASSES = 5
-# Learning stops once a pass has gained less log likelihood than this, in up to 1,000 points.
-CONVERGED = 8.0
+# Learning stops once a pass would gain less log likelihood than this, in up to 1,000 points.
+CONVERGED = 3.0
 # The batch's typical noise counts as this many of a track's own points...
 BATCH_POINTS = 20
 # ...and each of its rates as this many of a track's own switches.
@@ -66,9 +66,9 @@ def learn_scale(track: Record, axis: int, ratio: float, steps: float) -> float:
 
 
 @step
-def learn_dimness(path: Records, sums: Floats, least: float) -> None:
+def learn_dimness(path: Records, sums: Floats, least: float, dimness: Floats) -> float:
     """Follow the noise along a track, from running sums of misfit and of information."""
-    last = len(path) - 1
+    last, gain = len(path) - 1, 0.0
     overall = sums[last, 0] / sums[last, 1]
     for i in range(len(path)):
         low, high = max(i - HALF_SPELL - 1, 0), min(i + HALF_SPELL, last)
@@ -77,13 +77,22 @@ def learn_dimness(path: Records, sums: Floats, least: float) -> None:
         # Close to the logarithm of the ratio, whose variance is 2 / information.
         change = 2 * (ratio - 1) / (ratio + 1)
         believed = max(1 - CLEAR**2 * 2 / (information * change * change + 1e-12), 0.0)
-        path[i].dimness = max(1 + believed * (ratio - 1), least)
+        dimness[i] = max(1 + believed * (ratio - 1), least)
+        gain += (dimness[i] - path[i].dimness) ** 2 / (4 * dimness[i] * path[i].dimness)
+    return gain
+
+
+@step
+def adopt(path: Records, dimness: Floats) -> None:
+    """Give each point its dimness."""
+    for i in range(len(path)):
+        path[i].dimness = dimness[i]
 
 
 @kernel
-def learn_noise(path: Records, track: Record, filtered: Records) -> float:
-    """Update a track's noise from a forward pass. Returns the log likelihood that should gain."""
-    sums, gain = np.full((len(path), 2), 1e-9), 0.0
+def learn_noise(path: Records, track: Record, filtered: Records) -> tuple[float, Floats]:
+    """Update a track's noise. Returns the log likelihood that should gain, and the dimness."""
+    sums, dimness, gain = np.full((len(path), 2), 1e-9), np.empty(len(path)), 0.0
     for axis in range(track.axes):
         misfit = information = 1e-9
         for i in range(1, len(path)):
@@ -92,8 +101,8 @@ def learn_noise(path: Records, track: Record, filtered: Records) -> float:
             sums[i, 0] += misfit
             sums[i, 1] += information
         gain += learn_scale(track, axis, misfit / information, len(path) - 1.0)
-    learn_dimness(path, sums, max(track.least_scale / track.scale[0], LEAST_DIMNESS))
-    return gain
+    least = max(track.least_scale / track.scale[0], LEAST_DIMNESS)
+    return gain + track.axes * learn_dimness(path, sums, least, dimness), dimness
 
 
 @step
@@ -136,7 +145,7 @@ def weigh_tracks(
             densities[offsets[index] + i] = filtered[i].density
         if learning:
             count_switches(path, track.axes, own[0], filtered, counts[index])
-            learn_noise(path, track, filtered)
+            adopt(path, learn_noise(path, track, filtered)[1])
     return densities, counts
 
 
@@ -148,17 +157,22 @@ def find_knots(
     filtered, inherited = workspace(offsets, tracks["axes"].max())
     # A record does not keep its array alive, so these must outlast the loop.
     own, counts = motions.copy(), np.zeros(2, COUNTS)
+    next_motion, next_track = motions.copy(), tracks[:1].copy()
     for index in range(len(tracks)):
         path, track = points[offsets[index] : offsets[index + 1]], tracks[index]
         own[0] = motions[0]
         make_room_for(track, own[0])
-        filter_forward(path, track, own[0], -1.0, filtered, inherited)
+        next_motion[0], next_track[0] = own[0], track
+        filter_forward(path, track, own[0], pause_speed, filtered, inherited)
         for _ in range(MOST_PASSES - 1):
             counts[0] = counts[1]
             count_switches(path, track.axes, own[0], filtered, counts[0])
-            gain = learn_rates(own[0], motions[0], counts[0]) + learn_noise(path, track, filtered)
-            filter_forward(path, track, own[0], pause_speed, filtered, inherited)
+            gain, dimness = learn_noise(path, next_track[0], filtered)
+            gain += learn_rates(next_motion[0], motions[0], counts[0])
             if gain < CONVERGED * max(len(path) / 1000, 1):
                 break
+            own[0], tracks[index] = next_motion[0], next_track[0]
+            adopt(path, dimness)
+            filter_forward(path, track, own[0], pause_speed, filtered, inherited)
         weigh_states(path, track.axes, own[0], filtered)
         choose_knots(path, track, own[0], filtered, inherited)
