@@ -1,7 +1,7 @@
 """Fit a whole set of tracks: group them, learn each group's noise, and fit them in chunks."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -24,6 +24,8 @@ from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.polylines import Polylines, fit_polylines
 
 Fitter = Callable[[Batch], Polylines]
+# By condition and frame interval.
+Models = Mapping[tuple[str, float], GroupModel]
 
 # Small enough to stay in the processor's cache and to share out evenly.
 CHUNK_POINTS = 25_000
@@ -40,6 +42,7 @@ class Fit:
     diagnostics: pd.DataFrame
     excluded: pd.DataFrame
     notes: tuple[str, ...]
+    models: Models
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +150,10 @@ def fit_groups(
         diagnostics=_table([part.diagnostics for part in parts], members, labels),
         excluded=pd.concat([data.tracks.excluded, data.excluded], ignore_index=True),
         notes=prepared.notes,
+        models={
+            (group.condition, group.interval): model
+            for group, model in zip(data.groups, prepared.models, strict=True)
+        },
     )
 
 

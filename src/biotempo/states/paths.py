@@ -49,9 +49,12 @@ def fit_paths(pieces: Pieces, corrections: Corrections, fitter: Fitter) -> Fit:
 
     reasons = pieces.reasons(faults)
     unused = tracks.labels[["track"]].assign(reason=reasons)[reasons != ""].astype(object)
+    tables = {name: _labelled(table, pieces, name == "segments") for name, table in tables.items()}
     return replace(
         fit,
-        **{name: _labelled(table, pieces, name == "segments") for name, table in tables.items()},
+        segments=tables["segments"],
+        vertices=tables["vertices"],
+        points=tables["points"],
         diagnostics=_for_each_track(fit.diagnostics, tracks.labels[reasons == ""]),
         excluded=pd.concat([tracks.excluded, unused], ignore_index=True),
         notes=(*fit.notes, *pieces.gap_notes(used, "tracks")),
@@ -62,7 +65,7 @@ def _no_fit(labels: pd.DataFrame) -> Fit:
     nothing = pd.DataFrame()
     checks = labels.head(0).assign(**dict.fromkeys(CHECKS, np.nan))
     noise = pd.DataFrame(columns=NOISE_COLUMNS, dtype=float)
-    return Fit(nothing, nothing, nothing, noise, checks, nothing, ())
+    return Fit(nothing, nothing, nothing, noise, checks, nothing, (), {})
 
 
 def _for_each_track(diagnostics: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:

@@ -186,6 +186,7 @@ def parse_tracks(
         drift=shifts.table if shifts else None,
         edits=edits,
         expected=expected,
+        models=fit.models,
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from biotempo.core.results import DIFFUSIVITY, LENGTH, PART, SPEED, TIME, Result, Saved
 from biotempo.data import Edits, Tracks
 from biotempo.data.edits import NO_EDITS
+from biotempo.piecewise.engine import Models
 from biotempo.transport.merge import MergeCurves
 from biotempo.transport.options import MergeSettings
 from biotempo.transport.polarity import Source
@@ -108,6 +109,8 @@ class ParsedTracks(Result):
         One row a kind of a track: track, kind, time, distance, begun and ended. These are the
         model's expected totals, which include events too brief to call. Tracks that were traced or
         edited have no rows. None for the method "merge", and when runs were skipped.
+    models
+        What the engine learned for each row of `noise`, which `detection_limits` uses again.
     """
 
     segments: Annotated[
@@ -184,6 +187,7 @@ class ParsedTracks(Result):
             name="expected_totals",
         ),
     ] = None
+    models: Models = field(default_factory=dict)
 
     @property
     def diffusive_tracks(self) -> list[object]:

@@ -1,6 +1,5 @@
 """A group's own tracks with their runs taken out, and the parse that they had."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,9 +10,7 @@ import numpy as np
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.engine import Fitter
-from biotempo.piecewise.estimation import LONGEST_PIECE, estimate_model
-from biotempo.piecewise.kinds import Repertoire
-from biotempo.piecewise.noise import NoiseModel
+from biotempo.piecewise.estimation import LONGEST_PIECE
 from biotempo.piecewise.polylines import fit_polylines
 from biotempo.states.spells import changes
 from biotempo.transport.merge.choice import Chooser
@@ -39,14 +36,10 @@ class Background:
         starts = np.flatnonzero(changes(points["track"], points["piece"]))
         positions = points[list(parsed.tracks.axes)].to_numpy(float)
         pieces = Batch(points["time"].to_numpy(float), positions, np.append(starts, len(points)))
-        members = _members(parsed, pieces, group)
         rest = replace(pieces, positions=positions - _distance_run(parsed, pieces))
-        batch = rest.take(members).sample(TRIAL_POINTS, LONGEST_PIECE)
+        batch = rest.take(_members(parsed, pieces, group)).sample(TRIAL_POINTS, LONGEST_PIECE)
 
-        merge = parsed.settings.merge
-        calibration = _noise(group, positions.shape[1]) if parsed.settings.calibrated else None
-        repertoire = Repertoire.STRAIGHT if merge else Repertoire.CARGO
-        model = estimate_model(pieces.take(members), interval, repertoire, calibration)
+        merge, model = parsed.settings.merge, parsed.models[group["condition"], interval]
         if merge is None:
             return cls(batch, partial(fit_polylines, model=model))
         curves = curves_for(lengths_of(batch, interval), model.noise)
@@ -87,10 +80,3 @@ def _runs(parsed: ParsedTracks) -> Flags:
     if "kind" in segments:
         return segments["kind"].isin(DIRECTIONS).to_numpy()
     return clearly_moves(segments)
-
-
-def _noise(group: Mapping[Any, Any], axes: int) -> NoiseModel:
-    unit, interval = group["step_sd"], group["frame_interval"]
-    white, tether = ((group[name] / unit) ** 2 for name in ("localisation_sd", "tether_sd"))
-    phi = math.exp(-interval / group["tether_time"])
-    return NoiseModel(interval, np.full(axes, unit), white, tether, phi, calibrated=True)
