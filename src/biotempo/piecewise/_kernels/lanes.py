@@ -22,7 +22,7 @@ Lanes = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), KINDS)
 _INDEX = ir.IntType(32)
-_FAST = ("reassoc", "contract", "arcp", "nsz")
+_FAST = ("contract",)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
