@@ -1,6 +1,4 @@
-import os
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
@@ -45,12 +43,8 @@ def tables(folder):
 @pytest.mark.parametrize("command", ["transport t.csv", "bands course.csv"])
 def test_a_cluster_gives_the_tables_of_one_thread(command, cluster):
     tasks_before = cluster.scheduler.n_tasks
-    assert main([*command.split(), "-o", "first"]) == 0
-    # Code that was just compiled rounds apart from cached code, so both runs get a new process.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     for place in ("here --jobs 1", f"there --scheduler {cluster.scheduler_address}"):
-        arguments = f"-m biotempo {command} -o {place}".split()
-        subprocess.run([sys.executable, *arguments], env=environment, check=True)
+        assert main(f"{command} -o {place}".split()) == 0
     assert cluster.scheduler.n_tasks > tasks_before
     here, there = tables("here"), tables("there")
     assert set(there) == set(here) != set()

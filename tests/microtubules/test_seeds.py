@@ -53,11 +53,13 @@ def test_a_condition_without_rescues_takes_none_from_one_with_many(read):
     assert counts["cells"] > 0.95 * rescues(both, seeds="none")["count"]["cells"]
 
 
-def test_a_doubtful_turn_raises_only_the_upper_limit(read):
+def test_a_doubtful_turn_counts_in_part_and_in_full_for_the_upper_limit(read):
     time, x = np.array(ONE_DEEP_FALL).T
     tracks = read({"track": "a", "time": time, "x": x})
     [row] = rescues(tracks).itertuples()
-    assert (row.value, row.low, row.count) == (0, 0, 0)
+    chance = bt.microtubule_events(tracks).transitions["rescue_probability"].max()
+    assert 0.1 < chance < 2 / 3
+    assert row.value == pytest.approx(chance / 0.2)
     assert row.high == pytest.approx(stats.chi2.ppf(0.975, 4) / 2 / 0.2)
     assert "doubtful" in row.interval
 

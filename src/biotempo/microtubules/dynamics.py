@@ -30,7 +30,7 @@ def dynamics(events: pd.DataFrame, microtubules: pd.DataFrame) -> dict[str, pd.D
         rows = table.index[table["measure"].isin(list(utmost))]
         upper = summarise(utmost, level).set_index(rows)
         table.loc[rows, "high"] = np.maximum(table.loc[rows, "high"], upper["high"])
-        in_doubt = rows[upper["count"] > table.loc[rows, "count"]]
-        table.loc[in_doubt, "interval"] += "; the upper limit counts doubtful rescues"
+        in_doubt = rows[upper["value"] > table.loc[rows, "value"]]
+        table.loc[in_doubt, "interval"] += "; the upper limit counts doubtful rescues in full"
         tables[name] = table
     return tables

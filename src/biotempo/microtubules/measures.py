@@ -60,7 +60,7 @@ MEASURES = {
     "rescue_frequency": _frequency(
         *("rescues", "shortening_minutes", "1/min"),
         "Transitions from shortening into growth or attenuation, other than at the seed, over the "
-        "time spent shortening.",
+        "time spent shortening. A doubtful one counts by its probability.",
         "no shortening event",
     ),
     "rescues_per_length": _frequency(
@@ -97,7 +97,9 @@ def tally(events: pd.DataFrame, design: TrackDesign) -> dict[str, Tally]:
         "minutes_at_risk": minutes * ~shortens,
         "catastrophes": catastrophes,
         "catastrophes_in_growth": catastrophes & grows,
-        "rescues": outcomes == "rescue",
+        "rescues": np.where(
+            outcomes == "doubtful", events["rescue_probability"], outcomes == "rescue"
+        ),
     }
     for kind in ("growth", "shortening", "attenuation"):
         chosen = active & (kinds == kind)

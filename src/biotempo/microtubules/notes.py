@@ -41,8 +41,8 @@ def assumptions(
         ),
         (
             events.loc[events["outcome"] == "doubtful", "track"].nunique(),
-            "regrow from where their seed may be. Such a doubtful rescue counts only toward the "
-            "upper limits. To settle it, give each seed (column seed_x), or `seeds='none'`",
+            "regrow from where their seed may be. Such a doubtful rescue counts by its "
+            "probability. To settle it, give each seed (column seed_x), or `seeds='none'`",
         ),
         (
             events.loc[overlaps, "track"].nunique(),

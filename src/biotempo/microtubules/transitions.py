@@ -9,7 +9,7 @@ from biotempo.microtubules.seed_evidence import SeedEvidence
 from biotempo.piecewise.corrections import AUTOMATIC
 
 # A turn is a rescue at odds of 2 to 1. It is ruled out only at 9 to 1 against, since those in
-# between are to widen the interval.
+# between count in part, and widen the interval.
 LIKELY, UNLIKELY = 2 / 3, 0.1
 
 

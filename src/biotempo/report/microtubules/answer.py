@@ -58,5 +58,5 @@ def _doubts(found: MicrotubuleEvents) -> Iterator[str]:
     if unsure > math.sqrt(sure):
         yield (
             f"Beside {counted(sure, 'rescue')}, {counted(unsure, 'regrowth')} may have been from "
-            "the seed. Those count only toward the upper limit of the rescue frequency."
+            "the seed. Each counts toward the rescue frequency by its probability."
         )

@@ -30,8 +30,8 @@ SEEDS = {
     "auto": (
         "Regrowth from within {reach:g} µm of the seed was not counted as rescue, nor waiting "
         "there as attenuation. Seed levels were inferred from where shortening stopped in all "
-        "microtubules; a regrowth that could not be told from a return to the seed counted only "
-        "toward the upper limit of the rescue frequency."
+        "microtubules; a regrowth that could not be told from a return to the seed counted toward "
+        "the rescue frequency by its probability."
     ),
     "zero": (
         "Regrowth from within {reach:g} µm of the seed (length zero) was not counted as rescue, "
