@@ -38,3 +38,10 @@ def test_methods_state_the_scaling_the_offset_and_the_filter():
     text = preparation(course, course.excluded)
     for step in ("log2(count + 1)", "median of ratios", "5 scaled counts", "barely detected (1)"):
         assert step in text
+
+
+def test_coverage_with_no_interval_shows_a_dash(tmp_path):
+    bands = bt.estimate_bands(bt.simulate.responses(2, rng=0).course)
+    page = bt.write_report(bands, tmp_path, withhold=[4]).read_text(encoding="utf-8")
+    assert "Do the bands hold?" in page
+    assert "nan%" not in page

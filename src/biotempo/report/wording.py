@@ -44,9 +44,11 @@ def percent(share: float) -> str:
 
     Examples
     --------
-    >>> [percent(share) for share in (0, 0.001, 0.256, 0.999, 1)]
-    ['0%', 'under 1%', '26%', 'over 99%', '100%']
+    >>> [percent(share) for share in (0, 0.001, 0.256, 0.999, 1, math.nan)]
+    ['0%', 'under 1%', '26%', 'over 99%', '100%', '–']
     """
+    if math.isnan(share):
+        return "–"
     if 0 < share < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"

@@ -100,10 +100,11 @@ def solvers(conditions: Sequence[ConditionBands]) -> Section | None:
 
 def _in_percent(coverage: Table) -> Table:
     frame = coverage.frame
+    ends = frame["low"].map(percent) + " to " + frame["high"].map(percent)
     columns = {
         "band": frame["band"].map("{}%".format),
         "held": frame["covered"].map(percent),
-        "95% CI": frame["low"].map(percent) + " to " + frame["high"].map(percent),
+        "95% CI": ends.where(frame["low"].notna(), "–"),
         "withheld means": frame["points"],
     }
     return replace(coverage, frame=frame.filter(["condition"]).assign(**columns))
