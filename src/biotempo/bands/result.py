@@ -178,9 +178,3 @@ class Bands(Result):
             f"{times[-1]:g} in {len(times)} points, {self.settings.axis} axis, "
             f"method {self.settings.method}, {len(self.excluded):,} excluded)"
         )
-
-
-def require_result(result: object, kind: type, maker: str) -> None:
-    """Refuse anything but what the function `maker` returns."""
-    if not isinstance(result, kind):
-        raise InputError(f"Expected the result of {maker}, not {type(result).__name__}.")

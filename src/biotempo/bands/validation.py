@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from biotempo.bands.estimate import fit_bands
 from biotempo.bands.measurements import FEWEST_TIMES, Measurements
 from biotempo.bands.options import REGIONS, BandOptions, CoverageOptions, region_levels
-from biotempo.bands.result import Bands, require_result
+from biotempo.bands.result import Bands
 from biotempo.core.arrays import Floats, Integers
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_result
 from biotempo.core.options import takes
 from biotempo.core.results import TIME, Result, Saved
 from biotempo.data.by_time import ROUNDING

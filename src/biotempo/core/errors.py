@@ -13,6 +13,14 @@ class InputError(ValueError):
     """
 
 
+def require_result(given: object, kind: type, maker: str) -> None:
+    """Refuse anything but what the function `maker` returns."""
+    if not isinstance(given, kind):
+        raise InputError(
+            f"Expected the result of {maker}, not {type(given).__name__}. Call {maker} first."
+        )
+
+
 def parsed_option(name: str, value: Any, parse: Callable[[Any], Parsed]) -> Parsed:
     """An option's value as `parse` reads it. A refusal then names the option."""
     try:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_result
 from biotempo.core.notebook import Summarised
 from biotempo.data.by_time import ByTime
 
@@ -208,10 +208,7 @@ class TimeCourse(Summarised):
         )
 
 
-def require_course(course: object, analysis: str) -> None:
+def require_course(course: TimeCourse, analysis: str) -> None:
     """Refuse anything but a course with one condition."""
-    if not isinstance(course, TimeCourse):
-        raise InputError(
-            f"Expected a TimeCourse, not {type(course).__name__}. Call read_time_course first."
-        )
+    require_result(course, TimeCourse, "read_time_course")
     course.require_one_condition(analysis)

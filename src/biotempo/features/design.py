@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import linalg
 
 from biotempo.core.arrays import Floats
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_result
 from biotempo.data.course import TimeCourse
 
 # Past these, a genome's worth of counts takes many minutes.
@@ -86,12 +86,9 @@ _REMEDIES = {
 }
 
 
-def measured_part(course: object) -> TimeCourse:
+def measured_part(course: TimeCourse) -> TimeCourse:
     """A course of a size that can be fitted, without its empty samples."""
-    if not isinstance(course, TimeCourse):
-        raise InputError(
-            f"Expected a TimeCourse, not {type(course).__name__}. Call read_time_course first."
-        )
+    require_result(course, TimeCourse, "read_time_course")
     if len(course.samples) > MOST_SAMPLES:
         raise InputError(
             f"{course.name} has {len(course.samples):,} samples, and features are tested in at "

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from biotempo.core.arrays import Flags, Floats, Integers
-from biotempo.features.estimates import TAIL, Estimates
+from biotempo.features.estimates import Estimates
+from biotempo.stats.grouped import TAIL
 
 # The numbers of rival times at which the critical value is computed, and then interpolated.
 _RIVALS = np.array([1, 2, 4, 8, 16, 32])

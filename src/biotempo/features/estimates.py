@@ -8,9 +8,7 @@ from scipy import special
 
 from biotempo.core.arrays import Floats
 from biotempo.features.regression import LEAST_INFORMATION
-
-# Each side of a 95% interval.
-TAIL = 0.025
+from biotempo.stats.grouped import TAIL
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from scipy import special
 from biotempo.core.arrays import Floats
 from biotempo.data.by_time import ROUNDING
 from biotempo.data.course import TimeCourse
-from biotempo.features.estimates import TAIL
+from biotempo.stats.grouped import TAIL
 
 
 def contrast(columns: dict[str, Floats], name: str, times: Floats) -> Floats:

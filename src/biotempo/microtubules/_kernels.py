@@ -8,9 +8,7 @@ import numpy as np
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.compiled import kernel, step
-
-# As in cutoffs.py. A cached kernel would not notice a change in another file.
-GROWTH, SHORTENING, ATTENUATION, UNCLASSIFIED = range(4)
+from biotempo.microtubules.cutoffs import ATTENUATION, GROWTH, SHORTENING, UNCLASSIFIED
 
 
 @step

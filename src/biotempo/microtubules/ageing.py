@@ -21,7 +21,7 @@ from scipy.optimize import approx_fprime, minimize
 from scipy.special import expit, gammaincc, gammaln, log_expit, stdtrit
 
 from biotempo.core.arrays import Flags, Floats
-from biotempo.microtubules.brief_falls import frame_intervals
+from biotempo.microtubules.brief_falls import event_intervals
 from biotempo.microtubules.cutoffs import MINUTE
 from biotempo.microtubules.options import Cutoffs
 from biotempo.stats.grouped import TAIL, sums
@@ -52,7 +52,7 @@ def ageing(
     growth = events[(events["kind"] == "growth") & events["track"].isin(reliable)]
     blind = np.fmax(
         MINUTE * cutoffs.shortening_length / growth["rate"],
-        BRIEF_FRAMES * frame_intervals(growth, microtubules),
+        BRIEF_FRAMES * event_intervals(growth, microtubules),
     )
     blind_times = pd.Series(blind).groupby(growth["condition"]).quantile(1 - SLOW).fillna(0)
     lifetimes = lifetimes[lifetimes["track"].isin(reliable)]

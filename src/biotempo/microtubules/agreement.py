@@ -1,34 +1,23 @@
 """How events that were found agree with those that a person traced."""
 
-import math
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 from scipy.special import stdtr
 
-from biotempo.core.arrays import Floats
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_result
 from biotempo.core.options import takes
 from biotempo.core.results import Result, Saved
 from biotempo.data import Tracks
 from biotempo.data.tracks import LABELS
-from biotempo.microtubules.cutoffs import SLACK
 from biotempo.microtubules.events import microtubule_events
+from biotempo.microtubules.matching import matched_transitions, transition_scores
 from biotempo.microtubules.options import AgreementOptions
 from biotempo.microtubules.result import MicrotubuleEvents
 from biotempo.microtubules.tips import is_length
 from biotempo.states.pieces import source_of
 
-# Each side's verdict on whether a fall reached the seed is its own, so both count as its end.
-TRANSITIONS = {
-    "catastrophe": "catastrophe",
-    "rescue": "end of shortening",
-    "doubtful": "end of shortening",
-    "seed": "end of shortening",
-}
 # The columns of `Tracks.per_track` that may pair a track with its tracing, from the surest.
 PAIRINGS = (["track"], ["movie", "name"], ["condition", "replicate", "name"], ["name"])
 
@@ -130,8 +119,7 @@ def microtubule_agreement(
     >>> bool(scores["f1"].min() > 0.9)
     True
     """
-    if not isinstance(found, MicrotubuleEvents):
-        raise InputError(f"Expected the result of microtubule_events, not {type(found).__name__}.")
+    require_result(found, MicrotubuleEvents, "microtubule_events")
     settings = AgreementOptions(**options)
     tolerance = settings.tolerance
     if not isinstance(marked, MicrotubuleEvents):
@@ -142,7 +130,7 @@ def microtubule_agreement(
     span = theirs.groupby("track").agg(first=("start", "min"), last=("end", "max"))
     events = found.events.assign(time=(found.events["start"] + found.events["end"]) / 2)
     ours = _within(events, span, 0)
-    transitions = _matched(
+    transitions = matched_transitions(
         _within(found.transitions, span, tolerance),
         _renamed(marked.transitions, names, labels),
         tolerance,
@@ -151,7 +139,7 @@ def microtubule_agreement(
         rates=_rates(ours, theirs, labels, "condition"),
         per_microtubule=_rates(ours, theirs, labels, "track"),
         transitions=transitions,
-        scores=_scores(transitions),
+        scores=transition_scores(transitions),
         found=found,
         marked=marked,
         names=names,
@@ -233,50 +221,6 @@ def _rates(ours: pd.DataFrame, theirs: pd.DataFrame, labels: pd.DataFrame, by: s
         "p_value": 2 * stdtr(freedom.to_numpy(float), -t.abs().to_numpy()),
     }
     return pd.DataFrame(table).reset_index()
-
-
-def _matched(ours: pd.DataFrame, theirs: pd.DataFrame, tolerance: float) -> pd.DataFrame:
-    times: dict[tuple[str, str], tuple[list[float], list[float]]] = {}
-    for side, table in enumerate((ours, theirs)):
-        for track, kind, time in table[["track", "kind", "time"]].itertuples(index=False):
-            times.setdefault((track, TRANSITIONS[kind]), ([], []))[side].append(time)
-    rows = [
-        (*key, *pair)
-        for key, (found, marked) in times.items()
-        for pair in _pairs(np.array(found), np.array(marked), tolerance)
-    ]
-    table = pd.DataFrame(rows, columns=["track", "kind", "found_time", "marked_time"])
-    return table.assign(matched=table["found_time"].notna() & table["marked_time"].notna())
-
-
-def _pairs(found: Floats, marked: Floats, tolerance: float) -> list[tuple[float, float]]:
-    """As many one-to-one pairs as can be made, and the closest such; then the rest, with NaN."""
-    apart = np.abs(found[:, None] - marked)
-    is_near = SLACK * apart <= tolerance
-    ours, theirs = linear_sum_assignment(np.where(is_near, apart, 1 + apart[is_near].sum()))
-    ours, theirs = ours[is_near[ours, theirs]], theirs[is_near[ours, theirs]]
-    pairs = [
-        *zip(found[ours], marked[theirs], strict=True),
-        *((time, math.nan) for time in np.delete(found, ours)),
-        *((math.nan, time) for time in np.delete(marked, theirs)),
-    ]
-    return sorted(pairs, key=np.nanmin)
-
-
-def _scores(transitions: pd.DataFrame) -> pd.DataFrame:
-    counts = (
-        transitions.groupby("kind")
-        .agg(
-            found=("found_time", "count"),
-            marked=("marked_time", "count"),
-            matched=("matched", "sum"),
-        )
-        .reindex(pd.Index(dict.fromkeys(TRANSITIONS.values()), name="kind"), fill_value=0)
-    )
-    found, marked, matched = (counts[name] for name in counts)
-    return counts.assign(
-        precision=matched / found, recall=matched / marked, f1=2 * matched / (found + marked)
-    ).reset_index()
 
 
 def _unpaired(

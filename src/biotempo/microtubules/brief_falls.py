@@ -15,7 +15,7 @@ SLOW_FRAMES = 4
 
 def is_timed(events: pd.DataFrame, microtubules: pd.DataFrame) -> Flags:
     """Which events have a rate that can be believed."""
-    frame, is_fall = frame_intervals(events, microtubules), events["kind"] == "shortening"
+    frame, is_fall = event_intervals(events, microtubules), events["kind"] == "shortening"
     speed, chosen = -events["change"] / events["duration"], is_fall
     # Brief falls lower the usual speed, so it is judged a second time without them.
     for _ in range(2):
@@ -25,7 +25,7 @@ def is_timed(events: pd.DataFrame, microtubules: pd.DataFrame) -> Flags:
     return np.asarray(events["rate"].notna() & ~is_brief, bool)
 
 
-def frame_intervals(events: pd.DataFrame, microtubules: pd.DataFrame) -> Floats:
-    """The frame interval behind each fitted event. It is NaN for the others."""
+def event_intervals(events: pd.DataFrame, microtubules: pd.DataFrame) -> Floats:
+    """The mean time between the points behind each fitted event. It is NaN for the others."""
     fitted = microtubules[microtubules["method"] == "fit"].set_index("track")
     return np.asarray(events["track"].map(fitted["observed"] / (fitted["points"] - 1)), float)

@@ -1,6 +1,6 @@
 """Microtubules are measured in um and s, so tracks in other units are refused."""
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_result
 from biotempo.data import Tracks
 from biotempo.states.pieces import source_of
 
@@ -16,8 +16,7 @@ TIME_REMEDIES = {
 
 def require_calibrated(tracks: Tracks, what: str) -> None:
     """Refuse anything but tracks in known units. `what` needs them, and opens the message."""
-    if not isinstance(tracks, Tracks):
-        raise InputError(f"Expected Tracks, not {type(tracks).__name__}. Call read_tracks first.")
+    require_result(tracks, Tracks, "read_tracks")
     remedies = LENGTH_REMEDIES.get(tracks.length_unit), TIME_REMEDIES.get(tracks.time_unit)
     if any(remedies):
         raise InputError(

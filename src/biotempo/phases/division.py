@@ -11,7 +11,6 @@ from biotempo.phases.options import PhaseOptions
 from biotempo.phases.profiles import Profiles
 
 LEVEL, COEXPRESSION = "level", "co-expression"
-SIGNIFICANCE = 0.05
 FEWEST_TIMES = 4
 FEWEST_FEATURES = 3
 # The work grows as the cube of the samples.

@@ -10,9 +10,10 @@ import pandas as pd
 
 from biotempo.core.results import TIME, VALUE, Result, Saved, Table, units_of
 from biotempo.data.course import TimeCourse
-from biotempo.phases.division import COEXPRESSION, SIGNIFICANCE
+from biotempo.phases.division import COEXPRESSION
 from biotempo.phases.drivers import rank_drivers
 from biotempo.phases.options import PhaseOptions
+from biotempo.stats import SIGNIFICANCE
 
 Verdict = Literal["phases", "steady", "untested"]
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import InputError, require_result
 from biotempo.plot.labels import UnitLabels, short_names
 from biotempo.plot.style import MEASURED_COLOUR, STATE_COLOURS, labelled_axes
 from biotempo.transport import ParsedTracks
@@ -50,8 +50,7 @@ def detection_limits(
     >>> detection_limits(validation.detection_limits(parsed), ax=Figure().subplots()).get_xlabel()
     'Length of reversal (µm)'
     """
-    if not isinstance(limits, DetectionLimits):
-        raise InputError(f"Expected the result of detection_limits, not {type(limits).__name__}.")
+    require_result(limits, DetectionLimits, "detection_limits")
     if design not in DESIGNS:
         raise InputError(f"There is no design {design!r}. Use {' or '.join(DESIGNS)}.")
     column, quantity = DESIGNS[design]

@@ -8,7 +8,7 @@ from biotempo import bands as analysis
 from biotempo.bands import Bands, Coverage, Suggestions
 from biotempo.bands.axis import Axis
 from biotempo.bands.options import REGIONS, region_levels
-from biotempo.bands.result import require_result
+from biotempo.core.errors import require_result
 from biotempo.data.course import TimeCourse
 from biotempo.plot.labels import short_name
 from biotempo.plot.style import MEASURED_COLOUR, labelled_axes

@@ -9,6 +9,7 @@ from scipy.special import betaincinv, expit, gammaincinv, logit, stdtrit
 
 from biotempo.core.arrays import Floats, Integers
 
+# Each side of a 95% interval.
 TAIL = 0.025
 _SIDES = np.array([[-1.0], [1.0]])
 

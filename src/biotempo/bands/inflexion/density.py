@@ -8,8 +8,8 @@ import pandas as pd
 
 from biotempo.bands.inflexion.model import features_of
 from biotempo.bands.inflexion.solvers import guide_quantiles, require_feasible
-from biotempo.bands.result import Bands, require_result
-from biotempo.core.errors import InputError
+from biotempo.bands.result import Bands
+from biotempo.core.errors import InputError, require_result
 
 BINS = 40
 LEVELS = (np.arange(4000) + 0.5) / 4000

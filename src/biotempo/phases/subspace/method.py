@@ -9,7 +9,7 @@ import numpy as np
 
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.core.batches import Progress
-from biotempo.phases.division import COEXPRESSION, SIGNIFICANCE, Division, Limits
+from biotempo.phases.division import COEXPRESSION, Division, Limits
 from biotempo.phases.options import FEWEST_FOR_CORRELATION, FEWEST_FOR_PATTERN, PhaseOptions
 from biotempo.phases.profiles import Profiles
 from biotempo.phases.states import explained_share
@@ -19,6 +19,7 @@ from biotempo.phases.subspace.evening import unpredicted_sd
 from biotempo.phases.subspace.jumps import are_jumps, jump_scores
 from biotempo.phases.subspace.levels import LevelSearch
 from biotempo.phases.subspace.pattern import SHIFT, PatternSearch
+from biotempo.stats import SIGNIFICANCE
 
 # The work grows as the cube of the times.
 MOST_TIMES = 500
