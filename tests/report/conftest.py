@@ -1,16 +1,26 @@
 import os
 import re
 import shutil
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
+import biotempo as bt
 from biotempo.data import Tracks
 from biotempo.report import writing
 from biotempo.transport.result import ParsedTracks, ParseSettings
 from biotempo.transport.runs import join_runs
+
+
+@cache
+def learned_model():
+    """Detection limits need one, and it cannot be written by hand."""
+    simulated = bt.simulate.runs_and_pauses(2, frame_interval=0.05, dimensions=2, rng=0)
+    [model] = bt.parse_tracks(simulated.tracks).models.values()
+    return model
 
 
 def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), sources=()):
@@ -59,6 +69,7 @@ def build_result(runner="runner", sitter="sitter", conditions=("all", "all"), so
         notes=("The noise was assumed.",),
         tracks=Tracks(table, "um", "s", sources=sources, notes=("Column t was read as time.",)),
         settings=ParseSettings("kalman", calibrated=False, pause_speed=0.1),
+        models={(name, 0.05): learned_model() for name in conditions},
         polarity=labels[["track"]].assign(polarity=np.nan),
         diagnostics=labels.assign(
             noise_ratio=1.0,
