@@ -60,7 +60,7 @@ FIRST_WILD_RATE = 1e-4
 PRIOR_FRAMES, PRIOR_SWITCHES, PRIOR_EACH = 100, 0.3, 0.01
 # A change of speed can be too small to see, and can stand in for a brief pause, so the data hardly
 # bound its rate from above. Each round believes only this share of those that it counts.
-SPEED_CHANGES_BELIEVED = 0.7
+SPEED_CHANGES_BELIEVED = 0.6
 # Expectation-maximisation creeps, so each change in a log rate is taken this much further.
 OVERSHOOT = 0.6
 # Kinds that ended more often than this would stand in for outliers. Only a cargo's runs may be
