@@ -1,7 +1,8 @@
 """Bias of the measures of motility, and how often their 95% intervals hold the truth.
 
 Run `python benchmarks/motility.py`. The truth is the same measure on the true states of a very
-large batch, so the errors of the parse are included.
+large batch, so the errors of the parse are included. With `--real TABLE` (track, time, x and y, in
+um and s), it instead deals real tracks into conditions at random, and counts false differences.
 """
 
 import argparse
@@ -13,6 +14,15 @@ import biotempo as bt
 
 CARGO = {"dimensions": 1, "points": 300}
 MOTORS = {"speed": 0.8, "dwell_time": 1.5, "fewest_points": 5}
+STOP_AND_GO = {
+    "run_time": 1.0,
+    "rest_time": 0.5,
+    "motile_share": 1,
+    "plus_share": 1,
+    "diffusive_share": 0,
+    "frame_interval": 0.05,
+    "dimensions": 1,
+}
 NOISY = bt.simulate.Noise(localisation_sd=0.06)
 
 
@@ -49,12 +59,37 @@ def motors(rng):
     return pd.concat([measures(parsed, censor=False), runs.set_index("measure")])
 
 
+def brief_pauses(rng):
+    parsed = bt.parse_tracks(bt.simulate.cell_cargo(30, **STOP_AND_GO, rng=rng).tracks)
+    rows = bt.run_statistics(parsed).conditions
+    return rows.set_index(rows["state"] + "_" + rows["measure"])
+
+
+def false_differences(path, repeats):
+    """Four conditions of five replicates. Each condition learns its own model."""
+    table = bt.read_tracks(path, length_unit="um", time_unit="s").table
+    rng, tests = np.random.default_rng(0), []
+    for _ in range(repeats):
+        place = rng.permutation(table["track"].nunique())[table["track"].cat.codes]
+        dealt = table.assign(condition=place % 4, replicate=place // 4 % 5)
+        parsed = bt.parse_tracks(bt.read_tracks(dealt, length_unit="um", time_unit="s"))
+        tests.append(bt.compare(parsed, models=[]).tests.dropna(subset="p_value"))
+    tests = pd.concat(tests)
+    print((tests["p_value"] < 0.05).groupby(tests["measure"]).mean().round(3).to_string())
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=40)
-    repeats = parser.parse_args().repeats
+    parser.add_argument("--real")
+    arguments = parser.parse_args()
+    repeats = arguments.repeats
+    if arguments.real:
+        false_differences(arguments.real, repeats)
+        return
     designs = {
         cargo: true_motility(),
+        brief_pauses: {"run_length": 0.8, "run_frequency": 1 / 1.5, "pause_duration": 0.5},
         diffusion: {"msd_exponent": 1},
         motors: {"dwell_time": 1.5, "length": 1.2},
     }
