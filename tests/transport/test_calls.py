@@ -167,7 +167,7 @@ def test_events_that_were_inferred_widen_the_interval():
     statistics = bt.run_statistics(parsed)
     runs = statistics.tracks.query("state == 'run'")
     row = statistics.conditions.query("state == 'run' and measure == 'length'").iloc[0]
-    ended, inferred = runs[["ended", "inferred"]].sum()
+    ended, inferred = runs[["ended", "inferred_ends"]].sum()
     assert ended - inferred == pytest.approx(
         (~parsed.runs.query("kind != 'pause'")["cut_end"]).sum(), rel=0.05
     )

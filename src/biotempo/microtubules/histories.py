@@ -10,7 +10,7 @@ import pandas as pd
 from biotempo.core.arrays import Flags, Floats, Integers
 from biotempo.data.tracks import LABELS
 from biotempo.piecewise.groups import MIN_POINTS
-from biotempo.states.pieces import Fitter, Pieces
+from biotempo.states.pieces import Pieces, TrackFitter
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,9 @@ class Histories(Pieces):
         rows = np.flatnonzero(pieces[piece[1:]] & (np.diff(piece) == 0) & moves)
         return _segments(piece, self.time, self.along, rows, np.nan, np.nan)
 
-    def fitted(self, pieces: Flags, knots: Mapping[int, Floats], fitter: Fitter) -> pd.DataFrame:
+    def fitted(
+        self, pieces: Flags, knots: Mapping[int, Floats], fitter: TrackFitter
+    ) -> pd.DataFrame:
         """The chosen pieces, as the segments that the engine fits. Too short ones have none.
 
         With `knots`, it learns from the same pieces, but fits only those that have them.

@@ -14,7 +14,7 @@ from biotempo.piecewise.evidence import Evidence
 from biotempo.piecewise.polylines import Polylines
 from biotempo.piecewise.records import FALLING, RISING
 
-Columns = dict[str, NDArray[Any]]
+ColumnArrays = dict[str, NDArray[Any]]
 
 # A velocity within this many standard errors of zero may be a stop.
 AT_REST = 2
@@ -27,10 +27,10 @@ EXPECTED = ("time", "distance", "begun", "ended")
 class Measured:
     """Columns of the tables that describe a fit. `track` counts within the batch."""
 
-    segments: Columns
-    vertices: Columns
-    points: Columns
-    diagnostics: Columns
+    segments: ColumnArrays
+    vertices: ColumnArrays
+    points: ColumnArrays
+    diagnostics: ColumnArrays
 
 
 def measure(batch: Batch, lines: Polylines) -> Measured:
@@ -58,7 +58,7 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
     def at_points(values: Floats | Integers) -> Floats:
         return np.repeat(values, sizes, axis=0)
 
-    segments: Columns = {
+    segments: ColumnArrays = {
         "track": track,
         "start": lines.start,
         "end": lines.end,
@@ -75,27 +75,27 @@ def measure(batch: Batch, lines: Polylines) -> Measured:
     positions, origin = batch.positions, lines.origin
     if lines.jumps is not None:
         positions, origin = positions - lines.jumps, origin - lines.jumps[lines.first_point]
-    vertices: Columns = {
+    vertices: ColumnArrays = {
         "track": with_ends(track, track),
         "time": with_ends(lines.start, lines.end),
         **dict(zip(AXES, with_ends(lines.origin, lines.origin + moves).T, strict=False)),
         "distance": with_ends(covered, covered + displacement),
     }
     baseline = at_points(covered)
-    points: Columns = {
+    points: ColumnArrays = {
         "track": at_points(track),
         "time": batch.times,
         **dict(zip(AXES, batch.positions.T, strict=False)),
         "distance": baseline + _dot(positions - at_points(origin), at_points(direction)),
         "fitted_distance": baseline + at_points(velocity) * (batch.times - at_points(lines.start)),
     }
-    diagnostics: Columns = {"track": np.arange(len(batch)), **(lines.diagnostics or {})}
+    diagnostics: ColumnArrays = {"track": np.arange(len(batch)), **(lines.diagnostics or {})}
     return Measured(segments, vertices, points, diagnostics)
 
 
-def _evidence_columns(evidence: Evidence, falls: Flags) -> Columns:
+def _evidence_columns(evidence: Evidence, falls: Flags) -> ColumnArrays:
     """Such as probability_pause and ended_onward, given which segments go down the first axis."""
-    columns: Columns = {
+    columns: ColumnArrays = {
         "diffusion_coefficient": evidence.coefficient,
         "diffusion_coefficient_se": evidence.coefficient_se,
     }

@@ -14,7 +14,7 @@ from biotempo.core.batches import Progress, executor_or_threads, run_all, split_
 from biotempo.core.columns import taken
 from biotempo.core.errors import InputError
 from biotempo.data import Tracks
-from biotempo.piecewise.along import Columns, Measured, measure
+from biotempo.piecewise.along import ColumnArrays, Measured, measure
 from biotempo.piecewise.batch import Batch
 from biotempo.piecewise.corrections import UNCORRECTED, Corrections
 from biotempo.piecewise.estimation import GroupModel, estimate_model
@@ -213,7 +213,9 @@ def _fit_chunk(batch: Batch, fitter: Fitter, model: GroupModel) -> Measured:
     return measure(batch, lines)
 
 
-def _table(parts: list[Columns], members: list[Integers], labels: pd.DataFrame) -> pd.DataFrame:
+def _table(
+    parts: list[ColumnArrays], members: list[Integers], labels: pd.DataFrame
+) -> pd.DataFrame:
     """Join the chunks' columns in the order of the tracks, with their labels in front.
 
     The chunks are emptied on the way, so that no column is held twice for long.

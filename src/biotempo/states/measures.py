@@ -20,6 +20,8 @@ Form = Literal[
     "spacing",  # exposure for each event
     "exponent",  # the binary logarithm of the ratio
 ]
+# Beyond this share so few events were seen that counting them gives the wider interval.
+MOST_INFERRED = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Measure:
     whole_count
         For a share, the column that counts the events behind the whole.
     inferred
-        For a frequency or spacing, the column that counts the events which a model inferred.
+        The column that says how much of the divisor, or of a frequency's events, a model inferred.
     """
 
     form: Form
@@ -109,11 +111,11 @@ class Tally:
         measure = self.measure
         if not measure.inferred:
             return np.ones(count)
-        names = measure.bottom if measure.form == "spacing" else measure.top, measure.inferred
-        events, inferred = (
+        names = measure.top if measure.form == "frequency" else measure.bottom, measure.inferred
+        whole, inferred = (
             sums(group_of_track[self.track], self.column(name), count) for name in names
         )
-        return (events + 1) / (events + 1 - np.clip(inferred, 0, events))
+        return 1 / (1 - np.clip(np.nan_to_num(quotient(inferred, whole)), 0, MOST_INFERRED))
 
     @property
     def spells(self) -> Totals:

@@ -11,7 +11,7 @@ from biotempo.data.tracks import LABELS
 from biotempo.piecewise import Fit
 from biotempo.piecewise.corrections import BY_HAND, Corrections
 from biotempo.piecewise.groups import FEWEST_POINTS
-from biotempo.states.pieces import Fitter, Pieces, require_usable
+from biotempo.states.pieces import Pieces, TrackFitter, require_usable
 
 PATH_TABLES = ("segments", "vertices", "points")
 NOISE_COLUMNS = [
@@ -21,7 +21,7 @@ NOISE_COLUMNS = [
 CHECKS = ["noise_ratio", "outlier_share", "residual_correlation"]
 
 
-def fit_paths(pieces: Pieces, corrections: Corrections, fitter: Fitter) -> Fit:
+def fit_paths(pieces: Pieces, corrections: Corrections, fitter: TrackFitter) -> Fit:
     """What the engine gives for unbroken films, for any tracks, with a column piece.
 
     A track's diagnostics are those of its longest piece.

@@ -21,7 +21,7 @@ from biotempo.piecewise import Fit
 from biotempo.piecewise.corrections import Corrections
 
 # As `fit_tracks`, given tracks and `corrections=`.
-Fitter = Callable[..., Fit]
+TrackFitter = Callable[..., Fit]
 
 NOT_FITTED = "it is traced, too short, or analysed step by step, so it has no fit to correct"
 
@@ -116,7 +116,9 @@ class Pieces:
         index: pd.Index = pd.Index(names)
         return index
 
-    def fit(self, chosen: Flags, knots: Mapping[int, Floats], fitter: Fitter, wanted: Flags) -> Fit:
+    def fit(
+        self, chosen: Flags, knots: Mapping[int, Floats], fitter: TrackFitter, wanted: Flags
+    ) -> Fit:
         """Learn from the chosen pieces, and fit the `wanted` ones, under their `names`."""
         tracks, places = self.tracks, np.cumsum(chosen) - 1
         if len(chosen) > len(tracks) or not chosen.all():

@@ -13,18 +13,19 @@ MEASURES = {
         *("spacing", "distance_at_risk", "ended", "count", "{length}"),
         convention="Distance in the state, over the number of times that it was seen to end.",
         lacking="no {spell} was seen to end",
-        inferred="inferred",
+        inferred="inferred_ends",
     ),
     "duration": Measure(
         *("spacing", "time_at_risk", "ended", "count", "{time}"),
         convention="Time in the state, over the number of times that it was seen to end.",
         lacking="no {spell} was seen to end",
-        inferred="inferred",
+        inferred="inferred_ends",
     ),
     "speed": Measure(
         *("mean", "distance", "time", "count", "{length}/{time}"),
         convention="Distance over time in the state.",
         lacking="no {spell}",
+        inferred="inferred_time",
     ),
     "time_share": Measure(
         *("share", "time", "observed", "count", ""),
@@ -36,7 +37,7 @@ MEASURES = {
         *("frequency", "begun", "track_time_at_risk", "count", "1/{time}"),
         convention="How often the state begins.",
         lacking="no {track} is long enough",
-        inferred="inferred",
+        inferred="inferred_ends",
     ),
     "reversal_frequency": Measure(
         *("frequency", "reversals", "observed", "count", "1/{time}"),
@@ -63,6 +64,11 @@ def state_tallies(
         "track": "moving track with a polarity" if state in ORIENTED else "track",
     }
     measures = {name: MEASURES[name].worded(**words) for name in measures_of(state)}
-    terms = {"inferred"}.union(*((each.top, each.bottom) for each in measures.values()))
+    terms = {
+        term
+        for each in measures.values()
+        for term in (each.top, each.bottom, each.inferred)
+        if term
+    }
     weighted = {term: totals[term] * totals["weight"] for term in terms}
     return tallies(measures, with_columns(totals, **weighted), design)

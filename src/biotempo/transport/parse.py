@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from biotempo.core.batches import Progress
-from biotempo.core.errors import InputError
+from biotempo.core.errors import require_result
 from biotempo.core.options import takes
 from biotempo.data import Tracks
 from biotempo.data.edits import EditsLike, as_edits
@@ -40,8 +40,8 @@ from biotempo.transport.runs import RUNS, UNORIENTED, join_runs, label_segments,
 RUNS_SKIPPED = (
     "Runs and pauses were skipped, because telling them apart needs a speed in known units. Give "
     "the units (`length_unit='um'` "
-    "`time_unit='s'`) or the scale (`pixel_size='0.1um'` `frame_interval=` "
-    "50ms), or give `pause_speed=` as a number in the file's own units."
+    "`time_unit='s'`) or the scale (`pixel_size='0.1um'` "
+    "`frame_interval='50ms'`), or give `pause_speed=` as a number in the file's own units."
 )
 
 
@@ -95,7 +95,8 @@ def parse_tracks(
     """
     asked = ParseOptions(**options)
     method, merge = asked.method, asked.merge
-    _require_tracks(tracks, calibration, drift)
+    for given_tracks in (tracks, *(each for each in (calibration, drift) if each is not None)):
+        require_result(given_tracks, Tracks, "read_tracks")
     threshold = PAUSE_SPEED.resolve(asked.pause_speed, tracks)
     pause_diffusion = asked.pause_diffusion
     if pause_diffusion is None:
@@ -188,14 +189,6 @@ def parse_tracks(
         expected=expected,
         models=fit.models,
     )
-
-
-def _require_tracks(tracks: Tracks, *optional: Tracks | None) -> None:
-    for given in (tracks, *(each for each in optional if each is not None)):
-        if not isinstance(given, Tracks):
-            raise InputError(
-                f"Expected Tracks, not {type(given).__name__}. Call read_tracks first."
-            )
 
 
 def _run_notes(runs: pd.DataFrame, settings: ParseSettings) -> list[str]:

@@ -18,7 +18,7 @@ from biotempo.transport.runs import starts_track, track_index
 Point: TypeAlias = float | Sequence[float]
 Reference: TypeAlias = Point | Mapping[Any, Point]
 Polarities: TypeAlias = float | Mapping[Any, float] | pd.Series | pd.DataFrame
-Source = Literal["column", "polarity", "minus_end", "plus_end"]
+PolaritySource = Literal["column", "polarity", "minus_end", "plus_end"]
 POINT_SOURCES = ("minus_end", "plus_end")
 
 # A path more than 60 degrees from the way to the plus end leads neither to it nor away.
@@ -35,7 +35,7 @@ class Orientation:
     `values` has a row for each track that it covers: a sign, or the coordinates of a point.
     """
 
-    source: Source | None
+    source: PolaritySource | None
     values: pd.DataFrame
 
     @property

@@ -12,7 +12,7 @@ from biotempo.data.edits import NO_EDITS
 from biotempo.piecewise.engine import Models
 from biotempo.transport.merge import MergeCurves
 from biotempo.transport.options import MergeSettings
-from biotempo.transport.polarity import Source
+from biotempo.transport.polarity import PolaritySource
 from biotempo.transport.runs import DIRECTIONS, PAUSE
 
 
@@ -44,7 +44,7 @@ class ParseSettings:
     calibrated: bool
     pause_speed: float | None
     merge: MergeSettings | None = None
-    polarity: Source | None = None
+    polarity: PolaritySource | None = None
     reference: tuple[float, ...] | None = None
     drift_corrected: bool = False
     pause_diffusion: float = 0.0

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from biotempo.core.errors import InputError
+from biotempo.core.errors import require_result
 from biotempo.stats import holm
 from biotempo.transport.result import ParsedTracks
 from biotempo.transport.runs import DIRECTIONS, ORIENTED, UNORIENTED
@@ -15,8 +15,7 @@ NO_PAUSE_SPEED = "runs were skipped: give the tracks' units, or `pause_speed=`"
 
 def require_parsed(parsed: object) -> None:
     """Refuse arguments that no statistic can use."""
-    if not isinstance(parsed, ParsedTracks):
-        raise InputError(f"Expected the result of parse_tracks, not {type(parsed).__name__}.")
+    require_result(parsed, ParsedTracks, "parse_tracks")
 
 
 def by_direction(

@@ -63,9 +63,10 @@ class RunStatistics(Result):
         One row a state of a track: track, condition, replicate, state, the measures, and their
         totals. Over the whole track: count, reversals, distance, time, observed (the track's
         duration) and spells (of any state). Over its middle, where a change can be seen: begun,
-        ended, distance_at_risk, time_at_risk, and track_time_at_risk (in any state); inferred is
-        how many more ends that is than were called. The row counts towards its replicate and
-        condition with a weight, which is 1 except for plus and minus in still tracks.
+        ended, distance_at_risk, time_at_risk, and track_time_at_risk (in any state). The model's
+        ends and time exceed those that were called by inferred_ends and inferred_time. The row
+        counts towards its replicate and condition with a weight, which is 1 except for plus and
+        minus in still tracks.
     excluded
         Tracks that do not count: track, reason.
     notes
@@ -90,7 +91,7 @@ class RunStatistics(Result):
             "The same measures for each track, with the totals that they come from.",
             {
                 LENGTH: "length distance distance_at_risk",
-                TIME: "duration time observed track_time_at_risk time_at_risk",
+                TIME: "duration time observed track_time_at_risk time_at_risk inferred_time",
                 SPEED: "speed",
                 FREQUENCY: "frequency reversal_frequency",
             },

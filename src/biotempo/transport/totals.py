@@ -44,10 +44,11 @@ def state_totals(parsed: ParsedTracks, censor: bool) -> pd.DataFrame:
         totals["time"][:, 0], totals["observed"][:, 0], oriented[:, 0], design
     )
     totals["weight"] = np.where(np.isin(STATES, ORIENTED), weights[:, None], 1.0)
-    called = totals["ended"]
+    called = dict(totals)
     if censor and parsed.expected is not None:
         totals |= _expected(totals, parsed.expected, design)
-    totals["inferred"] = totals["ended"] - called
+    totals["inferred_ends"] = totals["ended"] - called["ended"]
+    totals["inferred_time"] = totals["time"] - called["time"]
     track, state = np.nonzero(possible)
     columns: dict[str, object] = {name: taken(labels[name], track) for name in LABELS}
     columns["state"] = taken(pd.Series(STATES), state)
