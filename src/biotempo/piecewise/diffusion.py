@@ -19,11 +19,18 @@ def diffusion_coefficients(
     squares, log_variances, counts = weigh_walks(
         sample.points, segments.firsts[chosen], segments.lasts[chosen] + 1, used
     )
-    growth, relative_se = _best_walks(squares, log_variances, np.maximum(counts, 1), used)
-    spread = np.einsum("sa,sax->s", growth, bases**2)
+    # x and y have about the same noise, but z has its own, and turning can put that on any axis.
+    axes = bases.shape[1]
+    spread = variance = np.zeros(len(track))
+    for together in np.eye(axes, dtype=bool) if axes == 3 else [np.ones(axes, bool)]:
+        fitted = used & together
+        growth, relative_se = _best_walks(squares, log_variances, np.maximum(counts, 1), fitted)
+        part = np.einsum("sa,sax->s", growth, bases**2)
+        spread, variance = spread + part, variance + (part * relative_se) ** 2
     coefficient, error = np.full((2, len(chosen)), np.nan)
-    coefficient[chosen] = spread / (2 * tracks["axes"] * noise.interval)
-    error[chosen] = coefficient[chosen] * relative_se
+    coefficient[chosen], error[chosen] = [spread, np.sqrt(variance)] / (
+        2 * tracks["axes"] * noise.interval
+    )
     return coefficient, error
 
 
@@ -46,4 +53,6 @@ def _best_walks(
     growth = np.maximum(np.einsum("sak,sk->sa", growths, weights), 0)
     rise = (growths[:, :, 2] - growths[:, :, 0]).sum(axis=1) / 2
     relative_rise = rise / np.maximum(growth.sum(axis=1), 1e-300 + 1e-6 * np.abs(rise))
-    return growth, np.sqrt(relative_rise**2 / curvature + 2 / (counts * used.sum(axis=1)))
+    return growth, np.sqrt(
+        relative_rise**2 / curvature + 2 / (counts * np.maximum(used.sum(axis=1), 1))
+    )

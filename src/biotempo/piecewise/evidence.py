@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biotempo.core.arrays import Floats
+from biotempo.core.arrays import Flags, Floats
 from biotempo.piecewise.diffusion import diffusion_coefficients
 from biotempo.piecewise.noise import NoiseModel
 from biotempo.piecewise.records import DIFFUSING, FALLING, PAUSED, RISING
@@ -42,7 +42,9 @@ def evidence_of(segments: Segments, noise: NoiseModel) -> Evidence:
     time, ended = segments.records["time"], segments.records["ended"]
     running = time[:, [RISING, FALLING]]
     distance = np.zeros_like(time)
-    covered = segments.records["distance"] * noise.units[0]
+    covered = segments.records["distance"] * _unit_lengths(
+        segments, running.sum(axis=1) > time.sum(axis=1) / 2
+    )
     distance[:, [RISING, FALLING]] = running * (covered / (running.sum(axis=1) + 1e-30))[:, None]
 
     gained = state[segments.lasts] - state[segments.firsts - segments.has_knot]
@@ -57,3 +59,12 @@ def evidence_of(segments: Segments, noise: NoiseModel) -> Evidence:
         np.maximum(ended, 0),
         *diffusion_coefficients(segments, noise, diffuses),
     )
+
+
+def _unit_lengths(segments: Segments, runs: Flags) -> Floats:
+    """The length of a unit along each run, or else along the first axis, as z has its own unit."""
+    bases = segments.sample.bases[segments.track]
+    axes = bases.shape[1]
+    ways = np.eye(axes)[0] * 1e-30 + segments.records["velocity"][:, :axes] * runs[:, None]
+    lengths = np.linalg.norm(np.einsum("sa,sax->sx", ways, bases), axis=1)
+    return np.asarray(lengths / np.linalg.norm(ways, axis=1))

@@ -65,6 +65,7 @@ TRACK = np.dtype(
         ("typical_scale", "f8"),  # in the batch
         ("least_scale", "f8"),  # from calibration, or from the rounding of positions
         ("tolerance", "f8"),  # the least scale holds unless the track exceeds it by this factor
+        ("coarser", *_EACH_AXIS),  # how much less diffusion shows here, as z has a longer unit
         ("fastest", "f8"),  # its highest speed, less what noise could add
         # What is left once the path is fitted: innovations as z-scores, over all axes.
         ("mean_squared_innovation", "f8"),

@@ -79,6 +79,7 @@ def standardise(
     points = np.zeros(len(batch.times), POINT)
     tracks = np.zeros(len(batch), TRACK)
     tracks["axes"] = np.maximum(np.sum(variances > FLAT * variances[:, -1:], axis=1), 1)
+    tracks["coarser"][:, : len(units)] = 1 - turns**2 @ (units[0] / units) ** 2
     survey.survey(
         batch.times / interval, centred, batch.offsets, turns, points, tracks, may_diffuse
     )

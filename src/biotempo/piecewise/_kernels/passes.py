@@ -45,8 +45,9 @@ def workspace(offsets: Integers, axes: int) -> tuple[Records, Singles]:
 
 @step
 def make_room_for(track: Record, motion: Record) -> None:
-    """Widen the last kind to the track's fastest motion, which the batch may never have shown."""
+    """Fit the walks to the track's axes, and widen the last kind to its fastest motion."""
     for axis in range(track.axes):
+        write(motion.growth, (axis,), read(motion.growth, (axis,)) * (1 - track.coarser[axis]))
         motion.variance[axis, -1] = max(motion.variance[axis, -1], track.fastest**2 / 2)
         track.least_scale = max(track.least_scale, motion.variance[axis, -1] / WIDEST)
     for axis in range(track.axes):
