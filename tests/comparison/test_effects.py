@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from biotempo import InputError, parse_tracks, simulate
+from biotempo import InputError, parse_tracks, read_tracks, simulate
 from biotempo.comparison import compare
 from biotempo.comparison.measures import cargo_measures
 from biotempo.states.design import TrackDesign
@@ -196,3 +196,14 @@ def test_mirrored_cargo_has_the_same_shape(parsed):
         # The first coefficient is four times the mean distance in the net direction.
         profiles = compare(each, models=["haar"]).maps["haar"].profiles
         assert profiles.loc["control", "coefficient 1"] > 2
+
+
+@pytest.mark.parametrize(("coefficient", "tested"), [(0.006, False), (0.05, True)])
+def test_diffusion_is_tested_unless_it_lies_on_the_line_with_pauses(coefficient, tested):
+    table = simulate.diffusion(30, coefficient=coefficient, points=300, rng=0).tracks.table
+    table = table.assign(condition=np.where(table["track"].cat.codes % 2, "a", "b"))
+    parsed = parse_tracks(read_tracks(table, length_unit="um", time_unit="s"))
+    found = compare(parsed, models=[])
+    assert "msd" in found.measures
+    assert ("diffusion_coefficient" in found.measures) == tested
+    assert any("pause_diffusion" in note for note in found.notes) != tested

@@ -175,3 +175,30 @@ def test_events_that_were_inferred_widen_the_interval():
     assert np.log(row["high"] / row["low"]) / 2 == pytest.approx(
         counting * ended / (ended - inferred), rel=0.1
     )
+
+
+def with_noisy_z(steps, rng):
+    table = filmed(steps[:, :, :2], rng)
+    z = steps[:, :, 2].cumsum(axis=1) + rng.normal(0, 0.06, steps.shape[:2])
+    return bt.parse_tracks(read(table.assign(z=z.ravel())))
+
+
+def test_runs_along_a_noisy_z_keep_their_speed():
+    rng, steps = np.random.default_rng(9), np.zeros((15, 200, 3))
+    steps[:, 60:140] = 0.6 * FRAME, 0, 0.8 * FRAME
+    rows = bt.run_statistics(with_noisy_z(steps, rng)).conditions
+    speed = rows.query("state == 'run' and measure == 'speed'")["value"].item()
+    assert speed == pytest.approx(1, rel=0.03)
+
+
+def test_a_noisy_z_does_not_make_runs_of_diffusion():
+    rng = np.random.default_rng(10)
+    parsed = with_noisy_z(rng.normal(0, np.sqrt(2 * 0.1 * FRAME), (20, 300, 3)), rng)
+    assert set(parsed.segments["kind"]) == {"diffusive"}
+    assert parsed.segments["diffusion_coefficient"].mean() == pytest.approx(0.1, rel=0.1)
+
+
+def test_cargo_that_roams_within_a_micrometre_diffuses():
+    noise = bt.simulate.Noise(localisation_sd=0.02, tether_sd=0.3, tether_time=1.0)
+    tracks = bt.simulate.still(20, noise=noise, rng=11).tracks
+    assert set(bt.parse_tracks(tracks).segments["kind"]) == {"diffusive"}

@@ -11,7 +11,7 @@ import pandas as pd
 from biotempo.comparison import summaries
 from biotempo.comparison.effects import Pairs, Replicated, tests_table
 from biotempo.comparison.mapping import condition_maps, replicate_maps
-from biotempo.comparison.measures import SYNONYMS, cargo_measures
+from biotempo.comparison.measures import ON_THE_LINE, SYNONYMS, cargo_measures, undecided_measures
 from biotempo.comparison.models.catalogue import Catalogue, cargo_models, microtubule_models
 from biotempo.comparison.models.description import Description, Model
 from biotempo.comparison.options import ComparisonAndMotilityOptions, ComparisonOptions
@@ -65,6 +65,7 @@ def compare(
     control, paired, bins = settings.control, settings.paired, settings.bins
     check_design(result.tracks, settings)
     design = TrackDesign(result.tracks.labels)
+    undecided: set[str] = set()
     if isinstance(result, MicrotubuleEvents):
         result = result.reliable_part()
         known = tally(result.events, design)
@@ -75,8 +76,9 @@ def compare(
         motility = MotilityOptions.of(vars(settings))
         known = cargo_measures(result, design, motility)
         catalogue = cargo_models(result, known, bins, design)
+        undecided = set() if settings.measures else undecided_measures(result, known)
 
-    usual = [name for name in known if name not in SYNONYMS]
+    usual = [name for name in known if name not in undecided.union(SYNONYMS)]
     names = usual if settings.measures is None else settings.measures
     for name in names or [""]:
         _require_known("measures", name, known)
@@ -93,7 +95,7 @@ def compare(
         maps=maps,
         replicate_maps=maps_of_replicates,
         excluded=_excluded(result, described, design),
-        notes=_notes(design),
+        notes=_notes(design) + (ON_THE_LINE,) * bool(undecided),
         sources=result.tracks.sources,
         settings=replace(settings, measures=(*tested,), models=(*described,)),
     )

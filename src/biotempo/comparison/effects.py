@@ -130,14 +130,14 @@ def _tests(measure: Replicated, pairs: Pairs, slots: Integers) -> dict[str, NDAr
     variance, tracks = _variance_over_tracks(measure)
     within = welch_error(Error(variance[a], tracks[a] - 1), Error(variance[b], tracks[b] - 1))
     variance, freedom = np.where(over_tracks, within, error)
-    widening = measure.tally.widening(measure.design.condition_of_track, len(alone))
-    variance = variance * (widening[a] ** 2 + widening[b] ** 2) / 2
+    widening = measure.tally.widening(measure.design.condition_of_track, len(alone))[[a, b]]
+    variance = variance * np.mean(widening**2, axis=0)
     rounding = (NO_SPREAD * (np.abs(first.mean) + np.abs(second.mean) + measure.as_ratio)) ** 2
     error = Error(np.where(variance <= rounding, 0.0, variance), freedom)
 
     difference = second.mean - first.mean
     least = _counting_variance(measure, pairs, slots, (~np.isnan(firsts), ~np.isnan(seconds)))
-    margin, p_value = margin_and_p_value(difference, error, least)
+    margin, p_value = margin_and_p_value(difference, error, least * widening.mean(axis=0))
     sizes = np.where(over_tracks, [tracks[a], tracks[b]], [first.size, second.size]).astype(int)
     return {
         "scale": np.full(len(a), measure.scale),

@@ -1,5 +1,6 @@
 """Which measures of cargo are tested."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from biotempo.states.design import TrackDesign
@@ -15,6 +16,23 @@ from biotempo.transport.visits import corrected_totals
 
 # The same test as that of run_time_share, and so made only if it is asked for.
 SYNONYMS = ("time_motile",)
+# If the calls of a condition's rests are on average less probable than this, its rests lie on the
+# line between pause and diffusion, and its shared model tips all of its replicates one way.
+SURE_OF_RESTS = 0.75
+ON_THE_LINE = (
+    "Resting cargo diffuses at about `pause_diffusion=`, so pauses and diffusion were not tested. "
+    "Set it higher or lower, or compare the MSD."
+)
+
+
+def undecided_measures(parsed: ParsedTracks, measures: Collection[str]) -> set[str]:
+    """Those of pauses and diffusion, if the model cannot tell the two apart in some condition."""
+    segments = parsed.segments.reindex(columns=["condition", "kind", "duration", "probability"])
+    rests = segments[segments["kind"].isin([PAUSE, DIFFUSIVE])].dropna()
+    margins = rests["duration"] * (rests["probability"] - SURE_OF_RESTS)
+    if (margins.groupby(rests["condition"]).sum() >= 0).all():
+        return set()
+    return {name for name in measures if name.startswith((PAUSE, DIFFUSIVE, "diffusion"))}
 
 
 def cargo_measures(

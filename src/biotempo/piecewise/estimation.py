@@ -34,6 +34,8 @@ TURNING_BIAS = 0.25
 # It also makes a walk seem to drift along the first. So a track that is taken to run gains up to
 # this much log likelihood for nothing.
 TURNING_GAIN = 2.0
+# Confined motion is judged over one unit of time, which is a second, or over this many frames.
+ROAMING_FRAMES = 10
 # Learning stops once a step gains less log likelihood a point than this, or after so many rounds.
 SETTLED, MOST_ROUNDS = 1e-4, 12
 NUDGE, LONGEST_STRIDE = 0.05, 1.5
@@ -94,6 +96,9 @@ def estimate_model(
 def _labelled(motion: Kinetics, noise: NoiseModel, duration: float, least: float) -> Kinetics:
     """Say which rests diffuse: those that reach the `least` coefficient, and outgrow the noise."""
     held, wander = noise.held_and_free(duration)
+    if least:
+        # A cargo that roams widely diffuses, even if something confines it in the end.
+        wander = noise.wander(max(1 / noise.interval, ROAMING_FRAMES))
     line = max(2 * least * noise.interval / noise.units[0] ** 2, held / duration)
     return motion.diffusing_above(line, wander)
 

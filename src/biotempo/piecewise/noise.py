@@ -58,6 +58,10 @@ class NoiseModel:
         slack = 0.0 if self.calibrated else 1 / (1 + (relaxations / RELAXATIONS) ** 6)
         return self.white + self.tether * (1 - slack), self.tether * (1 - self.phi**2) * slack
 
+    def wander(self, lag: float) -> float:
+        """The variance that the tether gains a frame over a lag, unless a calibration shows it."""
+        return 0.0 if self.calibrated else 2 * self.tether * (1 - self.phi**lag) / lag
+
     def write_into(self, tracks: Records) -> None:
         """Give this noise to each track's record."""
         tracks["white"], tracks["tether"] = self.white / self.scale, self.tether / self.scale

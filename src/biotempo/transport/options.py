@@ -50,8 +50,8 @@ class ParseOptions(Options):
         tracks in other units than um and s, the default is to skip runs.
     pause_diffusion
         Rests with a lower diffusion coefficient are pauses, and the others diffusive: 0.005 um^2/s
-        by default. It is a bare number, in the tracks' units. In other units than um and s, the
-        default is the least coefficient that outgrows the noise.
+        by default. It is a bare number, in um^2/s if the units are known. If not, it is in the
+        file's own, and the default is the least coefficient that outgrows the noise.
     merge
         The `MergeSettings` of that method.
     """

@@ -97,6 +97,9 @@ def _expected(
         * (sums(condition, called[name]) > 0)[condition]
         for name in EXPECTED
     }
+    # The states that are left fill the track.
+    filled = np.nan_to_num(quotient(called["observed"], totals["time"][:, 1:].sum(axis=1)[:, None]))
+    totals |= {name: totals[name] * filled for name in ("time", "distance")}
     totals |= {"time_at_risk": totals["time"], "distance_at_risk": totals["distance"]}
     totals["track_time_at_risk"] = called["observed"]
     is_weighed = np.bincount(track, minlength=len(condition))[:, None] > 0

@@ -43,9 +43,11 @@ def spreading(analysis: TransportResults) -> list[str]:
     if "diffusion_coefficient" in values:
         share = (analysis.statistics.conditions.query("state == 'diffusive'"))["value"].max()
         when = f" for {percent(share)} of the time," if share > 0 else ""
+        line = analysis.parsed.settings.pause_diffusion
+        slower = f" Rests below {quantity(line, analysis.units.diffusion)} were pauses."
         sentences.append(
             f"Cargo diffused{when} with a mean "
-            f"coefficient of {stated(values['diffusion_coefficient'])}."
+            f"coefficient of {stated(values['diffusion_coefficient'])}.{slower if line else ''}"
         )
     # An interval as wide as that from diffusion to running says nothing.
     if (exponent := values.get("msd_exponent")) and exponent["high"] - exponent["low"] < 1:
