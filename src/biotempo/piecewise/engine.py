@@ -28,7 +28,7 @@ Fitter = Callable[[Batch], Polylines]
 Models = Mapping[tuple[str, float], GroupModel]
 
 # Small enough to stay in the processor's cache and to share out evenly.
-CHUNK_POINTS = 25_000
+CHUNK_POINTS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
