@@ -145,7 +145,7 @@ class _Trial:
 
     @property
     def least_gain(self) -> float:
-        return SETTLED * min(len(self.sample.points), LARGE_SAMPLE)
+        return SETTLED * len(self.sample.points)
 
     def on(self, sample: Standardised) -> Self:
         """The same trial with another sample, once its tracks have learned their own noise."""
