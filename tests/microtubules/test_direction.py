@@ -91,3 +91,12 @@ def test_a_curved_path_is_measured_along_itself(read):
     x, y = 10 * np.array([np.cos(angle), np.sin(angle)])
     found = microtubule_events(read({"time": time, "x": x, "y": y}), method="rules")
     np.testing.assert_allclose(found.events["change"], [5 * np.pi, -5 * np.pi], rtol=0.01)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_one_contrary_track_does_not_veto_many_that_lean_the_other_way(read, sign):
+    positions = {f"m{index}": sign * UNCLEAR for index in range(60)}
+    positions |= {"with": sign * CLEAR, "against": sign * np.array([9, 5, 6, 2.4])}
+    found = microtubule_events(read(tracings(**positions)), method="traced")
+    assert found.excluded.empty
+    assert found.microtubules["mirrored"].sum() == (1 if sign > 0 else 61)

@@ -10,11 +10,12 @@ from biotempo.microtubules.cutoffs import GROWTH, kinds_by_rate
 from biotempo.microtubules.options import Cutoffs, Direction
 from biotempo.microtubules.rules import spans
 from biotempo.microtubules.tips import is_length
-from biotempo.stats.grouped import sums
+from biotempo.stats.grouped import quotient, sums
 
 # A track is clear when one way is this many times faster than the other.
 CLEAR_RATIO = 2.0
-# A file's clear tracks agree when this share of them does: one bad track must not veto the rest.
+# A file has one direction if this share of its clear tracks, or of the evidence of all its tracks,
+# points that way: one bad track must not veto the rest.
 AGREEING_SHARE = 0.95
 DOUBTFUL = ("file", "as given", "guess")
 CONFLICT = (
@@ -62,7 +63,7 @@ def inferred_directions(
     clear = (ratio > CLEAR_RATIO) | (ratio < 1 / CLEAR_RATIO)
     if len(tracks.axes) == 1:
         files = tracks.per_track["file"]
-        signs, bases = _like_their_files(np.where(clear & unknown, slower, np.nan), files)
+        signs, bases = _like_their_files(np.nan_to_num(np.log(ratio)) * unknown, clear, files)
     else:
         # Each tip has an axis of its own, so its neighbours say nothing about its sign.
         net = sums(track, spans(segments)[0], len(tracks))
@@ -98,8 +99,16 @@ def _one_way_signs(rise: Floats, fall: Floats, net: Floats) -> Floats:
     return np.where(signs < 0, -1.0, 1.0)
 
 
-def _like_their_files(clear_signs: Floats, files: "pd.Series[str]") -> tuple[Floats, list[str]]:
-    upright = pd.Series((clear_signs + 1) / 2).groupby(files).transform("mean").to_numpy()
+def _like_their_files(
+    log_ratios: Floats, clear: Flags, files: "pd.Series[str]"
+) -> tuple[Floats, list[str]]:
+    """The sign of each track's file, or 0 for a conflict, and what that rests on."""
+    file = pd.factorize(files, use_na_sentinel=False)[0]
+    of_clear, of_all = (
+        quotient(sums(file, votes * (log_ratios > 0)), sums(file, votes))[file]
+        for votes in (np.abs(np.sign(log_ratios)) * clear, np.abs(log_ratios))
+    )
+    upright = np.where(np.abs(of_clear - 0.5) < np.abs(of_all - 0.5), of_all, of_clear)
     signs = np.select(
         [np.isnan(upright) | (upright >= AGREEING_SHARE), 1 - upright >= AGREEING_SHARE],
         [1.0, -1.0],
