@@ -159,11 +159,12 @@ def _limits(analysis: TransportResults) -> str:
     where = f"Even in the hardest group of {group}" if several else "In this noise"
     run = limits["run_duration"].max()
     track = analysis.parsed.segments.groupby("track")["duration"].sum().median()
+    sentence = f"{where}, {' or '.join(found)} would be found nine times in ten."
+    if limits[["reversal_length", "speed_change"]].isna().any().all():
+        return sentence
     return (
-        f"{where}, {' or '.join(found)} would be found nine times in ten. The changes were "
-        f"between runs of {quantity(run, units.time)}."
-        + " Most tracks are too short for two such runs, so will show less."
-        * bool(track < 2 * run)
+        f"{sentence} The changes were between runs of {quantity(run, units.time)}."
+        + " Most tracks are too short for two such runs, so will show less." * bool(track < 2 * run)
     )
 
 
