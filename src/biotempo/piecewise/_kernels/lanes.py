@@ -22,6 +22,7 @@ Lanes = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), KINDS)
 _INDEX = ir.IntType(32)
+# Sums are not reordered, or code that was just compiled would round apart from cached code.
 _FAST = ("contract",)
 
 
