@@ -5,6 +5,7 @@ import pandas as pd
 
 from biotempo.comparison.effects import Replicated, replicate_slots
 from biotempo.core.arrays import Floats
+from biotempo.core.columns import taken
 from biotempo.states.design import TrackDesign
 from biotempo.stats.contrasts import Sample
 from biotempo.stats.grouped import quotient
@@ -43,12 +44,10 @@ def _stacked(
     measure = np.repeat(np.arange(len(measures)), len(labels))
     return pd.DataFrame(
         {
-            "measure": pd.Series(list(measures)).array.take(measure),
-            **{column: labels[column].array.take(rows) for column in labels},
+            "measure": taken(pd.Series(list(measures)), measure),
+            **{column: taken(labels[column], rows) for column in labels},
             "value": np.concatenate(values),
-            "unit": pd.Series([each.measure.unit for each in measures.values()]).array.take(
-                measure
-            ),
+            "unit": taken(pd.Series([each.measure.unit for each in measures.values()]), measure),
         }
     )
 

@@ -40,16 +40,13 @@ def evidence_of(segments: Segments, noise: NoiseModel) -> Evidence:
     """The sums of the points' posteriors over each segment, in the batch's units."""
     state = segments.sample.points["state"]
     time, ended = segments.records["time"], segments.records["ended"]
-    running = time[:, [RISING, FALLING]]
-    distance = np.zeros_like(time)
-    covered = segments.records["distance"] * _unit_lengths(
-        segments, running.sum(axis=1) > time.sum(axis=1) / 2
-    )
+    probability = time / time.sum(axis=1, keepdims=True)
+    runs = probability[:, RISING] + probability[:, FALLING]
+    running, distance = time[:, [RISING, FALLING]], np.zeros_like(time)
+    covered = segments.records["distance"] * _unit_lengths(segments, runs > 0.5)
     distance[:, [RISING, FALLING]] = running * (covered / (running.sum(axis=1) + 1e-30))[:, None]
 
     gained = state[segments.lasts] - state[segments.firsts - segments.has_knot]
-    probability = time / time.sum(axis=1, keepdims=True)
-    runs = probability[:, RISING] + probability[:, FALLING]
     diffuses = (runs < 0.5) & (probability[:, DIFFUSING] > probability[:, PAUSED])
     return Evidence(
         probability,

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from biotempo.core.arrays import Floats, Integers
+from biotempo.core.columns import taken
 from biotempo.states.measures import Form, Tally
 from biotempo.stats import grouped
 
@@ -45,7 +46,7 @@ def summarise(
     columns = [_columns(each, group_of_track, nouns, unmeasured) for each in tallies.values()]
     rows = np.repeat(np.arange(len(labels)), len(tallies))
     return pd.DataFrame(
-        {key: labels[key].array.take(rows) for key in labels}
+        {key: taken(labels[key], rows) for key in labels}
         | {"measure": np.tile(np.array(list(tallies), object), len(labels))}
         | {key: np.column_stack([each[key] for each in columns]).ravel() for key in columns[0]}
     )
